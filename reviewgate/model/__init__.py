@@ -1,0 +1,1 @@
+"""Frozen types, the contract, and the small helpers that every layer shares."""

@@ -1,0 +1,37 @@
+"""The contract: what was asked, what may change, and what proves the work."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from reviewgate.model.contract.completion import Require, Verify
+from reviewgate.model.contract.keys import key
+from reviewgate.model.contract.scope import Scope
+from reviewgate.model.contract.secrets import Secrets
+
+
+@dataclass(frozen=True)
+class Waivers:
+    grant: tuple[str, ...] = key(
+        (), "Rules or families for which a waiver that the change adds is obeyed. Read only from `--contract`."
+    )
+
+
+@dataclass(frozen=True)
+class Contract:
+    version: Literal[1] = key(1, "The version of this format.")
+    task: str = key("", "The request, in words.")
+    tier: Literal["low", "medium", "high"] = key("medium", "How much is at stake.")
+    publish: bool = key(False, "Judge secrets and claims over the whole resulting tree, not only the change.")
+    rules: Mapping[str, Literal["error", "warning", "note", "off"]] = key({}, "Severities, by rule id or family.")
+    waivers: Waivers = key(Waivers(), "Waivers that the change under review may add.")
+
+    scope: Scope = key(Scope(), "What may change.")
+
+    secrets: Secrets = key(Secrets(), "What counts as a secret, and where.")
+
+    require: Require = key(Require(), "What must exist when the work is complete.")
+    verify: tuple[Verify, ...] = key((), "The checks that `reviewgate final` runs.")
+
+    # The caller's layer alone (`--contract`). The work under review cannot write it, so it can grant and approve.
+    caller: "Contract | None" = None
