@@ -1,0 +1,94 @@
+"""The changes that a repository holds: working tree, index, branch, or everything."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from reviewgate.model.change import Change
+from reviewgate.model.errors import GateError
+from reviewgate.model.tree import Files, Overlay, Unchecked
+from reviewgate.sources.compare import Edits, compare
+from reviewgate.sources.git import Repo
+
+
+def working(repo: Repo) -> Change:
+    from reviewgate.sources.worktree import newly_hidden, working_edits
+
+    edits = working_edits(repo, repo.head)
+    hidden = newly_hidden(repo, repo.tree(repo.head), edits)
+    return _against_head(repo, edits, "the working tree against HEAD", checkout=repo.root, hidden=hidden)
+
+
+def staged(repo: Repo) -> Change:
+    deltas = repo.diff("diff-index", "--cached", "--ita-invisible-in-index", repo.head or repo.empty_tree)
+    edits = {delta.path: delta.new for delta in deltas if not delta.unmerged}
+    unmerged = tuple(Unchecked(delta.path, "unmerged in the index") for delta in deltas if delta.unmerged)
+    return _against_head(repo, edits, "the index against HEAD", unchecked=unmerged)
+
+
+def _against_head(repo: Repo, edits: Edits, description: str, **details: Any) -> Change:
+    head = before = repo.tree(repo.head)
+    if repo.head and (repo.git_dir / "MERGE_HEAD").is_file():
+        from reviewgate.sources.merge import merged_base
+
+        result = Overlay(head, edits)
+        before = merged_base(repo, head, result)
+        edits = {path: result.file(path) for path in (*before.edits, *edits)}
+        description += " and MERGE_HEAD"
+    return compare(before, edits, description, trusted=head, repository=repo.root, **details)
+
+
+def branch(repo: Repo, base: str, head: str | None) -> Change:
+    tip = _commit(repo, head or "HEAD")
+    fork = repo.run("merge-base", _commit(repo, base), tip, ok=(0, 1)).decode().strip()
+    if not fork:
+        cause = (
+            "this clone is shallow; run `git fetch --unshallow`" if _shallow(repo) else "their histories are unrelated"
+        )
+        raise GateError(f"{base} and {head or 'HEAD'} have no merge base: {cause}")
+    before = repo.tree(fork)
+    details: dict[str, Any] = {"repository": repo.root, "commits": lambda: _commits(repo, fork, tip)}
+    if head is not None:
+        return compare(before, _edits(repo, fork, tip), f"{head} against its merge base with {base}", **details)
+    from reviewgate.sources.worktree import newly_hidden, working_edits
+
+    edits = working_edits(repo, fork)
+    details |= {"checkout": repo.root, "hidden": newly_hidden(repo, before, edits)}
+    return compare(before, edits, f"the working tree against its merge base with {base}", **details)
+
+
+def commit_change(repo: Repo, commit: str, parent: str | None) -> Change:
+    """What one commit did to its parent."""
+    return compare(repo.tree(parent), _edits(repo, parent, commit), f"commit {commit[:12]}", repository=repo.root)
+
+
+def everything(repo: Repo) -> Change:
+    from reviewgate.sources.worktree import working_files
+
+    edits: Edits = {file.path: file for file in working_files(repo)}
+    trusted = repo.tree(repo.head) if repo.head else Overlay(Files(), edits)
+    return compare(Files(), edits, "every file", trusted=trusted, whole=True, checkout=repo.root, repository=repo.root)
+
+
+def _edits(repo: Repo, old: str | None, new: str) -> Edits:
+    return {delta.path: delta.new for delta in repo.diff("diff-tree", old or repo.empty_tree, new)}
+
+
+def _commits(repo: Repo, fork: str, tip: str) -> Iterator[tuple[str, Change]]:
+    listing = repo.run("rev-list", "--reverse", "--topo-order", "--no-merges", "--parents", f"{fork}..{tip}", "--")
+    for line in listing.decode().splitlines():
+        commit, _, parent = line.partition(" ")
+        yield commit, commit_change(repo, commit, parent or None)
+
+
+def _commit(repo: Repo, ref: str) -> str:
+    if found := repo.commit(ref):
+        return found
+    remote, _, name = ref.partition("/")
+    fetch = "git fetch --unshallow" if _shallow(repo) else "git fetch"
+    if name and remote in repo.run("remote").decode().split():
+        fetch += f" {remote} +refs/heads/{name}:refs/remotes/{ref}"
+    raise GateError(f"'{ref}' names no commit in this repository; if it is on a remote, run `{fetch}`")
+
+
+def _shallow(repo: Repo) -> bool:
+    return repo.run("rev-parse", "--is-shallow-repository").strip() == b"true"

@@ -1,0 +1,64 @@
+"""Files on disk. No symlink is followed, and nothing but a regular file is opened."""
+
+import os
+import stat
+from collections.abc import Callable
+
+from reviewgate.model.limits import FILE_BYTES
+from reviewgate.model.paths import folder_of
+from reviewgate.model.tree import File, Kind, UnreadableError
+from reviewgate.sources.git import too_large
+
+_OPEN = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class Disk:
+    def __init__(self, root: os.PathLike[str]) -> None:
+        self.root = os.path.abspath(root)
+        self._real_folders = {"": True}
+
+    def file(self, path: str) -> File | None:
+        """What stands at `path`; None for nothing, a folder, or a path that leads through a symlink."""
+        if not self.is_folder(folder_of(path)):
+            return None
+        full = f"{self.root}/{path}"
+        try:
+            mode = os.lstat(full).st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError as error:
+            return unreadable(path, f"cannot be read: {error.strerror}")
+        if stat.S_ISREG(mode):
+            return File(path, Kind.EXECUTABLE if mode & stat.S_IXUSR else Kind.FILE, _reader(full))
+        if stat.S_ISLNK(mode):
+            return File.of(path, os.fsencode(os.readlink(full)), Kind.SYMLINK)
+        if stat.S_ISDIR(mode):
+            return None
+        return unreadable(path, "not a regular file", Kind.SPECIAL)
+
+    def is_folder(self, folder: str) -> bool:
+        if folder not in self._real_folders:
+            full = f"{self.root}/{folder}"
+            inside = self.is_folder(folder_of(folder))
+            self._real_folders[folder] = inside and not os.path.islink(full) and os.path.isdir(full)
+        return self._real_folders[folder]
+
+
+def unreadable(path: str, reason: str, kind: Kind = Kind.FILE, *, text: bool = True) -> File:
+    def load() -> bytes:
+        raise UnreadableError(reason, text=text)
+
+    return File(path, kind, load)
+
+
+def _reader(full: str) -> Callable[[], bytes]:
+    def load() -> bytes:
+        try:
+            with open(os.open(full, _OPEN), "rb", buffering=0) as handle:
+                if os.fstat(handle.fileno()).st_size > FILE_BYTES:
+                    raise too_large()
+                return handle.readall()
+        except OSError as error:
+            raise UnreadableError(f"cannot be read: {error.strerror}") from error
+
+    return load

@@ -1,0 +1,177 @@
+"""Git as small functions. Only plumbing is used, so no diff driver, colour or prefix setting can matter."""
+
+import os
+import subprocess
+import weakref
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import IO, NamedTuple, cast
+
+from reviewgate.model.disk import StrPath
+from reviewgate.model.errors import GateError
+from reviewgate.model.limits import FILE_BYTES, MIB
+from reviewgate.model.tree import File, Files, Kind, Tree, UnreadableError
+
+# A hook inherits these. They name its own repository, and must reach no other.
+_LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+_DROPPED = tuple(f"GIT_{style}_PATHSPECS" for style in ("LITERAL", "GLOB", "NOGLOB", "ICASE"))
+_SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1", "LC_ALL": "C"}
+
+
+def decode_path(raw: bytes) -> str:
+    return raw.decode("utf-8", "surrogateescape")
+
+
+def encode_path(path: str) -> bytes:
+    return path.encode("utf-8", "surrogateescape")
+
+
+def fields(output: bytes) -> list[str]:
+    """The items of NUL-terminated output."""
+    return decode_path(output).split("\0")[:-1]
+
+
+def kind_of(mode: str) -> Kind:
+    return Kind(mode) if mode in ("100755", "120000", "160000") else Kind.FILE
+
+
+class Delta(NamedTuple):
+    """One record of a raw diff."""
+
+    path: str
+    old: File | None
+    new: File | None
+    unmerged: bool
+
+
+class Repo:
+    def __init__(self, root: Path, git_dir: Path, env: dict[str, str], head: str | None) -> None:
+        self.root = root
+        self.git_dir = git_dir
+        self.env = env
+        self.head = head  # None before the first commit
+
+    @classmethod
+    def discover(cls, start: StrPath | None = None) -> "Repo | None":
+        """The repository that holds `start`, or None when there is none."""
+        folder = Path(start or ".").resolve()
+        if not folder.is_dir():
+            raise GateError(f"{start} is not a folder")
+        env = {name: value for name, value in os.environ.items() if name not in (*_LOCATION, *_DROPPED)} | _SETTINGS
+        if folder == Path.cwd():
+            env |= {name: os.path.abspath(os.environ[name]) for name in _LOCATION if os.environ.get(name)}
+        done = _run(["rev-parse", "--show-toplevel", "--absolute-git-dir", "--verify", "-q", "HEAD"], folder, env)
+        lines = decode_path(done.stdout).split("\n")[:-1]
+        if len(lines) < 2:
+            if b"not a git repository" in done.stderr:
+                return None
+            raise failure("rev-parse", done.stderr)
+        return cls(Path(lines[0]), Path(lines[1]), env, lines[2] if len(lines) > 2 else None)
+
+    def run(self, *arguments: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
+        """Git's output. Any exit status outside `ok` is an error, never an empty result."""
+        done = self.attempt(*arguments, stdin=stdin)
+        if done.returncode not in ok:
+            raise failure(arguments[0], done.stderr)
+        return done.stdout
+
+    def attempt(self, *arguments: str, stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+        return _run(list(arguments), self.root, self.env, stdin)
+
+    def commit(self, ref: str) -> str | None:
+        """The commit that `ref` names."""
+        found = self.run("rev-parse", "--verify", "-q", "--end-of-options", f"{ref}^{{commit}}", ok=(0, 1))
+        return found.decode().strip() or None
+
+    @cached_property
+    def empty_tree(self) -> str:
+        return self.run("hash-object", "-t", "tree", "--stdin").decode().strip()
+
+    def tree(self, commit: str | None) -> Tree:
+        from reviewgate.sources.gittree import GitTree
+
+        return GitTree(self, commit) if commit else Files()
+
+    def file(self, path: str, mode: str, oid: str) -> File | None:
+        """A file whose content git holds; None for the mode of a path that does not exist."""
+        if mode == "000000":
+            return None
+        if mode == Kind.SUBMODULE.value:
+            return submodule(path, oid)
+        return File(path, kind_of(mode), lambda: self.objects.read(oid), oid)
+
+    def diff(self, command: str, *arguments: str) -> list[Delta]:
+        """The records of `git diff-index` or `git diff-tree`."""
+        options = ("-r", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty")
+        return list(self._deltas(fields(self.run(command, *options, *arguments, "--"))))
+
+    def _deltas(self, items: list[str]) -> Iterator[Delta]:
+        for record, path in zip(items[::2], items[1::2], strict=True):
+            old_mode, new_mode, old, new, status = record[1:].split()
+            yield Delta(path, self.file(path, old_mode, old), self.file(path, new_mode, new), status == "U")
+
+    @cached_property
+    def objects(self) -> "Objects":
+        return Objects(self.root, self.env)
+
+
+def submodule(path: str, commit: str) -> File:
+    def load() -> bytes:
+        raise UnreadableError("submodule", text=False)
+
+    return File(path, Kind.SUBMODULE, load, commit)
+
+
+class Objects:
+    """Reads every object through one `git cat-file` process."""
+
+    def __init__(self, root: Path, env: dict[str, str]) -> None:
+        pipe = subprocess.PIPE
+        process = subprocess.Popen(
+            ["git", "cat-file", "--batch"], cwd=root, env=env, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+        )
+        self._requests = cast(IO[bytes], process.stdin)
+        self._answers = cast(IO[bytes], process.stdout)
+        weakref.finalize(self, _stop, process)
+
+    def read(self, name: str) -> bytes:
+        try:
+            self._requests.write(name.encode() + b"\n")
+            self._requests.flush()
+        except BrokenPipeError as error:
+            raise GateError("git cat-file ended early; run `git fsck`") from error
+        header = self._answers.readline().split()
+        if len(header) != 3:
+            raise GateError(f"git cannot read object {name}; run `git fsck`")
+        size = int(header[2])
+        if size > FILE_BYTES:
+            for offset in range(0, size + 1, MIB):
+                self._answers.read(min(MIB, size + 1 - offset))
+            raise too_large()
+        data = self._answers.read(size)
+        if not self._answers.read(1):
+            raise GateError(f"git cannot read object {name}; run `git fsck`")
+        return data
+
+
+def too_large() -> UnreadableError:
+    return UnreadableError(f"larger than {FILE_BYTES // MIB} MiB")
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    process.kill()
+    process.communicate()
+
+
+def _run(
+    arguments: list[str], folder: Path, env: dict[str, str], stdin: bytes = b""
+) -> subprocess.CompletedProcess[bytes]:
+    try:
+        return subprocess.run(["git", *arguments], cwd=folder, env=env, input=stdin, capture_output=True, check=False)
+    except FileNotFoundError as error:
+        raise GateError("git is not installed, or not on PATH") from error
+
+
+def failure(command: str, stderr: bytes) -> GateError:
+    return GateError(f"git {command} failed: {stderr.decode(errors='replace').strip()}")

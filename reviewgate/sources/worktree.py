@@ -1,0 +1,93 @@
+"""The working tree as edits to a commit: what `git add --all` would record."""
+
+import hashlib
+from collections.abc import Iterable
+
+from reviewgate.model.paths import name_of
+from reviewgate.model.tree import File, Kind, Overlay, Tree
+from reviewgate.sources.compare import Edits
+from reviewgate.sources.disk import Disk
+from reviewgate.sources.git import Repo, encode_path, fields, submodule
+
+
+def working_edits(repo: Repo, commit: str | None) -> Edits:
+    """Every path at which the working tree may differ from `commit`, untracked files included."""
+    disk = Disk(repo.root)
+    edits: Edits = {}
+    suspects: dict[str, Kind | None] = {}  # tracked paths to read from disk, with the mode that git gives them
+    for delta in repo.diff("diff-index", commit or repo.empty_tree):
+        if delta.new and delta.new.kind is Kind.SUBMODULE:
+            edits[delta.path] = delta.new
+        elif delta.new and delta.new.oid.strip("0") and not delta.unmerged:
+            edits[delta.path] = delta.new  # staged, and the same on disk
+        else:
+            suspects[delta.path] = delta.new.kind if delta.new else None
+    listing = fields(repo.run("ls-files", "-z", "-v", "--cached", "--others", "--exclude-standard"))
+    untracked = {item[2:] for item in listing if item[0] == "?"}
+    for path in (item[2:] for item in listing if item[0] == "S" or item[0].islower()):
+        # Git takes these on trust (assume-unchanged, skip-worktree). Absent, they are outside a sparse checkout.
+        if file := disk.file(path):
+            suspects.setdefault(path, file.kind)
+    for path, kind in suspects.items():
+        file = disk.file(path) if kind or path in untracked else None
+        edits[path] = file.at(path, kind) if file and kind and file.is_regular else file
+    edits |= {path.rstrip("/"): _untracked(disk, path) for path in untracked if path not in suspects}
+    return edits | _as_stored(repo, [file for path in suspects if (file := edits[path]) and file.is_regular])
+
+
+def _untracked(disk: Disk, path: str) -> File | None:
+    return submodule(path[:-1], "") if path.endswith("/") else disk.file(path)
+
+
+def _as_stored(repo: Repo, files: list[File]) -> Edits:
+    """`files` under the ids that git would store them by, after `core.autocrlf`, LFS and other filters."""
+    files = [file for file in files if file.read_raw() is not None]
+    if not files:
+        return {}
+    names = b"".join(_quoted(file.path) + b"\n" for file in files)
+    oids = repo.run("hash-object", "--stdin-paths", stdin=names).decode().split()
+    return {file.path: _stored(file, oid) for file, oid in zip(files, oids, strict=True)}
+
+
+def _stored(file: File, oid: str) -> File:
+    data = file.read_raw() or b""
+    if b"\r\n" in data and _blob_id(unix := data.replace(b"\r\n", b"\n"), len(oid)) == oid:
+        file = File.of(file.path, unix, file.kind)
+    file.oid = oid
+    return file
+
+
+def _blob_id(data: bytes, length: int) -> str:
+    return hashlib.new("sha1" if length == 40 else "sha256", b"blob %d\0" % len(data) + data).hexdigest()
+
+
+def _quoted(path: str) -> bytes:
+    raw = encode_path(path)
+    return b'"' + b"".join(b"\\%03o" % byte if byte < 32 or byte in b'"\\' else bytes([byte]) for byte in raw) + b'"'
+
+
+def working_files(repo: Repo) -> Iterable[File]:
+    """Every tracked or unignored file. One outside a sparse checkout is read from the index."""
+    disk = Disk(repo.root)
+    for item in fields(repo.run("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")):
+        if item[0] == "?":
+            file = _untracked(disk, item[2:])
+        else:
+            record, _, path = item.partition("\t")
+            tag, mode, oid, _ = record.split()
+            file = disk.file(path)
+            if file is None and (tag == "S" or mode == Kind.SUBMODULE.value):
+                file = repo.file(path, mode, oid)
+        if file:
+            yield file
+
+
+def newly_hidden(repo: Repo, before: Tree, edits: Edits) -> tuple[str, ...]:
+    """Untracked paths that only the change's own `.gitignore` edits keep out of sight."""
+    if not any(name_of(path) == ".gitignore" for path in edits):
+        return ()
+    from reviewgate.sources.ignore import IgnoreRules
+
+    old, new = IgnoreRules(before.text), IgnoreRules(Overlay(before, edits).text)
+    ignored = fields(repo.run("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
+    return tuple(sorted(path for path in ignored if new.ignores(path) and not old.ignores(path)))
