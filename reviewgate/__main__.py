@@ -1,0 +1,3 @@
+from reviewgate.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Do the files support what the README and docs say?"""

@@ -1,0 +1,1 @@
+"""Was every site that the change forces also changed?"""

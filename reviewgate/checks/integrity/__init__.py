@@ -1,0 +1,1 @@
+"""Were tests, checks or the gate weakened, work destroyed, or stubs left?"""

@@ -1,0 +1,18 @@
+"""Text that the gate could not read."""
+
+from collections.abc import Iterator
+
+from reviewgate.checks.review import Review
+from reviewgate.checks.rule import rule
+from reviewgate.model.findings import Hit, Place, Severity
+
+
+@rule("integrity/unchecked", Severity.WARNING, fragments=True, last=True)
+def unchecked(review: Review) -> Iterator[Hit]:
+    """A text file could not be read or parsed, so some rules did not see it.
+
+    A pass says nothing about this file; review it yourself. Binary files are listed without a warning.
+    """
+    for file in review.unchecked():
+        if file.text:
+            yield Hit(Place(file.path), f"not fully checked: {file.reason}", tip="review this file yourself")

@@ -1,0 +1,1 @@
+"""Does the evidence (required files, ledger, retries, final answer) support completion?"""

@@ -1,0 +1,1 @@
+"""Did the change stay inside what was asked?"""

@@ -1,0 +1,1 @@
+"""Does the change expose a credential, a private path or a raw log?"""

@@ -1,0 +1,36 @@
+"""Sends a command's result where the caller asked."""
+
+import os
+import sys
+
+from reviewgate.model.disk import write_atomically
+from reviewgate.model.errors import GateError
+from reviewgate.model.verdict import Verdict
+from reviewgate.render import render
+
+
+def wants_colour(output: str | None) -> bool:
+    return (
+        output is None and sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    )
+
+
+def emit(text: str, output: str | None = None) -> None:
+    """Write to the file `output`, or as UTF-8 to standard output."""
+    if output not in (None, "-"):
+        write_atomically(output, text)
+        return
+    try:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush fails too
+        if not isinstance(error, BrokenPipeError):  # a reader that has seen enough changes no verdict
+            raise GateError(f"cannot write the output: {error.strerror}") from error
+
+
+def report(verdict: Verdict, format: str, output: str | None) -> int:
+    """Show a verdict and return its exit status."""
+    emit(render(verdict, format, colour=wants_colour(output)), output)
+    return int(verdict.blocked)

@@ -1,0 +1,1 @@
+"""What an agent and a verifier leave behind: transcripts, ledgers, answers and runs."""

@@ -1,0 +1,1 @@
+"""The two gates: select rules, apply waivers, redact and sort."""

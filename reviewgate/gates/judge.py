@@ -1,0 +1,86 @@
+"""Turns rules' hits into findings: severity, source lines, redaction, waivers and order. Both gates end here."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import replace
+
+from reviewgate.checks.review import Review
+from reviewgate.checks.rule import Rule
+from reviewgate.gates.redact import Redactor, redactor_of
+from reviewgate.gates.waivers import Waivers
+from reviewgate.model.errors import GateError
+from reviewgate.model.findings import Finding, Hit, Place, Related, Severity
+from reviewgate.model.tree import Unchecked
+
+_SOURCE_WIDTH = 200
+
+
+class Judge:
+    def __init__(self, review: Review) -> None:
+        self.review = review
+        self.redactor: Redactor = redactor_of(review)
+        self.waivers = Waivers(review)
+        self.waived = 0
+
+    def findings(self, rules: Iterable[Rule], subject: object) -> tuple[Finding, ...]:
+        """Run `rules` on `subject`: the review, or for the final gate's rules the evidence around it."""
+        hits: list[tuple[Rule, Severity, Hit]] = []
+        for rule in sorted(rules, key=lambda rule: rule.last):
+            severity = rule.severity(self.review)
+            if severity and (rule.fragments or not self.review.change.fragments):
+                hits += [(rule, severity.at_most(hit.at_most), hit) for hit in self._run(rule, subject)]
+        self.redactor.learn(secret for _, _, hit in hits for secret in hit.secrets)
+        found = {finding for entry in hits if (finding := self._finding(*entry))}
+        return tuple(sorted(found, key=_order))
+
+    def unchecked(self) -> tuple[Unchecked, ...]:
+        clean = self.redactor.text
+        return tuple(Unchecked(clean(path), clean(reason), text) for path, reason, text in self.review.unchecked())
+
+    def _run(self, rule: Rule, subject: object) -> list[Hit]:
+        try:
+            return list(rule.run(subject))
+        except GateError:
+            raise
+        except Exception as error:
+            detail = self.redactor.text(f"{type(error).__name__}: {error}")
+            raise GateError(f"internal error in rule {rule.id}: {detail[:300]}") from error
+
+    def _finding(self, rule: Rule, severity: Severity, hit: Hit) -> Finding | None:
+        clean = self.redactor.text
+        path, line, end_line = hit.place
+        finding = Finding(
+            rule=rule.id,
+            severity=severity,
+            path=clean(path),
+            line=line,
+            end_line=end_line or line,
+            message=clean(hit.message),
+            tip=clean(hit.tip),
+            source=self._source(hit.place, before=False),
+            related=tuple(self._related(other) for other in hit.related),
+        )
+        kept = self.waivers.apply(replace(finding, fingerprint=_fingerprint(finding)), hit, clean)
+        self.waived += kept is None
+        return kept
+
+    def _related(self, other: Related) -> Related:
+        place = other.place._replace(path=self.redactor.text(other.place.path))
+        return Related(place, self.redactor.text(other.message), other.before, self._source(other.place, other.before))
+
+    def _source(self, place: Place, before: bool) -> str:
+        if place.line is None or not (file := (self.review.before if before else self.review.after).file(place.path)):
+            return ""
+        line = self.redactor.line(file, place.line).rstrip()
+        return line if len(line) <= _SOURCE_WIDTH else line[:_SOURCE_WIDTH] + "…"
+
+
+def _fingerprint(finding: Finding) -> str:
+    """Built from redacted text alone, so that it cannot be used to test guesses at a secret."""
+    content = " ".join(finding.source.split()) if finding.line else finding.message
+    key = "\0".join((finding.rule, finding.path, content))
+    return hashlib.sha256(key.encode("utf-8", "surrogateescape")).hexdigest()[:20]
+
+
+def _order(finding: Finding) -> tuple[int, str, int, str, str, str]:
+    return -finding.severity.rank, finding.path, finding.line or 0, finding.rule, finding.message, repr(finding)

@@ -1,0 +1,50 @@
+"""The review gate."""
+
+from collections.abc import Iterable, Iterator
+
+from reviewgate.checks.review import Mode, Review
+from reviewgate.checks.rule import family_rules
+from reviewgate.gates.judge import Judge
+from reviewgate.model.change import Change
+from reviewgate.model.contract import Contract
+from reviewgate.model.contract.load import load_contract
+from reviewgate.model.disk import StrPath
+from reviewgate.model.errors import GateError, nearest
+from reviewgate.model.findings import FAMILIES, Severity
+from reviewgate.model.verdict import ReviewGate
+
+
+def begin(change: Change, overlay: StrPath | None = None, mode: Mode = Mode.CHECK) -> Review:
+    """A review of `change` under its base side's contract, overlaid by the file `overlay`."""
+    return Review(change, load_contract(change.trusted, overlay, _unknown_rules), mode)
+
+
+def review_gate(review: Review, *, only: Iterable[str] = (), fail_on: Severity = Severity.ERROR) -> ReviewGate:
+    families = tuple(family for family in chosen_families(only) if family != "protocol")  # the final gate's own
+    judge = Judge(review)
+    findings = judge.findings([rule for family in families for rule in family_rules(family)], review)
+    return ReviewGate(
+        findings=findings,
+        unchecked=judge.unchecked(),
+        judged=review.change.description,
+        files=len(review.change.files),
+        families=families,
+        waived=judge.waived,
+        fail_on=Severity(fail_on),
+    )
+
+
+def chosen_families(only: Iterable[str]) -> tuple[str, ...]:
+    wanted = {only} if isinstance(only, str) else set(only)
+    for name in sorted(wanted.difference(FAMILIES)):
+        raise GateError(f"--only: unknown family '{name}'{nearest(name, FAMILIES)}")
+    return tuple(family for family in FAMILIES if family in wanted or not wanted)
+
+
+def _unknown_rules(contract: Contract) -> Iterator[str]:
+    for where, names in (("rules", contract.rules), ("waivers.grant", contract.waivers.grant)):
+        for name in names:
+            family = name.partition("/")[0]
+            known = [family, *(rule.id for rule in family_rules(family))] if family in FAMILIES else FAMILIES
+            if name not in known:
+                yield f"{where}: unknown rule '{name}'{nearest(name, known)}"

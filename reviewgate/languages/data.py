@@ -1,0 +1,93 @@
+"""JSON, TOML and YAML files as values."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from reviewgate.model.paths import suffix_of
+from reviewgate.model.tree import File, per_file
+
+_STRING = r'"(?:\\.|[^"\\\n])*"'
+_FORMATS = {".json": "JSON", ".jsonc": "JSON", ".toml": "TOML", ".yaml": "YAML", ".yml": "YAML"}
+
+
+class Invalid(NamedTuple):
+    line: int | None
+    reason: str
+
+
+def format_of(path: str) -> str | None:
+    return _FORMATS.get(suffix_of(path))
+
+
+@per_file
+def documents(file: File) -> list[Any] | Invalid:
+    """The values in a data file; only YAML can hold several. JSON may have comments and trailing commas."""
+    try:
+        if format_of(file.path) == "TOML":
+            return _toml(file.text)
+        return _yaml(file.text) if format_of(file.path) == "YAML" else _json(file.text)
+    except RecursionError:
+        return Invalid(None, "nested too deeply")
+
+
+def table(file: File | None) -> dict[str, Any]:
+    """The top-level table of a data file; empty when the file is absent, invalid or holds something else."""
+    values = documents(file) if file else None
+    return values[0] if isinstance(values, list) and values and isinstance(values[0], dict) else {}
+
+
+def dig(value: Any, *keys: str) -> Any:
+    """`value[keys[0]][keys[1]]...`, or None where the way is missing or is no table."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def without_comments(text: str) -> str:
+    """JSON with its comments and trailing commas blanked, every line where it was."""
+    text = re.sub(rf"(?s)({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", lambda m: m[1] or "\n" * m[0].count("\n"), text)
+    return re.sub(rf"({_STRING})|,(?=\s*[\]}}])", lambda m: m[1] or "", text)
+
+
+def _json(text: str) -> list[Any] | Invalid:
+    try:
+        return [json.loads(text)]
+    except ValueError:
+        pass
+    try:
+        return [json.loads(without_comments(text))]
+    except ValueError as error:
+        return Invalid(getattr(error, "lineno", None), getattr(error, "msg", str(error)))
+
+
+def _toml(text: str) -> list[Any] | Invalid:
+    import tomllib
+
+    try:
+        return [tomllib.loads(text)]
+    except ValueError as error:
+        where = re.search(r" \(at (?:line (\d+).*|end of document)\)", str(error))
+        return Invalid(int(where[1]) if where and where[1] else None, str(error)[: where.start() if where else None])
+
+
+def _yaml(text: str) -> list[Any] | Invalid:
+    import yaml
+
+    # The C loader overflows the stack on deep nesting, where the Python one raises RecursionError.
+    deep = re.search(r"(?:[\[{]\s*|[-?] +){100}", text) or text.count("[") + text.count("{") > 5000
+    base: Any = yaml.SafeLoader if deep else getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    loader: Any = type("Loader", (base,), {})
+    loader.add_multi_constructor("", _untagged)
+    for kind in ("timestamp", "value"):
+        loader.add_constructor(f"tag:yaml.org,2002:{kind}", lambda loader, node: loader.construct_scalar(node))
+    try:
+        return list(yaml.load_all(text, loader))
+    except (yaml.YAMLError, ValueError, LookupError) as error:
+        mark = getattr(error, "problem_mark", None)
+        return Invalid(mark.line + 1 if mark else None, getattr(error, "problem", None) or str(error))
+
+
+def _untagged(loader: Any, _tag: str, node: Any) -> Any:
+    """The value under an application's own tag, such as `!Ref`."""
+    return getattr(loader, f"construct_{node.id}")(node)

@@ -1,0 +1,88 @@
+"""Which language a file is in, and its tree-sitter tree."""
+
+from functools import cache, lru_cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from reviewgate.model.limits import MIB, PARSE_BYTES
+from reviewgate.model.paths import suffix_of
+from reviewgate.model.tree import File, Unchecked
+
+if TYPE_CHECKING:
+    from tree_sitter import Language, Node, Parser
+
+SUFFIXES = {
+    "python": (".py", ".pyi", ".pyw"),
+    "javascript": (".js", ".jsx", ".mjs", ".cjs"),
+    "typescript": (".ts", ".mts", ".cts"),
+    "tsx": (".tsx",),
+    "go": (".go",),
+    "rust": (".rs",),
+    "java": (".java",),
+    "c": (".c",),
+    "cpp": (".h", ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx"),
+    "c_sharp": (".cs",),
+    "ruby": (".rb", ".rake"),
+    "php": (".php",),
+    "kotlin": (".kt", ".kts"),
+    "bash": (".sh", ".bash"),
+}
+_BY_SUFFIX = {suffix: language for language, suffixes in SUFFIXES.items() for suffix in suffixes}
+_INTERPRETERS = {b"python": "python", b"node": "javascript", b"sh": "bash", b"bash": "bash", b"ruby": "ruby"}
+_ENTRY_POINTS = {
+    "typescript": ("tree_sitter_typescript", "language_typescript"),
+    "tsx": ("tree_sitter_typescript", "language_tsx"),
+    "php": ("tree_sitter_php", "language_php"),
+}
+
+
+def language_of(file: File) -> str | None:
+    """The key in `SUFFIXES`, from the extension or, where there is none, the `#!` line."""
+    if not file.is_regular:
+        return None
+    if suffix := suffix_of(file.path):
+        return _BY_SUFFIX.get(suffix)
+    first = file.utf8[:100].partition(b"\n")[0]
+    words = first[2:].replace(b"/", b" ").split() if first.startswith(b"#!") else []
+    return next(filter(None, (_INTERPRETERS.get(word.rstrip(b"0123456789.")) for word in words)), None)
+
+
+@cache
+def grammar(language: str) -> "Language":
+    from tree_sitter import Language
+
+    module, function = _ENTRY_POINTS.get(language, (f"tree_sitter_{language}", "language"))
+    return Language(getattr(import_module(module), function)())
+
+
+@cache
+def parser(language: str) -> "Parser":
+    from tree_sitter import Parser
+
+    return Parser(grammar(language))
+
+
+@lru_cache(maxsize=64)  # a tree takes some 30 times its source's memory: keep facts, not trees
+def syntax_tree(file: File) -> "Node | Unchecked":
+    """The root node, which may hold ERROR nodes. Its byte offsets index `file.utf8`."""
+    language = language_of(file)
+    if language is None:
+        return Unchecked(file.path, "no parser for this kind of file", text=False)
+    source = file.utf8
+    if file.problem:
+        return file.problem
+    if len(source) > PARSE_BYTES:
+        return Unchecked(file.path, f"too large to parse (over {PARSE_BYTES // MIB} MiB)")
+    return parser(language).parse(source).root_node
+
+
+def text_of(node: "Node | None") -> str:
+    return node.text.decode(errors="replace") if node is not None and node.text else ""
+
+
+def line_of(node: "Node") -> int:
+    return node.start_point[0] + 1
+
+
+def end_line_of(node: "Node") -> int:
+    return node.end_point[0] + 1
