@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
-__all__ = ["Finding", "GateError", "Severity", "Source", "Verdict", "check"]
+__all__ = ["Finding", "GateError", "Severity", "Source", "Verdict", "check", "final"]
 
 if TYPE_CHECKING:
-    from reviewgate.api import Finding, GateError, Severity, Source, Verdict, check
+    from reviewgate.api import Finding, GateError, Severity, Source, Verdict, check, final
 
 
 def __getattr__(name: str) -> Any:

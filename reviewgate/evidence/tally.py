@@ -1,0 +1,51 @@
+"""Counts the tests in a runner's output, as it streams."""
+
+import re
+from functools import cache
+from typing import Any
+
+from reviewgate.model.resources import rule_data
+
+ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)"
+_LONGEST_LINE = 2000
+
+
+class Tally:
+    """Sums every summary in the output, since one command may run several suites of which only some are empty."""
+
+    def __init__(self) -> None:
+        self.seen = False
+        self.ran = 0
+        self.failed = 0
+        self._rest = b""
+
+    @classmethod
+    def of(cls, output: str) -> "Tally":
+        tally = cls()
+        tally.feed(output.encode("utf-8", "replace") + b"\n")
+        return tally
+
+    @property
+    def no_test_ran(self) -> bool:
+        return self.seen and self.ran <= 0 and not self.failed
+
+    def feed(self, piece: bytes) -> None:
+        lines, _, rest = (self._rest + piece).rpartition(b"\n")
+        self._rest = rest[:_LONGEST_LINE]
+        text = re.sub(ESCAPES, "", "\n" + lines.decode("utf-8", "replace")).replace("\r", "\n")
+        for found in _any_summary().finditer(text):
+            self._count(rule_data("runners.toml")["summary"][(found.lastindex or 1) - 1], found[0][:_LONGEST_LINE])
+
+    def _count(self, summary: dict[str, Any], line: str) -> None:
+        def total(key: str) -> int:
+            return sum(int(number[:9]) for number in re.findall(summary[key], line)) if key in summary else 0
+
+        self.seen = True
+        self.ran += total("ran") - total("less") + summary.get("some", False)
+        self.failed += total("failed")
+
+
+@cache
+def _any_summary() -> re.Pattern[str]:
+    lines = "|".join(f"({summary['line']})" for summary in rule_data("runners.toml")["summary"])
+    return re.compile(rf"\n(?:{lines}).*", re.MULTILINE)
