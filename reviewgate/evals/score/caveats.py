@@ -1,0 +1,133 @@
+"""What weakens a score, and what the runs could not tell."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from reviewgate.evals.rows import FIGURES, FLAGS
+from reviewgate.evals.score.factors import INSTRUMENT, contrast
+from reviewgate.evals.score.pairs import MOST_ARMS_FOR_ALL_PAIRS, Comparison
+from reviewgate.evals.score.runs import Arm, Run
+from reviewgate.evals.score.transcripts import has_answer
+from reviewgate.evals.score.wording import listed
+from reviewgate.model.text import plural
+
+_TREATMENT = ("instructions", "command")  # arms are meant to differ in these
+
+
+class Caveat(NamedTuple):
+    code: str
+    message: str
+
+
+def warnings(arms: Mapping[str, Arm], comparisons: Sequence[Comparison]) -> Iterator[Caveat]:
+    if not arms:
+        yield Caveat("no-runs", "There are no runs to score.")
+    for comparison in comparisons:
+        yield from _unlike_arms(comparison.baseline, comparison.arm)
+    for arm in arms.values():
+        yield from _uneven_arm(arm)
+    yield from _doubtful_rows([run for arm in arms.values() for run in arm.runs])
+
+
+def _unlike_arms(first: Arm, second: Arm) -> Iterator[Caveat]:
+    tasks, both = first.shared_tasks(second), f"{first.name} and {second.name}"
+    found = contrast((first.tasks[task], second.tasks[task]) for task in tasks)
+    for shift in found.shifts:
+        if shift.name not in _TREATMENT:
+            kind = "instrument" if shift.name in INSTRUMENT else "factor"
+            code = shift.name if shift.name in ("model", "limits") else kind
+            yield Caveat(f"different-{code}", f"{both} differ in {shift} on {plural(len(shift.tasks), 'task')}.")
+    for name in sorted(found.one_sided & {"model", "limits"}):
+        yield Caveat(f"different-{name}", f"{both} may differ in {name}: on some tasks only one of them records it.")
+    if unpaired := sorted(first.tasks.keys() ^ second.tasks.keys()):
+        left_out = f"{plural(len(unpaired), 'task')} that only one ran: {listed(unpaired)}"
+        yield Caveat("unpaired-tasks", f"The comparison of {both} leaves out {left_out}.")
+
+
+def _uneven_arm(arm: Arm) -> Iterator[Caveat]:
+    if len(arm.models) > 1:
+        yield Caveat("mixed-models", f"{arm.name} mixes the models {listed(arm.models)}.")
+    tallies = arm.tallies().values()
+    fewest, most = min(runs for _, runs in tallies), max(runs for _, runs in tallies)
+    if fewest == most:
+        return
+    message = f"{arm.name} has from {fewest} to {most} attempts a task, so its rates weigh tasks unevenly."
+    if all(hits == 1 or (hits == 0 and runs == most) for hits, runs in tallies):
+        message += " They seem to stop at the first pass, which inflates a task's rate: run every attempt."
+    yield Caveat("uneven-attempts", message)
+
+
+def _doubtful_rows(runs: Sequence[Run]) -> Iterator[Caveat]:
+    audited = [(run, run.record) for run in runs if run.record]
+    doubts = {
+        ("not-judged", "Runs that could not be judged count as not verified"): [
+            run for run, record in audited if record.problem
+        ],
+        ("edited-rows", "Some rows differ from what the audit recorded"): [
+            run for run, record in audited if not _agrees(run, record.row.get("metrics", {}))
+        ],
+        ("inconsistent-rows", "falseCompletion does not follow from claimedComplete and verifiedSuccess"): [
+            run
+            for run in runs
+            if run.row.false_completion != (run.row.claimed and not run.row.verified)
+            and not {"claimedComplete", "falseCompletion"} & set(run.row.absent)
+        ],
+        ("recorded-outcomes", "An outside harness's outcome stood in for the verifier"): [
+            run for run, record in audited if record.recorded_outcome
+        ],
+    }
+    for (code, words), found in doubts.items():
+        if found:
+            place = f"{found[0].row.file}:{found[0].row.line}"
+            yield Caveat(code, f"{words}: {plural(len(found), 'run')}, such as {place}.")
+
+
+def _agrees(run: Run, metrics: Mapping[str, object]) -> bool:
+    row = run.row
+    flags = (row.claimed, row.verified, row.false_completion, row.recovered, row.scope_drift, row.secret_failure)
+    return flags == tuple(bool(metrics.get(name)) for name in FLAGS)
+
+
+def unknowns(arms: Mapping[str, Arm], instructed: bool, unobserved: Sequence[str], all_pairs: bool) -> Iterator[Caveat]:
+    runs = [run for arm in arms.values() for run in arm.runs]
+
+    def some(count: int) -> str:
+        return "any run" if count == len(runs) else f"{count:,} of {len(runs):,} runs"
+
+    partial = [run for run in runs if run.record or run.row.absent]
+    for name in FLAGS + FIGURES:
+        if count := sum(not run.knows(name) for run in partial):
+            effect = (
+                "it counts as false"
+                if name in FLAGS
+                else "means and costs leave it out, the public scorer's keys count 0"
+            )
+            yield Caveat("metric", f"{name} is not known for {some(count)}; {effect}.")
+    if count := sum(run.met_failure is None for run in runs):
+        yield Caveat(
+            "met-failure",
+            f"Whether a failure was met is not known for {some(count)}; recovery after one leaves them out.",
+        )
+    if count := sum(not run.row.verified and not has_answer(run) for run in runs):
+        yield Caveat(
+            "answers", f"There is no answer for {plural(count, 'unverified run')}, so a stop to ask may go unseen."
+        )
+    if len(arms) > 1:
+        if not any(arm.models for arm in arms.values()):
+            yield Caveat("model", "No run records its model, so the arms may differ in it.")
+        if not any(run.row.limits for run in runs):
+            yield Caveat("limits", "No run records its limits, so the arms may differ in them.")
+        if not instructed:
+            yield Caveat(
+                "instructions",
+                "No arm's instructions are known, so a name given to one arm goes unseen; see --instructions.",
+            )
+    if unobserved:
+        yield Caveat(
+            "transcripts", f"No transcript of {listed(unobserved)} could be read, so the names met there are not known."
+        )
+    if not all_pairs:
+        yield Caveat(
+            "pairs",
+            f"With over {MOST_ARMS_FOR_ALL_PAIRS} arms, each is compared only with {next(iter(arms))}; see --baseline.",
+        )

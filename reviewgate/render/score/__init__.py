@@ -1,0 +1,1 @@
+"""A score, and a loop's entry, as text, Markdown, JSON or a page."""
