@@ -3,9 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from functools import cached_property
-from typing import Any
 
 
 class Patterns:
@@ -31,47 +29,40 @@ class Patterns:
 
     def deciding(self, path: str) -> str | None:
         """The pattern that puts `path` in the set, if it is in it."""
-        line = self.last_match(path)
+        path = comparable(path)
+        line = next((line for line, regex in reversed(self._compiled) if regex.search(path)), None)
         return None if line is None or line.startswith("!") else line
-
-    def last_match(self, path: str, *, exactly: bool = False) -> str | None:
-        """The last pattern, negated or not, that matches `path` or (unless `exactly`) a folder above it."""
-        path = unicodedata.normalize("NFC", path).replace("\n", " ")
-        parent = path.rstrip("/").rpartition("/")[0] + "/" if exactly and "/" in path.rstrip("/") else None
-        for line, pattern in reversed(self._compiled):
-            if not pattern.match_file(path):
-                continue
-            if parent and pattern.match_file(parent) and not _names_last_part(line, path):
-                continue
-            return str(line)
-        return None
 
     def validate(self) -> None:
         """Raise `ValueError` for a pattern that is malformed or could match nothing."""
         for line in self.lines:
             if ".." in line.split("/"):
                 raise ValueError(f"'{line}' leads out of the tree")
-            if _compile(line) is None:
+            if compile_pattern(line) is None:
                 raise ValueError(f"'{line}' is not a gitignore pattern that can match a path")
 
     @cached_property
-    def _compiled(self) -> list[tuple[str, Any]]:
-        return [(line, pattern) for line in self.lines if (pattern := _compile(line))]
+    def _compiled(self) -> list[tuple[str, re.Pattern[str]]]:
+        regexes = (compile_pattern(re.sub(r"^(!?)\./", r"\1/", line)) for line in self.lines)
+        return [(line, regex) for line, regex in zip(self.lines, regexes, strict=True) if regex]
 
 
-def _compile(line: str) -> Any:
+def comparable(path: str) -> str:
+    """`path` in the form that compiled patterns expect."""
+    return unicodedata.normalize("NFC", path).replace("\n", " ")
+
+
+def compile_pattern(line: str) -> re.Pattern[str] | None:
+    """A regex that finds the paths at or below what `line` names; None for a comment or a malformed line."""
     from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-    line = re.sub(r"^(!?)\./", r"\1/", unicodedata.normalize("NFC", line))
     try:
-        pattern = GitIgnoreSpecPattern(line)
+        regex: re.Pattern[str] | None = GitIgnoreSpecPattern(unicodedata.normalize("NFC", line)).regex
     except (ValueError, re.error):
         return None
-    return None if pattern.include is None else pattern
+    return regex
 
 
-def _names_last_part(line: str, path: str) -> bool:
-    """Whether a pattern that matches a folder above `path` also matches `path` for its own name."""
-    if line.endswith("/") and not path.endswith("/"):
-        return False
-    return fnmatchcase(path.rstrip("/").rpartition("/")[2], line.lstrip("!").rstrip("/").rpartition("/")[2])
+def literal_pattern(path: str) -> str:
+    """The pattern that matches just `path` and what is below it."""
+    return "/" + re.sub(r"[\\*?\[]| $", r"\\\g<0>", path)

@@ -71,9 +71,7 @@ def _apply(patch: FilePatch, before: Tree, tree: Tree, edits: Edits) -> None:
         moved = patch.new not in (None, patch.old)
         old = (before.file(patch.old) if "copy from" in patch.headers else None) or tree.file(patch.old)
         old = old or (before.file(patch.old) if moved else None)
-        if old is None and not all(mark == "+" for hunk in patch.hunks for mark, _ in hunk.lines):
-            raise GateError(f"the patch does not apply: {patch.old} does not exist")
-        if old is None and not patch.hunks:
+        if old is None and {mark for hunk in patch.hunks for mark, _ in hunk.lines} != {"+"}:
             raise GateError(f"the patch does not apply: {patch.old} does not exist")
     elif patch.new and patch.new in tree:
         raise GateError(f"the patch does not apply: it creates {patch.new}, which already exists")

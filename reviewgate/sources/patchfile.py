@@ -26,7 +26,6 @@ _GIT_HEADERS = (
 class PatchHunk:
     old_start: int  # counted from 0
     lines: list[tuple[str, bytes]]  # " ", "-" or "+", and the line with its ending
-    trimmed: int = 0  # blank context lines that were lost from the end
 
 
 @dataclass
@@ -44,7 +43,7 @@ def parse_patch(raw: bytes) -> list[FilePatch]:
     text = ((to_utf8(raw) or b"?") if wide else raw.removeprefix(codecs.BOM_UTF8)).decode("latin-1")
     if "\n" not in text:
         text = text.replace("\r", "\n")
-    elif re.search(r"(?m)^(?:diff --git |@@ -\d+(?:,\d+)? \+\d+(?:,\d+)? @@\r|\+\+\+ )", text) and _all_crlf(text):
+    elif _all_crlf(text):
         text = text.replace("\r\n", "\n")
     files = _Reader(split_lines(text)).files()
     if not files and text.strip():
@@ -113,10 +112,13 @@ class _Reader:
         return patch
 
     def body(self, patch: FilePatch, prefixed: bool | None, *, named: bool = False) -> FilePatch:
-        names = _without_prefixes(_name(self.take()[4:]), _name(self.take()[4:]), prefixed)
+        headers = self.take()[4:], self.take()[4:]
+        names = _without_prefixes(_name(headers[0]), _name(headers[1]), prefixed)
         if not named:
-            patch.old, patch.new = names
-        if self.peek().startswith("@@") and not self.peek().startswith("@@@") and not _HUNK.match(self.peek()):
+            # `diff -N` dates a missing file at the epoch.
+            missing = [re.search(r"\t(1970-01-01|1969-12-31) ", header) for header in headers]
+            patch.old, patch.new = (None if absent else name for name, absent in zip(names, missing, strict=True))
+        if self.peek().startswith(("@", "+", "-", " ")) and not (_HUNK.match(self.peek()) or self.at_names()):
             raise self.fail("a hunk header must look like '@@ -1,2 +1,3 @@'")
         while counts := _HUNK.match(self.peek()):
             patch.hunks.append(self.hunk(int(counts[1] or 1), int(counts[2] or 1)))
@@ -144,6 +146,7 @@ class _Reader:
 
 
 def _parsed(lines: list[str], trimmed: int) -> PatchHunk:
+    """The hunk without its last `trimmed` lines, which stand in for blank context lost from the end."""
     try:
         (hunk,) = PatchSet([f"{line}\n" for line in ("--- a", "+++ b", *lines) if line[0] != "\\"])[0]
     except (UnidiffParseError, ValueError) as error:
@@ -153,7 +156,7 @@ def _parsed(lines: list[str], trimmed: int) -> PatchHunk:
         if (last := index - seen - 2) >= 0:  # "\ No newline at end of file" speaks of the line above it
             parsed[last] = (parsed[last][0], parsed[last][1].removesuffix(b"\n"))
     start = hunk.source_start - (hunk.source_length > 0)
-    return PatchHunk(max(start, 0), parsed[: len(parsed) - trimmed], trimmed)
+    return PatchHunk(max(start, 0), parsed[: len(parsed) - trimmed])
 
 
 def _git_names(text: str) -> tuple[str | None, str | None]:
@@ -166,16 +169,14 @@ def _git_names(text: str) -> tuple[str | None, str | None]:
 
 
 def _name(text: str) -> str | None:
-    """The path in a header; None for `/dev/null` or the epoch, which `diff -N` gives a missing file."""
+    """The path in a header; None for `/dev/null`."""
     if quoted := re.match(_QUOTED, text):
         try:
             return decode_path(quoted[0][1:-1].encode("latin-1").decode("unicode_escape").encode("latin-1"))
         except UnicodeError as error:
             raise GateError(f"the patch has a malformed path: {quoted[0]}") from error
-    name, _, stamp = text.partition("\t")
-    if name.strip() == "/dev/null" or stamp.startswith(("1970-01-01", "1969-12-31")):
-        return None
-    return decode_path(name.encode("latin-1"))
+    name = text.partition("\t")[0]
+    return None if name.strip() == "/dev/null" else decode_path(name.encode("latin-1"))
 
 
 def _without_prefixes(old: str | None, new: str | None, prefixed: bool | None) -> tuple[str | None, str | None]:
