@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from reviewgate.model.contract.completion import Require, Verify
+from reviewgate.model.contract.impact import Impact
 from reviewgate.model.contract.keys import key
 from reviewgate.model.contract.scope import Scope
 from reviewgate.model.contract.secrets import Secrets
@@ -29,6 +30,8 @@ class Contract:
     scope: Scope = key(Scope(), "What may change.")
 
     secrets: Secrets = key(Secrets(), "What counts as a secret, and where.")
+
+    impact: Impact = key(Impact(), "Links between files that the files themselves do not state.")
 
     require: Require = key(Require(), "What must exist when the work is complete.")
     verify: tuple[Verify, ...] = key((), "The checks that `reviewgate final` runs.")
