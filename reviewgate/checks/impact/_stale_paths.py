@@ -1,0 +1,75 @@
+"""Matches the paths that a change removes against the paths that the remaining files name."""
+
+from collections.abc import Iterator
+
+from reviewgate.checks.review import Review
+from reviewgate.languages.pathrefs import Kind, PathRef, Use, kind_of, path_refs
+from reviewgate.model.findings import Hit, Place, Related, Severity
+from reviewgate.model.limits import PARSE_BYTES
+from reviewgate.model.paths import ancestors, is_fixture, is_test, is_vendored, name_of
+from reviewgate.model.tree import File, Unchecked
+from reviewgate.sources.ignore import IgnoreRules
+
+
+def stale_paths(review: Review) -> Iterator[Hit]:
+    gone = _gone(review)
+    names = {name_of(path) for path in gone}
+    modules = {name.removesuffix(".py") for name in names}
+    # `python -m` names a module without its extension, and a package's `__main__` not at all.
+    words = {f"{before}{name}" for name in modules - names for before in (".", "-m ", " ")} | names
+    words |= {"-m"} if "__main__" in modules else set()
+    for path in review.after.grep(words):
+        file = review.after.file(path)
+        if file is None or is_vendored(path) or is_fixture(path) or not (kind := kind_of(file)):
+            continue
+        if kind in (Kind.SOURCE, Kind.CONFIG) and (file.is_generated or not _may_name(file, names)):
+            continue
+        if len(file.utf8) > PARSE_BYTES:
+            review.skip(Unchecked(path, "too large to search for the paths that the change removes"))
+        else:
+            yield from _in_file(review, file, list(path_refs(file, names)), gone)
+
+
+def _may_name(file: File, names: set[str]) -> bool:
+    """A quick test, since most files hold a common name only as an ordinary word."""
+    return len(names) > 50 or any((name if "." in name else f"{name}/") in file.text for name in names)
+
+
+def _gone(review: Review) -> dict[str, str | None]:
+    """Each file or folder that is no more, with where it went."""
+    gone = {file.gone: file.path if file.new else None for file in review.change if file.gone}
+    for old, new in list(gone.items()):
+        for folder in ancestors(old):
+            if review.after.is_folder(folder):
+                break
+            inside = old.removeprefix(folder)
+            gone[folder] = gone.get(folder) or (new.removesuffix(inside) if new and new.endswith(inside) else None)
+    return {old: new for old, new in gone.items() if not _exists(review, old)}
+
+
+def _exists(review: Review, path: str) -> bool:
+    """A symlink or a submodule may stand in for any folder above the path."""
+    return review.after.is_folder(path) or any(place in review.after for place in (path, *ancestors(path)[:-1]))
+
+
+def _in_file(review: Review, file: File, refs: list[PathRef], gone: dict[str, str | None]) -> Iterator[Hit]:
+    made = {place for ref in refs if ref.use is Use.MAKES for path in ref.paths for place in (path, *ancestors(path))}
+    ignored = IgnoreRules(review.after.text)
+    for ref in refs:
+        old = next((path for path in ref.paths if path in gone), None)
+        if old is None or old in made or any(_exists(review, path) for path in ref.paths):
+            continue
+        if ignored.ignores(old if old in review.before else f"{old}/"):
+            continue  # no longer committed, but built or supplied locally
+        if ref.use is Use.LISTS and is_test(file.path) and not (is_test(old) or is_fixture(old) or "/" in ref.text):
+            continue  # tests make up files with everyday names
+        new = gone[old]
+        proven = ref.sure and (ref.use is Use.NEEDS or (ref.use is Use.PASSES and new is not None))
+        fate = f"moved to {new}" if new else "deleted"
+        yield Hit(
+            Place(file.path, ref.line),
+            f"this names {old}, which was {fate}",
+            related=(Related(Place(old), fate, before=True),),
+            tip=f"point it at {new}" if new else "remove this use, or restore the file",
+            at_most=Severity.ERROR if proven and not is_test(file.path) else Severity.WARNING,
+        )

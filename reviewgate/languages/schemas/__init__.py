@@ -1,0 +1,50 @@
+"""Links data files to their JSON Schemas. `validate` is apart from this, because its libraries are slow to load."""
+
+import re
+from urllib.parse import unquote
+
+from reviewgate.languages.data import format_of, table
+from reviewgate.model.paths import folder_of, join, name_of
+from reviewgate.model.tree import File, Tree
+
+_COMMENT = r"(?m)^[ \t]*#[ \t]*(?:yaml-language-server:[ \t]*\$schema=|:schema[ \t]|\$schema:)[ \t]*(\S+)"
+_KEY = r"""(?m)^[ \t{]*["']?\$schema["']?[ \t]*[:=][ \t]*["']?([^\s"',]+)"""
+_KEYWORDS = ("properties", "$defs", "definitions", "$ref", "type", "enum", "required", "allOf", "anyOf", "oneOf")
+_PUBLIC_HOSTS = ("json-schema.org/", "schemastore.org/")
+
+
+def named_schema(file: File) -> str | None:
+    """The address by which a data file names its own schema."""
+    if b"$schema" not in file.utf8 and b":schema" not in file.utf8:
+        return None
+    if comment := re.search(_COMMENT, file.text):
+        return comment[1]
+    if values := table(file):
+        return address if isinstance(address := values.get("$schema"), str) else None
+    key = re.search(_KEY, file.text[:500])  # the file may be broken further down
+    return key[1] if key and not file.text.lstrip().startswith("[") else None
+
+
+def schema_of(file: File, tree: Tree) -> str | None:
+    """The schema in `tree` that a data file names, by path or by `$id`. It may end in a `#/pointer`."""
+    address = named_schema(file) if format_of(file.path) else None
+    if address is None or any(host in address for host in _PUBLIC_HOSTS):
+        return None
+    address, mark, pointer = address.partition("#")
+    if "://" in address:
+        paths = [path for path in tree.named(name_of(address)) if identity(tree.file(path)) == address]
+    else:  # editors also try the root of the project
+        paths = [path for folder in (folder_of(file.path), "") if (path := join(folder, unquote(address).lstrip("/")))]
+    return next((path + mark + pointer for path in paths if path in tree and path != file.path), None)
+
+
+def identity(file: File | None) -> str:
+    """The URL that a schema gives itself."""
+    address = table(file).get("$id") or table(file).get("id")
+    return address.removesuffix("#") if isinstance(address, str) else ""
+
+
+def looks_like_schema(file: File | None) -> bool:
+    if file is None or format_of(file.path) not in ("JSON", "YAML") or name_of(file.path) == "package.json":
+        return False
+    return any(keyword in file.text for keyword in _KEYWORDS) and not table(file).keys().isdisjoint(_KEYWORDS)
