@@ -15,8 +15,10 @@ class Tally:
 
     def __init__(self) -> None:
         self.seen = False
-        self.ran = 0
         self.failed = 0
+        self._counts: list[int] = [0, 0]  # the tests of earlier summaries, and of the latest
+        self._unnumbered = False
+        self._listed = False
         self._rest = b""
 
     @classmethod
@@ -26,8 +28,12 @@ class Tally:
         return tally
 
     @property
+    def ran(self) -> bool:
+        return any(self._counts) or (self._unnumbered and not self._listed)
+
+    @property
     def no_test_ran(self) -> bool:
-        return self.seen and self.ran <= 0 and not self.failed
+        return self.seen and not self.ran and not self.failed
 
     def feed(self, piece: bytes) -> None:
         lines, _, rest = (self._rest + piece).rpartition(b"\n")
@@ -41,8 +47,13 @@ class Tally:
             return sum(int(number[:9]) for number in re.findall(summary[key], line)) if key in summary else 0
 
         self.seen = True
-        self.ran += total("ran") - total("less") + summary.get("some", False)
-        self.failed += total("failed")
+        some = summary.get("some")
+        if "ran" in summary or some == "ran":
+            self._counts = [sum(self._counts), total("ran") + (some == "ran")]
+        self._counts[1] = max(0, self._counts[1] - total("less"))
+        self._unnumbered |= some == "unless listed"
+        self._listed |= summary.get("lists", False)
+        self.failed += total("failed") + (some == "failed")
 
 
 @cache

@@ -1,8 +1,12 @@
 """What a run did, whichever agent recorded it."""
 
+from bisect import bisect
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
+
+from reviewgate.evidence.commands import Check, checks_in, outcome_of
 
 
 class Ran(NamedTuple):
@@ -10,13 +14,13 @@ class Ran(NamedTuple):
 
     command: str
     exit_code: int | None  # None when the record does not say
-    output: str = ""  # its end
+    output: str = ""  # its end, if the command may be a check
 
 
 class Edited(NamedTuple):
     """An edit through a tool. An edit through the shell is a `Ran`."""
 
-    path: str
+    path: str  # as the agent wrote it; empty when the record does not say
 
 
 class Prompted(NamedTuple):
@@ -24,6 +28,13 @@ class Prompted(NamedTuple):
 
 
 Step = Ran | Edited | Prompted
+
+
+class Attempt(NamedTuple):
+    step: int  # its index in `steps`
+    check: Check
+    output: str
+    passed: bool | None  # None when neither the exit status nor the output tells
 
 
 @dataclass(frozen=True)
@@ -50,21 +61,35 @@ class Transcript:
     def human_interventions(self) -> int:
         return sum(isinstance(step, Prompted) for step in self.steps)
 
+    @cached_property
+    def attempts(self) -> list[Attempt]:
+        """Each run of a test suite, linter or build, in order."""
+        return [
+            Attempt(index, check, step.output, outcome_of(check, step.exit_code, step.output))
+            for index, step in enumerate(self.steps)
+            if isinstance(step, Ran)
+            for check in checks_in(step.command)
+        ]
+
     @property
     def met_failure(self) -> bool | None:
-        """Whether a check failed during the run; None when the record holds no outcome of any command."""
-        codes = [command.exit_code for command in self.commands if command.exit_code is not None]
-        return any(codes) if codes else None
+        """Whether a check failed during the run; None when the record holds no command's outcome."""
+        outcomes = {attempt.passed for attempt in self.attempts}
+        known = True in outcomes or any(command.exit_code is not None for command in self.commands)
+        return True if False in outcomes else False if known else None
 
     @property
     def recovered(self) -> bool:
-        """Whether a check that failed later passed, with no message from a person in between."""
-        failing: set[str] = set()
-        for step in self.steps:
-            if isinstance(step, Prompted):
-                failing.clear()
-            elif isinstance(step, Ran) and step.exit_code:
-                failing.add(step.command)
-            elif isinstance(step, Ran) and step.exit_code == 0 and step.command in failing:
-                return True
-        return False
+        """Whether a check that failed later passed, with no message from a person in between, and stayed so."""
+        prompts = [index for index, step in enumerate(self.steps) if isinstance(step, Prompted)]
+        failing: dict[str, dict[frozenset[str], int]] = {}  # by tool and targets: the prompts before it failed
+        mended: set[str] = set()
+        for step, check, _, passed in self.attempts:
+            failures = failing.setdefault(check.tool, {})
+            if passed is False:
+                failures[check.targets] = bisect(prompts, step)
+                mended.discard(check.tool)
+            elif passed:
+                prompted = [failures.pop(targets) for targets in list(failures) if check.covers(targets)]
+                mended |= {check.tool} if bisect(prompts, step) in prompted else set()
+        return bool(mended)

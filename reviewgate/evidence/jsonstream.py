@@ -1,0 +1,131 @@
+"""Reads JSON piece by piece, so that a huge or torn file costs neither memory nor what came before the tear."""
+
+import codecs
+import io
+import json
+import re
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any, TextIO
+
+from reviewgate.model.disk import StrPath
+from reviewgate.model.errors import GateError
+from reviewgate.model.limits import MIB
+
+_LONGEST_VALUE = 16 * MIB
+_DECODER = json.JSONDecoder(strict=False)
+_NOT_SPACE = re.compile(r"\S")
+
+
+class Torn(Exception):
+    """Text that is not JSON. The class itself is yielded in its place."""
+
+
+@contextmanager
+def open_text(path: StrPath, what: str) -> Iterator[TextIO]:
+    """A file that can be rewound, in UTF-8 or in the UTF-16 that PowerShell's `>` writes."""
+    try:
+        with ExitStack() as stack:
+            raw: Any = stack.enter_context(open(path, "rb"))
+            if not raw.seekable():
+                pipe, raw = raw, stack.enter_context(tempfile.TemporaryFile())
+                shutil.copyfileobj(pipe, raw)
+                raw.seek(0)
+            wide = raw.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            raw.seek(0)
+            yield stack.enter_context(io.TextIOWrapper(raw, "utf-16" if wide else "utf-8-sig", "replace"))
+    except OSError as error:
+        raise GateError(f"cannot read the {what} {path}: {error.strerror}") from error
+
+
+def json_lines(handle: TextIO) -> Iterator[Any]:
+    """The value on each line that is not blank."""
+    while line := handle.readline(_LONGEST_VALUE):
+        if len(line) == _LONGEST_VALUE and not line.endswith("\n"):
+            while (rest := handle.readline(MIB)) and not rest.endswith("\n"):
+                pass
+            yield Torn
+        elif not line.isspace():
+            yield parse_line(line)
+
+
+def parse_line(line: str) -> Any:
+    try:
+        return _DECODER.decode(line.lstrip("\ufeff"))
+    except (ValueError, RecursionError):
+        return Torn
+
+
+def members(handle: TextIO) -> Iterator[Any]:
+    """`{key: value}` for each member of the first object, or `{key: item}` for each item of a list there."""
+    scanner = _Scanner(handle)
+    try:
+        scanner.skip("{")
+        while not scanner.skip("}"):
+            key = str(scanner.value())
+            scanner.skip(":")
+            yield from ({key: item} for item in scanner.items())
+            scanner.skip(",")
+    except Torn:
+        yield Torn
+
+
+def values(handle: TextIO) -> Iterator[Any]:
+    """The values that follow one another, however they are indented. A list gives its items."""
+    scanner = _Scanner(handle)
+    try:
+        while scanner.peek():
+            yield from scanner.items()
+    except Torn:
+        yield Torn
+
+
+class _Scanner:
+    def __init__(self, handle: TextIO) -> None:
+        self._handle = handle
+        self._text = ""
+        self._at = 0
+
+    def peek(self) -> str:
+        """The next character that is not space; empty at the end."""
+        while not (found := _NOT_SPACE.search(self._text, self._at)):
+            self._at = len(self._text)
+            if not self._more():
+                return ""
+        self._at = found.start()
+        return found[0]
+
+    def skip(self, mark: str) -> bool:
+        found = self.peek() == mark
+        self._at += found
+        return found
+
+    def items(self) -> Iterator[Any]:
+        """The items of the next value if it is a list, or else the value."""
+        if not self.skip("["):
+            yield self.value()
+            return
+        while not self.skip("]"):
+            yield self.value()
+            self.skip(",")
+
+    def value(self) -> Any:
+        self.peek()
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._text, self._at)
+            except (ValueError, RecursionError):
+                if len(self._text) - self._at > _LONGEST_VALUE or not self._more():
+                    raise Torn from None
+                continue
+            if end < len(self._text) - 2 or not self._more():  # a number may go on in the next piece
+                self._at = end
+                return value
+
+    def _more(self) -> bool:
+        piece = self._handle.read(max(MIB // 4, len(self._text) - self._at))
+        if piece:
+            self._text, self._at = self._text[self._at :] + piece, 0
+        return bool(piece)
