@@ -1,0 +1,1 @@
+"""One module or package a programming language. See `languages.facts` for how to add one."""

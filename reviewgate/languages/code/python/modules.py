@@ -1,0 +1,109 @@
+"""Which file a Python import leads to."""
+
+import re
+import sys
+from collections.abc import Iterator
+from functools import lru_cache
+
+from reviewgate.model.paths import ancestors, folder_of, is_fixture, is_vendored, name_of
+from reviewgate.model.tree import Tree
+
+_ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi", ".pyx")
+_SOURCE_FOLDERS = ("src", "lib", "python")
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile")
+
+
+def key_of(path: str) -> str:
+    """The path of a module without its suffix; for a package, its folder."""
+    stem = re.sub(r"\.py[iwx]?$", "", path)
+    return folder_of(stem) if name_of(stem) == "__init__" else stem
+
+
+def files_at(tree: Tree, key: str) -> tuple[str, ...] | None:
+    """The module's file; none for a namespace package; None when there is no such module."""
+    if found := _file_at(tree, key):
+        return (found,)
+    return () if key in _python_folders(tree) else None
+
+
+def _file_at(tree: Tree, key: str) -> str | None:
+    return next((path for ending in _ENDINGS if (path := (key + ending).lstrip("/")) in tree), None)
+
+
+def _below(folder: str, relative: str) -> str:
+    return f"{folder}/{relative}".strip("/")
+
+
+@lru_cache(maxsize=4096)
+def find(tree: Tree, folder: str, spelling: str) -> str | None:
+    """The key of the module that a file in `folder` imports by this spelling."""
+    relative = spelling.lstrip(".").replace(".", "/")
+    if level := len(spelling) - len(spelling.lstrip(".")):
+        starts = ancestors(folder + "/file" if folder else "file")
+        key = _below(starts[level - 1], relative) if level <= len(starts) else None
+        return key if key is not None and files_at(tree, key) is not None else None
+    top = relative.partition("/")[0]
+    if top in sys.stdlib_module_names and not any(_file_at(tree, _below(root, top)) for root in ("", "src")):
+        return None
+    namespace = None
+    for root in _roots(tree, folder, top):
+        key = _below(root, relative)
+        if _file_at(tree, key):
+            return key
+        if _file_at(tree, _below(root, top)):  # a regular package hides any other of its name
+            return key if key in _python_folders(tree) else None
+        if namespace is None and key in _python_folders(tree):
+            namespace = key
+    return namespace
+
+
+def _roots(tree: Tree, folder: str, top: str) -> Iterator[str]:
+    """The folders that may be on the import path, likeliest first."""
+    above = ancestors(folder + "/file" if folder else "file")
+    outermost = max((i for i, parent in enumerate(above) if parent and _is_package(tree, parent)), default=-1)
+    for parent in above[outermost + 1 :]:
+        yield parent
+        yield from (_below(parent, source) for source in _SOURCE_FOLDERS)
+    yield from (parent for parent in above[: outermost + 1] if not _is_package(tree, parent))
+    yield from _far_roots(tree).get(top, ())
+
+
+def _is_package(tree: Tree, folder: str) -> bool:
+    return f"{folder}/__init__.py" in tree
+
+
+@lru_cache(maxsize=4)
+def _python_folders(tree: Tree) -> frozenset[str]:
+    folders = {folder_of(path) for path in tree.paths() if path.endswith((".py", ".pyi"))}
+    return frozenset(parent for folder in folders for parent in ancestors(folder + "/file"))
+
+
+@lru_cache(maxsize=4)
+def _far_roots(tree: Tree) -> dict[str, list[str]]:
+    """For each top-level name, where the other projects of a monorepo keep it."""
+    packages: dict[str, list[str]] = {}
+    portions: dict[str, list[str]] = {}
+    for folder in sorted(_python_folders(tree)):
+        root = folder_of(folder)
+        is_source = name_of(root) in _SOURCE_FOLDERS or any(_below(root, name) in tree for name in _MANIFESTS)
+        if is_source and not _is_package(tree, root) and not is_fixture(folder + "/") and not is_vendored(folder + "/"):
+            (packages if _is_package(tree, folder) else portions).setdefault(name_of(folder), []).append(root)
+    return portions | {top: roots for top, roots in packages.items() if len(roots) == 1}
+
+
+def supplied_elsewhere(tree: Tree, folder: str, spelling: str) -> bool:
+    """Whether the module is now a standard one, a declared dependency, or a file that git ignores."""
+    top, last = spelling.partition(".")[0], spelling.rpartition(".")[2]
+    above = ancestors(folder + "/file" if folder else "file")
+    if any(re.search(rf"(?m)(?:^|/){re.escape(last)}\.py$", tree.text(_below(at, ".gitignore"))) for at in above):
+        return True
+    if not top or find(tree, folder, top) is not None:
+        return False
+    name = re.escape(top).replace("_", "[-_]")
+    requirement = rf"""(?im)(?:^\s*|[\[,]\s*)["']?(?:python-|py)?{name}(?:\s*[<>=~!\[;]|["']\s*[,\]]|\s*$)"""
+    declared = (tree.text(_below(at, manifest)) for at in above for manifest in _MANIFESTS)
+    texts = (
+        re.sub(r"(?m)^\s*(?:py[-_]modules|packages|include|source|known[-_]\w+).*|^.*= *\"[\w.]+:.*", "", t)
+        for t in declared
+    )
+    return top in sys.stdlib_module_names or any(re.search(requirement, text) for text in texts)

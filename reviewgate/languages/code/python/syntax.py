@@ -1,0 +1,177 @@
+"""Python expressions, annotations and parameter lists in the neutral terms."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from reviewgate.languages.expressions import UNKNOWN, Arguments, Expr, Op, name
+from reviewgate.languages.parsing import text_of
+from reviewgate.languages.signatures import Parameter, Passing
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Lookup = Callable[["Node"], Expr]  # what an identifier stands for where it is
+
+_WRAPPERS = frozenset({"Optional", "Final", "ClassVar", "Annotated", "Required", "NotRequired", "InitVar"})
+_COLLECTIONS = frozenset(
+    {"list", "List", "set", "Set", "frozenset", "FrozenSet", "Sequence", "MutableSequence", "Collection", "deque"}
+    | {"Iterable", "Iterator", "Generator"}
+)
+
+
+def at_top_level(identifier: "Node") -> Expr:
+    return name(text_of(identifier))
+
+
+def field(node: "Node | None", name: str) -> "Node | None":
+    return node.child_by_field_name(name) if node else None
+
+
+def parts(node: "Node | None") -> list["Node"]:
+    """The named children, without comments."""
+    return [child for child in node.named_children if not child.is_extra] if node else []
+
+
+def last_name(node: "Node | None") -> str:
+    """`c` for `a.b.c`, `a.b.c(...)` and `a.b.c[...]`."""
+    if node is not None and node.type in ("call", "subscript"):
+        node = node.child(0)
+    if node is not None and node.type == "attribute":
+        node = field(node, "attribute")
+    return text_of(node) if node is not None and node.type == "identifier" else ""
+
+
+def string_value(node: "Node | None") -> str | None:
+    """The text of a plain string literal."""
+    if node is None or node.type != "string" or node.named_child_count != 3:
+        return None
+    content = node.named_children[1]
+    return text_of(content) if content.type == "string_content" else None
+
+
+def keyword_value(call: "Node | None", keyword: str) -> "Node | None":
+    listed = field(call, "arguments") or field(call, "superclasses")
+    found = (item for item in parts(listed) if item.type == "keyword_argument" and text_of(item.child(0)) == keyword)
+    return field(next(found, None), "value")
+
+
+def expression(node: "Node | None", lookup: Lookup = at_top_level) -> Expr:
+    if node is None:
+        return UNKNOWN
+    match node.type:
+        case "identifier":
+            return lookup(node)
+        case "attribute":
+            return expression(field(node, "object"), lookup).member(text_of(field(node, "attribute")))
+        case "call":
+            return _call(node, lookup)
+        case "await":
+            return expression(node.named_children[-1], lookup).then(Op.AWAIT)
+        case "parenthesized_expression" if len(inner := parts(node)) == 1:
+            return expression(inner[0], lookup)
+        case "subscript" if (index := field(node, "subscript")) and index.type != "slice":
+            return expression(field(node, "value"), lookup).then(Op.EACH)
+        case "assignment":
+            return expression(field(node, "right"), lookup)
+    return UNKNOWN
+
+
+def _call(node: "Node", lookup: Lookup) -> Expr:
+    function = field(node, "function")
+    if function is not None and function.text == b"super":
+        return lookup(function)
+    if last_name(function) == "cast" and len(given := parts(field(node, "arguments"))) == 2:
+        return annotated(given[0], lookup)
+    return expression(function, lookup).called()
+
+
+def annotated(node: "Node | None", lookup: Lookup = at_top_level) -> Expr:
+    """A value that has this annotation. `X | None` counts as `X`; any other union is unknown."""
+    if node is None:
+        return UNKNOWN
+    inner = parts(node)
+    match node.type:
+        case "type" | "parenthesized_expression" if inner:
+            return annotated(inner[0], lookup)
+        case "identifier" | "attribute":
+            return expression(node, lookup).instance()
+        case "string":
+            return _quoted(string_value(node) or "")
+        case "binary_operator" | "union_type":
+            return _only(inner, lookup)
+        case "generic_type" if len(inner) == 2:
+            return _generic(inner[0], parts(inner[1]), lookup)
+        case "subscript" if len(inner) > 1:
+            return _generic(inner[0], inner[1:], lookup)
+    return UNKNOWN
+
+
+def _only(options: list["Node"], lookup: Lookup) -> Expr:
+    real = [option for option in options if option.text != b"None"]
+    return annotated(real[0], lookup) if len(real) == 1 else UNKNOWN
+
+
+def _generic(head: "Node", given: list["Node"], lookup: Lookup) -> Expr:
+    kind = last_name(head)
+    first = annotated(given[0], lookup) if given else UNKNOWN
+    if kind in _WRAPPERS:
+        return first
+    if kind == "Union":
+        return _only(given, lookup)
+    if kind in ("type", "Type"):
+        return first.of if first.op is Op.INSTANCE and first.of else UNKNOWN
+    if kind in _COLLECTIONS or (kind in ("tuple", "Tuple") and given and given[-1].text == b"..."):
+        return first.then(Op.MANY)
+    return expression(head, lookup).instance()
+
+
+def _quoted(text: str) -> Expr:
+    text = text.removesuffix("| None").strip()
+    if text.startswith("Optional[") and text.endswith("]"):
+        text = text[len("Optional[") : -1]
+    words = text.split(".")
+    return dotted(name(words[0]), words[1:]).instance() if all(map(str.isidentifier, words)) else UNKNOWN
+
+
+def dotted(start: Expr, members: list[str]) -> Expr:
+    for member in members:
+        start = start.member(member)
+    return start
+
+
+def parameters(node: "Node | None") -> list[Parameter]:
+    found: list[Parameter] = []
+    passing = Passing.EITHER
+    for item in node.named_children if node else ():
+        kind = item.type
+        head = item if kind in ("identifier", "list_splat_pattern", "dictionary_splat_pattern") else item.child(0)
+        if kind == "positional_separator":
+            found = [parameter._replace(passing=Passing.POSITION) for parameter in found]
+        elif kind == "keyword_separator":
+            passing = Passing.KEYWORD
+        elif head is None:
+            continue
+        elif head.type == "list_splat_pattern":
+            found.append(Parameter(text_of(head).lstrip("*"), Passing.REST, required=False))
+            passing = Passing.KEYWORD
+        elif head.type == "dictionary_splat_pattern":
+            found.append(Parameter(text_of(head).lstrip("*"), Passing.REST_KEYWORDS, required=False))
+        elif head.type == "identifier":
+            found.append(Parameter(text_of(head), passing, required="default" not in kind))
+    return found
+
+
+def arguments(node: "Node | None") -> Arguments:
+    if node is None or node.type != "argument_list":
+        return Arguments((text_of(node),))  # a bare generator expression
+    positional, keywords, spread, spread_keywords = [], [], False, False
+    for item in parts(node):
+        if item.type == "keyword_argument":
+            keywords.append(text_of(item.child(0)))
+        elif item.type == "dictionary_splat":
+            spread_keywords = True
+        elif item.type == "list_splat" or text_of(item).startswith("*"):
+            spread = True
+        elif not spread:
+            positional.append(text_of(item))
+    return Arguments(tuple(positional), tuple(keywords), spread, spread_keywords)

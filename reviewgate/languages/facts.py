@@ -1,0 +1,251 @@
+"""What a source file defines and imports, in the same terms for every language.
+
+To add a language, put a module or package in `languages/code/`, named by its key in `parsing.SUFFIXES`, whose
+`LANGUAGE` is an instance of `Language`. It is imported when the first such file is read.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from enum import Enum
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, NamedTuple
+
+from reviewgate.languages.expressions import UNKNOWN, Expr, Reference, module
+from reviewgate.languages.parsing import language_of, line_of, syntax_tree
+from reviewgate.languages.signatures import Signature
+from reviewgate.model.paths import stem_of
+from reviewgate.model.tree import File, Tree, Unchecked, per_file
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+class Kind(Enum):
+    FUNCTION = "function"
+    METHOD = "method"
+    CONSTRUCTOR = "constructor"
+    CLASS = "class"  # also a struct or record
+    INTERFACE = "interface"  # also a trait or protocol
+    ENUM = "enum"
+    VARIANT = "enum member"
+    FIELD = "field"  # also a property
+    VARIABLE = "variable"  # also a constant
+    ALIAS = "type"  # another name for the type in `value`
+    MODULE = "module"  # a namespace inside a file
+    IMPL = "implementation"  # more members or bases for the type of the same name, declared apart from it
+
+
+TYPES = (Kind.CLASS, Kind.INTERFACE, Kind.ENUM, Kind.IMPL)
+CALLABLES = (Kind.FUNCTION, Kind.METHOD, Kind.CONSTRUCTOR)
+
+
+class Definition(NamedTuple):
+    """Several may share a name: overloads, conditional definitions, the parts of one type."""
+
+    name: str  # qualified within the file: `Class.method`, also where the method is declared apart from its type
+    kind: Kind
+    line: int  # the first, decorators included
+    end_line: int
+    name_line: int
+    depth: int = 0  # how many definitions enclose it in the text
+    signature: Signature | None = None  # None: any call fits. On a type or variant: its literal, or its own fields
+    value: Expr = UNKNOWN  # what a variable, field or alias holds; what a function returns
+    bases: tuple[Expr, ...] = ()  # extended, implemented or embedded
+    abstract: bool = False  # a member that implementers must supply, or a type that need not supply them
+    asynchronous: bool = False
+    overrides: bool = False  # marked as an override, so that a base must have it
+    extends: bool = False  # calls the member of the same name in a base
+    optional: bool = False  # a field that a literal or an implementer may leave out
+    local: bool = False  # inside a function, so that nothing outside can name it
+    open: bool = False  # a type that may have members that it does not declare
+    altered: bool = False  # a decorator or metaclass may change what a call must pass
+    decorators: tuple[Expr, ...] = ()  # those that make it `altered`, in case the tree shows them to be harmless
+    record: bool = False  # a type whose constructor takes its bases' fields and then those in `signature`
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+    @property
+    def owner(self) -> str:
+        return self.name.rpartition(".")[0]
+
+
+class Import(NamedTuple):
+    """One imported name. In `from a.b import c as d`, the module is `a.b`, the name `c` and the alias `d`."""
+
+    module: str  # as written: `..util`, `./util`, `example.com/app/util`
+    name: str  # empty for the module itself, `*` for all that it offers
+    alias: str  # the name that it binds; empty when it binds none
+    line: int
+    scope: str = ""  # the definition that holds it; empty at the top level
+    guarded: bool = False  # its failure is caught
+    types_only: bool = False  # never run: `import type`, `if TYPE_CHECKING`
+    binds: Expr | None = None  # where the alias is not the thing imported: `import a.b` binds `a`
+
+    @property
+    def target(self) -> Expr:
+        return module(self.module).member(self.name) if self.name not in ("", "*") else module(self.module)
+
+
+class Facts(NamedTuple):
+    definitions: tuple[Definition, ...] = ()  # in the order of the text
+    imports: tuple[Import, ...] = ()
+    exports: Mapping[str, Expr] | None = None  # what importers can name; None: all that the top level binds
+    forwards: tuple[str, ...] = ()  # with `exports`: modules whose exports it passes on (`export * from`)
+    whole: Expr | None = None  # what the module itself stands for (`module.exports = value`)
+    public: frozenset[str] | None = None  # what a star import takes, where the file says (`__all__`)
+    open: bool = False  # it may offer names that it does not spell out
+    package: str = ""  # where the file declares one
+    error_line: int | None = None  # its first syntax error: some definitions may be missing
+
+
+class Module(NamedTuple):
+    """What an import leads to: one file, the files of a package, or a bare folder."""
+
+    key: str  # the same for the same module in both trees, such as its path without the suffix
+    paths: tuple[str, ...]
+    language: "Language"
+
+
+class Language(ABC):
+    """One language's syntax and module system. Only `extract` is needed for definitions; the rest serves `impact`."""
+
+    name: str
+    suffixes: tuple[str, ...]  # of the files that can refer to this language's definitions
+    resolves = True  # False: it has definitions only, and the resolver leaves it alone
+    dynamic = False  # members are looked up at run time, so a subclass or an assignment may supply one
+    constructor = ""  # its name, where types inherit constructors
+    overloads_inherited = False  # a method does not hide those of the same name in its bases (Java)
+    structural = False  # a type implements an interface without saying so (Go)
+
+    @abstractmethod
+    def extract(self, file: File, root: "Node") -> Facts:
+        """Definitions and imports. This runs on every changed file, so it stays out of function bodies."""
+
+    def references(self, file: File, root: "Node", names: Collection[str]) -> Iterable[Reference]:
+        """The uses of any of `names`, and the imports of modules whose spelling holds one. See `occurrences`."""
+        return ()
+
+    def attributes(self, file: File, root: "Node") -> Iterable[Definition]:
+        """Fields that are made by assignment inside methods."""
+        return ()
+
+    def module_of(self, tree: Tree, file: File) -> Module:
+        """The module that `file` belongs to. Its files see each other's top-level definitions."""
+        return Module(file.path, (file.path,), self)
+
+    def find_module(self, tree: Tree, importer: File, spelling: str) -> Module | None:
+        """Where an import leads; None when it is not in the tree. `importer` may belong to the other tree."""
+        return None
+
+    def submodule(self, tree: Tree, parent: Module, name: str) -> Module | None:
+        return None
+
+    def module_words(self, path: str) -> Collection[str]:
+        """Words of which an import of the file at `path` holds at least one."""
+        return (stem_of(path),)
+
+    def supplied_elsewhere(self, tree: Tree, importer: File, spelling: str) -> bool:
+        """Whether a module that left the tree may now be installed or generated."""
+        return False
+
+    def part_files(self, tree: Tree, file: File, definition: Definition) -> Sequence[str]:
+        """The files that may hold parts or members of a type, under its name."""
+        return self.module_of(tree, file).paths
+
+    def in_star(self, name: str) -> bool:
+        """Whether a star import takes this name from a module that lists no `public` names."""
+        return True
+
+    def is_builtin(self, name: str) -> bool:
+        """Whether the bare name means something without any definition or import."""
+        return False
+
+    def outside_member(self, type_name: str, member: str) -> bool | None:
+        """Whether a type from outside the tree has a member; None when that is not known.
+
+        `type_name` is dotted, as imported. It is empty for what every type has, such as `toString`.
+        """
+        return None if type_name else False
+
+    def forwards_arguments(self, file: File, root: "Node", decorator: Definition) -> bool | Expr:
+        """Whether a decorator leaves its function's signature alone, or the other decorator on which that depends."""
+        return False
+
+    def confirms(self, file: File, root: "Node", reference: Reference) -> bool:
+        """A last and perhaps costly check that a reference means what it says, made just before it is reported."""
+        return True
+
+
+def language_for(file: File) -> Language | None:
+    key = language_of(file)
+    return _language(key) if key else None
+
+
+@cache
+def _language(key: str) -> Language | None:
+    for name in ("typescript" if key in ("javascript", "tsx") else key, "light"):
+        if find_spec(f"reviewgate.languages.code.{name}"):
+            language: Language = import_module(f"reviewgate.languages.code.{name}").LANGUAGE
+            return language
+    return None
+
+
+@per_file
+def facts_of(file: File) -> Facts | Unchecked:
+    """The file's definitions and imports. `Unchecked` with `text=False` means that it is not source code."""
+    language = language_for(file)
+    if language is None:
+        return Unchecked(file.path, "no parser for this kind of file", text=False)
+    root = syntax_tree(file)
+    if isinstance(root, Unchecked):
+        return root
+    try:
+        facts = language.extract(file, root)
+    except RecursionError:
+        return Unchecked(file.path, "nested too deeply to analyse")
+    return facts._replace(error_line=_first_error(root)) if root.has_error else facts
+
+
+def _first_error(node: "Node") -> int:
+    while not node.is_error and (child := next((child for child in node.children if child.has_error), None)):
+        node = child
+    return line_of(node)
+
+
+def references_in(file: File, names: Collection[str]) -> list[Reference] | Unchecked:
+    """The file's uses of any of `names`."""
+    language, root = language_for(file), syntax_tree(file)
+    if isinstance(root, Unchecked):
+        return root
+    try:
+        return list(language.references(file, root, names)) if language else []
+    except RecursionError:
+        return Unchecked(file.path, "nested too deeply to analyse")
+
+
+@per_file
+def attributes_of(file: File) -> tuple[Definition, ...]:
+    language, root = language_for(file), syntax_tree(file)
+    try:
+        return tuple(language.attributes(file, root)) if language and not isinstance(root, Unchecked) else ()
+    except RecursionError:
+        return ()
+
+
+def is_confirmed(file: File, reference: Reference) -> bool:
+    language, root = language_for(file), syntax_tree(file)
+    return language is not None and not isinstance(root, Unchecked) and language.confirms(file, root, reference)
+
+
+def imported_paths(tree: Tree, importer: File, imported: Import) -> tuple[str, ...]:
+    """The files of the tree that an import leads to; none for a module from outside."""
+    language = language_for(importer)
+    found = language.find_module(tree, importer, imported.module) if language else None
+    if found is None:
+        return ()
+    inner = found.language.submodule(tree, found, imported.name) if imported.name not in ("", "*") else None
+    return (inner or found).paths

@@ -1,0 +1,58 @@
+"""Finds names in a file by searching its bytes, which is far quicker than walking its syntax tree."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") | frozenset(range(128, 256))
+_FEW = 12  # up to here, one search a name beats one pass over every word
+
+
+def offsets(source: bytes, name: str, start: int = 0, end: int | None = None) -> Iterator[int]:
+    """Where `name` stands as a whole word."""
+    needle = name.encode("utf-8", "surrogateescape")
+    at = source.find(needle, start, end) if needle else -1
+    while at >= 0:
+        after = at + len(needle)
+        if (at == 0 or source[at - 1] not in _WORD_BYTES) and (
+            after == len(source) or source[after] not in _WORD_BYTES
+        ):
+            yield at
+        at = source.find(needle, after, end)
+
+
+def present(source: bytes, names: Collection[str]) -> set[str]:
+    """Those of `names` that stand in `source` as whole words."""
+    if len(names) <= _FEW:
+        return {name for name in names if next(offsets(source, name), None) is not None}
+    plain, odd = _split(frozenset(names))
+    words = plain.intersection(re.findall(rb"[\w\x80-\xff]+", source))
+    return {word.decode() for word in words} | {name for name in odd if next(offsets(source, name), None) is not None}
+
+
+@lru_cache(maxsize=8)
+def _split(names: frozenset[str]) -> tuple[frozenset[bytes], frozenset[str]]:
+    odd = frozenset(name for name in names if not name.isidentifier())
+    return frozenset(name.encode() for name in names - odd), odd
+
+
+def occurrences(source: bytes, root: "Node", names: Collection[str]) -> Iterator[tuple[str, int, "Node"]]:
+    """Each whole-word occurrence, in order: the name, its offset, and the smallest node around it.
+
+    That node may be a comment or a string.
+    """
+    found = sorted((at, name) for name in present(source, names) for at in offsets(source, name))
+    for at, name in found:
+        if node := root.descendant_for_byte_range(at, at + len(name.encode("utf-8", "surrogateescape"))):
+            yield name, at, node
+
+
+def enclosing(node: "Node") -> Iterator[tuple["Node", "Node"]]:
+    """Each ancestor, nearest first, with its child that leads to `node`."""
+    while (parent := node.parent) is not None:
+        yield parent, node
+        node = parent

@@ -1,0 +1,364 @@
+"""Follows a name through imports, exports, aliases and bases to its definition in one tree."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from reviewgate.languages.expressions import Expr, Op
+from reviewgate.languages.facts import (
+    CALLABLES,
+    Definition,
+    Facts,
+    Import,
+    Kind,
+    Language,
+    Module,
+    attributes_of,
+    facts_of,
+    language_for,
+)
+from reviewgate.languages.occurrences import present
+from reviewgate.languages.values import Instance, Many, Missing, Outside, Part, Pending, Symbol, Value, symbol_of
+from reviewgate.model.tree import File, Tree, per_file
+
+T = TypeVar("T")
+
+_DEEPEST = 60  # look-ups inside one another; past it, the answer is "unknown"
+_HOLDERS = (Kind.VARIABLE, Kind.FIELD, Kind.ALIAS, Kind.VARIANT)
+
+
+class Index:
+    """One file's facts by name. A file that cannot be read may offer anything."""
+
+    def __init__(self, file: File) -> None:
+        facts = facts_of(file)
+        self.facts = facts if isinstance(facts, Facts) else Facts(open=True)
+        self.definitions: dict[str, list[Definition]] = {}
+        self.members: dict[str, list[Definition]] = {}
+        self.imports: dict[tuple[str, str], list[Import]] = {}
+        for definition in self.facts.definitions:
+            self.definitions.setdefault(definition.name, []).append(definition)
+            self.members.setdefault(definition.owner, []).append(definition)
+        for imported in self.facts.imports:
+            self.imports.setdefault((imported.scope, "*" if imported.name == "*" else imported.alias), []).append(
+                imported
+            )
+
+
+@per_file
+def index_of(file: File) -> Index:
+    return Index(file)
+
+
+def offers(tree: Tree, file: File, name: str) -> bool | None:
+    """Whether the module of `file` offers a name, which may be dotted (`Class.method`). None: it cannot be known."""
+    language = language_for(file)
+    if language is None:
+        return None
+    resolver = Resolver(tree)
+    value: Value = language.module_of(tree, file)
+    for step in name.split("."):
+        value = resolver.member(resolver.follow(value), step)
+        if isinstance(value, Missing):
+            return False if value.certain else None
+    return None if value is None else True
+
+
+class Resolver:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._known: dict[object, Any] = {}
+        self._active: set[object] = set()
+        self._cycles = 0
+
+    def _once(self, key: object, compute: Callable[[], T], in_cycle: T) -> T:
+        """Remember a look-up, and stop one that leads back to itself."""
+        if key in self._known:
+            known: T = self._known[key]
+            return known
+        if key in self._active or len(self._active) > _DEEPEST:
+            self._cycles += 1
+            return in_cycle
+        cycles = self._cycles
+        self._active.add(key)
+        try:
+            result = compute()
+        finally:
+            self._active.discard(key)
+        # What was found while a cycle was cut may be incomplete, but a large tangle must not be walked again.
+        if cycles == self._cycles or not self._active or self._cycles > 10_000:
+            self._known[key] = result
+        return result
+
+    def resolve(self, file: File, expr: Expr) -> Value:
+        """What the expression names. Only its last step can be `Missing`; past an earlier one, nothing is known."""
+        if expr.op is Op.NAME:
+            return self.name(file, expr.name, expr.of.name if expr.of else "")
+        if expr.op is Op.OWN:
+            return self.own(file, expr.name)
+        if expr.op is Op.MODULE:
+            return self.module(file, expr.name)
+        if expr.of is None:
+            return None
+        inner = self.value(file, expr.of)
+        return self.member(inner, expr.name) if expr.op is Op.MEMBER else self._step(expr, inner)
+
+    def value(self, file: File, expr: Expr) -> Value:
+        return self.follow(self.resolve(file, expr))
+
+    def follow(self, value: Value) -> Value:
+        """What a variable, field or alias holds; anything else as it is."""
+        if isinstance(value, Missing):
+            return None
+        if not isinstance(value, Symbol) or value.definition.kind not in _HOLDERS or value.definition.signature:
+            return value
+        held = {part.definition.value for part in value.parts if part.definition.value.op is not Op.UNKNOWN}
+        is_plain = value.definition.kind is Kind.FIELD or len({part.definition.value for part in value.parts}) == 1
+        if len(held) != 1 or not is_plain:
+            return None
+        found = self._once(("follow", value.file, value.key), lambda: self.value(value.file, held.pop()), None)
+        if value.definition.kind is Kind.FIELD and isinstance(found, Instance):
+            return found._replace(exact=False)
+        if value.definition.kind is Kind.FIELD and isinstance(found, Symbol):
+            is_sibling = found.definition.owner == value.definition.owner and not found.is_type
+            return found._replace(unbound=value.unbound) if is_sibling else found._replace(sure=False)
+        return found
+
+    def _step(self, expr: Expr, inner: Value) -> Value:
+        if isinstance(inner, Module):
+            inner = self.whole(inner)
+        match expr.op:
+            case Op.CALL if isinstance(inner, Symbol):
+                return Instance(inner, exact=True) if inner.is_type else self._result(inner)
+            case Op.INSTANCE | Op.SUPER if isinstance(inner, Symbol) and inner.is_type:
+                return Instance(inner, inherited_only=expr.op is Op.SUPER)
+            case Op.AWAIT:
+                return inner.result if isinstance(inner, Pending) else inner
+            case Op.MANY:
+                return Many(inner)
+            case Op.EACH if isinstance(inner, Many):
+                return inner.element
+            case Op.PARAMETER if isinstance(inner, Symbol) and len(inner.parts) == 1 and inner.definition.signature:
+                slots = inner.definition.signature.positional[int(expr.name) :]
+                found = self.value(inner.file, slots[0].type) if slots else None
+                return found.type if isinstance(found, Instance) else None
+        return None
+
+    def _result(self, function: Symbol) -> Value:
+        first = function.definition
+        if first.kind not in CALLABLES or any(part.definition.value != first.value for part in function.parts):
+            return None
+        result = self._once(("result", function.file, first.name), lambda: self.value(function.file, first.value), None)
+        return Pending(result) if first.asynchronous else result
+
+    def module(self, file: File, spelling: str) -> Value:
+        language = language_for(file)
+        found = language.find_module(self.tree, file, spelling) if language else None
+        return found or Outside(spelling)
+
+    def whole(self, module: Module) -> Value:
+        """What a module stands for when it is itself called or extended."""
+        for file in self._files(module):
+            if expr := index_of(file).facts.whole:
+                return self._once(("whole", file), lambda: self.value(file, expr), None)  # noqa: B023
+        return None
+
+    def _files(self, module: Module, holding: str = "") -> list[File]:
+        files = [file for path in module.paths if (file := self.tree.file(path))]
+        return [file for file in files if len(files) == 1 or holding.encode() in file.utf8]
+
+    def own(self, file: File, qualified_name: str) -> Value:
+        language = language_for(file)
+        if language is None:
+            return None
+        found = self._declared([file], qualified_name)
+        if not found or all(part.definition.kind is Kind.IMPL for part in found):
+            owner, _, name = qualified_name.rpartition(".")
+            named = self.name(file, name, owner)
+            return None if isinstance(named, Missing) else named
+        return symbol_of(found, language)
+
+    def _declared(self, files: list[File], qualified_name: str) -> list[Part]:
+        return [Part(file, found) for file in files for found in index_of(file).definitions.get(qualified_name, ())]
+
+    def name(self, file: File, name: str, scope: str = "") -> Value:
+        """What a bare name means in a file, seen from inside the definition `scope`."""
+        language = language_for(file)
+        if language is None:
+            return None
+        certain = True
+        while scope:
+            enclosing = self._declared([file], scope)
+            if enclosing and enclosing[0].definition.kind is not Kind.IMPL:
+                found = self.member(symbol_of(enclosing, language), name)
+                if not isinstance(found, Missing):
+                    return found._replace(unbound=False) if isinstance(found, Symbol) else found
+                certain = certain and found.certain
+            scope = scope.rpartition(".")[0]
+        found = self._bound(file, language, name, "")
+        if isinstance(found, Missing) and language.is_builtin(name):
+            return Outside(name)
+        return found._replace(certain=certain and found.certain) if isinstance(found, Missing) else found
+
+    def _bound(self, file: File, language: Language, name: str, scope: str) -> Value:
+        key = ("bound", file, name, scope)
+        return self._once(key, lambda: self._find_bound(file, language, name, scope), Missing(file, name))
+
+    def _find_bound(self, file: File, language: Language, name: str, scope: str) -> Value:
+        index, qualified = index_of(file), f"{scope}.{name}".lstrip(".")
+        here = [part for part in self._declared([file], qualified) if part.definition.kind is not Kind.IMPL]
+        if imports := index.imports.get((scope, name)):
+            targets = {imported.binds or imported.target for imported in imports}
+            found = self.resolve(file, targets.pop()) if len(targets) == 1 and not here else None
+            return None if isinstance(found, Missing) else found  # then the import is the stale site
+        others = [other for other in self._files(language.module_of(self.tree, file), name) if other.path != file.path]
+        parts = self._declared([file, *others], qualified)
+        if any(part.definition.kind is not Kind.IMPL for part in parts):
+            return symbol_of(here or parts, language) if not scope else symbol_of(parts, language)
+        starred = self._from_stars(file, language, name, scope)
+        if not isinstance(starred, Missing):
+            return starred
+        if any(self._may_hide(other, qualified) for other in (file, *others)):
+            return None
+        return starred
+
+    def _may_hide(self, file: File, qualified_name: str) -> bool:
+        facts = index_of(file).facts
+        if facts.open or (facts.error_line and present(file.utf8, [qualified_name.rpartition(".")[2]])):
+            return True
+        return any(found.name == qualified_name for found in attributes_of(file))
+
+    def _from_stars(self, file: File, language: Language, name: str, scope: str) -> Value:
+        certain = True
+        for star in reversed(index_of(file).imports.get((scope, "*"), ())):
+            source = self.value(file, star.binds or star.target)
+            if isinstance(source, Module):
+                lists = [index_of(other).facts.public for other in self._files(source)]
+                if not any(language.in_star(name) if listed is None else name in listed for listed in lists):
+                    continue
+            found = self.member(source, name) if isinstance(source, Module | Symbol) else Missing(file, name, False)
+            if not isinstance(found, Missing):
+                return found
+            certain = certain and found.certain
+        return Missing(file, name, certain)
+
+    def member(self, owner: Value, name: str) -> Value:
+        if isinstance(owner, Module):
+            key = ("offered", owner, name)
+            return self._once(key, lambda: self._offered(owner, name), self._submodule(owner, name, in_cycle=True))
+        if isinstance(owner, Outside):
+            return Outside(f"{owner.name}.{name}")
+        if isinstance(owner, Instance):
+            return self._inherited(owner, owner.type, name)
+        if isinstance(owner, Symbol) and owner.is_type:
+            found = self._inherited(owner, owner, name)
+            return found._replace(unbound=True) if isinstance(found, Symbol) else found
+        if isinstance(owner, Symbol) and owner.definition.kind is Kind.MODULE:
+            for part in owner.parts:
+                if not isinstance(found := self._bound(part.file, owner.language, name, owner.definition.name), Missing):
+                    return found
+            return None if owner.definition.open else Missing(owner, name)
+        return None
+
+    def _submodule(self, module: Module, name: str, *, in_cycle: bool = False) -> Value:
+        if in_cycle and ("offered", module, name) not in self._active:
+            return None
+        return module.language.submodule(self.tree, module, name) or Missing(module, name)
+
+    def _offered(self, module: Module, name: str) -> Value:
+        certain = True
+        for file in self._files(module, name):
+            facts = index_of(file).facts
+            if facts.exports is not None:
+                found = self._exported(file, facts, name)
+            elif len(module.paths) > 1 and not self._declared([file], name) and not self._may_hide(file, name):
+                continue  # what one file of a package imports, the package does not offer
+            else:
+                found = self._bound(file, module.language, name, "")
+            if not isinstance(found, Missing):
+                return found or module.language.submodule(self.tree, module, name)
+            certain = certain and found.certain
+        found = self._submodule(module, name)
+        return found._replace(certain=certain) if isinstance(found, Missing) else found
+
+    def _exported(self, file: File, facts: Facts, name: str) -> Value:
+        if facts.exports and name in facts.exports:
+            found = self.resolve(file, facts.exports[name])
+            return None if isinstance(found, Missing) else found
+        certain = True
+        for spelling in facts.forwards if name != "default" else ():
+            source = self.module(file, spelling)
+            found = self.member(source, name) if isinstance(source, Module) else Missing(file, name, False)
+            if not isinstance(found, Missing):
+                return found
+            certain = certain and found.certain
+        if facts.whole is not None:
+            return self.member(self.value(file, facts.whole), name)
+        return None if self._may_hide(file, name) else Missing(file, name, certain)
+
+    def part_files(self, type: Symbol, holding: str = "") -> list[File]:
+        paths = type.language.part_files(self.tree, type.file, type.definition)
+        others = [file for path in paths if path != type.file.path and (file := self.tree.file(path))]
+        words = (type.definition.short_name.encode(), holding.encode())
+        return [type.file, *(file for file in others if all(word in file.utf8 for word in words))]
+
+    def members(self, type: Symbol) -> list[Part]:
+        """What the type itself declares."""
+        name = type.definition.name
+        return [Part(file, found) for file in self.part_files(type) for found in index_of(file).members.get(name, ())]
+
+    def bases(self, type: Symbol) -> list[Value]:
+        parts = self._declared(self.part_files(type), type.definition.name)
+        found = [self.value(file, base) for file, definition in parts for base in definition.bases]
+        return [self.whole(base) if isinstance(base, Module) else base for base in found]
+
+    def lineage(self, type: Symbol) -> list[Symbol | Outside | None]:
+        """The type and all its bases, each before its own bases. None stands for a base that is not known."""
+        alone: list[Symbol | Outside | None] = [type, None]
+        return self._once(("lineage", type.file, type.key), lambda: self._linearise(type), alone)
+
+    def _linearise(self, type: Symbol) -> list[Symbol | Outside | None]:
+        chain: list[Symbol | Outside | None] = []
+        for base in self.bases(type):
+            if isinstance(base, Symbol) and base.is_type:
+                chain += self.lineage(base)
+            else:
+                chain.append(base if isinstance(base, Outside) else None)
+        last = {(item.key if isinstance(item, Symbol) else item or i): i for i, item in enumerate(chain)}
+        return [type, *(chain[i] for i in sorted(last.values()))]
+
+    def ancestors(self, type: Symbol) -> Iterator[Symbol]:
+        return (item for item in self.lineage(type) if isinstance(item, Symbol))
+
+    def _inherited(self, owner: Symbol | Instance, type: Symbol, name: str) -> Value:
+        language, sure = type.language, True
+        lineage = self.lineage(type)[1 if isinstance(owner, Instance) and owner.inherited_only else 0 :]
+        found: list[Part] = []
+        for item in lineage:
+            if isinstance(item, Symbol):
+                found += self._declared(self.part_files(item, name), f"{item.definition.name}.{name}")
+                if found and not (language.overloads_inherited and found[0].definition.kind is Kind.METHOD):
+                    break
+                continue
+            has = language.outside_member(item.name, name) if item else None
+            if has and not found:
+                return Outside(name)
+            sure = sure and has is False
+        if found:
+            return symbol_of(found, language)._replace(sure=sure)
+        if language.outside_member("", name):
+            return Outside(name)
+        return self._assigned(type, name, Missing(owner, name, sure))
+
+    def _assigned(self, type: Symbol, name: str, missing: Missing) -> Value:
+        """A member that no type declares may still be made by assignment, or at run time."""
+        for item in self.ancestors(type):
+            qualified = f"{item.definition.name}.{name}"
+            assigned = attributes_of(item.file) if name.encode() in item.file.utf8 else ()
+            if parts := [Part(item.file, found) for found in assigned if found.name == qualified]:
+                return Symbol(tuple(parts), type.language)
+        for item in self.ancestors(type):
+            if item.definition.open or (index_of(item.file).facts.error_line and present(item.file.utf8, [name])):
+                return None
+            if item.definition.altered:
+                missing = missing._replace(certain=False)
+        return missing

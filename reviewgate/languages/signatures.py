@@ -1,0 +1,68 @@
+"""Signatures, and whether a call's arguments bind to one."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from reviewgate.languages.expressions import UNKNOWN, Arguments, Expr
+from reviewgate.model.text import plural
+
+
+class Passing(Enum):
+    POSITION = "position"
+    EITHER = "either"
+    KEYWORD = "keyword"
+    REST = "rest"  # `*args`, `...rest`
+    REST_KEYWORDS = "rest keywords"  # `**options`
+
+
+class Parameter(NamedTuple):
+    name: str
+    passing: Passing = Passing.POSITION
+    required: bool = True
+    type: Expr = UNKNOWN
+
+
+class Signature(NamedTuple):
+    parameters: tuple[Parameter, ...] = ()  # without the receiver
+    receiver: bool = False  # a call through the type, not an instance, passes the instance first
+
+    def passed(self, *ways: Passing) -> list[Parameter]:
+        return [parameter for parameter in self.parameters if parameter.passing in ways]
+
+    @property
+    def positional(self) -> list[Parameter]:
+        return self.passed(Passing.POSITION, Passing.EITHER)
+
+    def unbound(self) -> "Signature":
+        """The signature that a call through the type sees."""
+        return Signature((Parameter("self", Passing.EITHER), *self.parameters)) if self.receiver else self
+
+    def misfit(self, arguments: Arguments) -> str | None:
+        """Why the arguments do not bind, as the end of a sentence about the call; None when they do."""
+        slots, given = self.positional, len(arguments.positional)
+        if given > len(slots) and not self.passed(Passing.REST):
+            taken = ("at most " if slots and not slots[-1].required else "") + plural(len(slots), "argument")
+            by_name = [p.name for p in self.passed(Passing.KEYWORD) if p.name not in arguments.keywords]
+            hint = f" by position ('{by_name[0]}' is keyword-only)" if by_name else ""
+            return (
+                f"passes {given} where it takes {taken}{hint}"
+            )
+        filled = slots[:given]
+        named = {parameter.name for parameter in self.passed(Passing.EITHER, Passing.KEYWORD)}
+        for keyword in arguments.keywords:
+            if keyword in named and any(parameter.name == keyword for parameter in filled):
+                return f"passes '{keyword}' twice, by position and by name"
+            if keyword not in named and not self.passed(Passing.REST_KEYWORDS):
+                if any(parameter.name == keyword for parameter in slots):
+                    return f"names '{keyword}', which is now positional-only"
+                return f"passes '{keyword}', which it no longer takes"
+        missing = [p.name for p in slots[given:] + self.passed(Passing.KEYWORD) if _is_missing(p, arguments)]
+        return f"lacks the required {', '.join(map(repr, missing))}" if missing else None
+
+
+def _is_missing(parameter: Parameter, arguments: Arguments) -> bool:
+    by_position = parameter.passing is not Passing.KEYWORD and arguments.spread
+    by_name = parameter.passing is not Passing.POSITION and (
+        arguments.spread_keywords or parameter.name in arguments.keywords
+    )
+    return parameter.required and not by_position and not by_name

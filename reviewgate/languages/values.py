@@ -1,0 +1,75 @@
+"""What the resolver finds a name to stand for. None means that it exists, or may, and nothing more is known."""
+
+from typing import NamedTuple
+
+from reviewgate.languages.facts import TYPES, Definition, Kind, Language, Module
+from reviewgate.model.tree import File
+
+
+class Part(NamedTuple):
+    file: File
+    definition: Definition
+
+
+class Symbol(NamedTuple):
+    """A name with all its definitions: one, or several overloads, or the parts of a type."""
+
+    parts: tuple[Part, ...]
+    language: Language
+    unbound: bool = False  # a member reached through its type
+    sure: bool = True  # False: a base from outside the tree may come first
+
+    @property
+    def file(self) -> File:
+        return self.parts[0].file
+
+    @property
+    def definition(self) -> Definition:
+        return self.parts[0].definition
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.file.path, self.definition.name
+
+    @property
+    def is_type(self) -> bool:
+        return self.definition.kind in TYPES
+
+
+def symbol_of(parts: list[Part], language: Language) -> Symbol:
+    """A type comes before a value of the same name, and before what only adds to it."""
+    ranks = {Kind.CLASS: 0, Kind.ENUM: 0, Kind.INTERFACE: 1, Kind.MODULE: 3, Kind.IMPL: 4}
+    return Symbol(tuple(sorted(parts, key=lambda part: ranks.get(part.definition.kind, 2))), language)
+
+
+class Instance(NamedTuple):
+    type: Symbol
+    exact: bool = False  # constructed here, so it is of no subtype
+    inherited_only: bool = False  # `super`
+
+
+class Many(NamedTuple):
+    element: "Value"
+
+
+class Pending(NamedTuple):
+    """The result of an asynchronous call, before it is awaited."""
+
+    result: "Value"
+
+
+class Outside(NamedTuple):
+    """Something imported from outside the tree, or built in."""
+
+    name: str  # dotted
+
+
+class Missing(NamedTuple):
+    """The owner has no such name. Without an owner, the name is a module's spelling."""
+
+    owner: "Module | Symbol | Instance | File | None"
+    name: str
+    certain: bool = True  # False: a base from outside the tree may have it
+
+
+Value = Module | Symbol | Instance | Many | Pending | Outside | Missing | None
