@@ -10,7 +10,7 @@ from enum import Enum
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from reviewgate.languages.expressions import UNKNOWN, Expr, Reference, module
 from reviewgate.languages.parsing import language_of, line_of, syntax_tree
@@ -115,10 +115,15 @@ class Language(ABC):
 
     name: str
     suffixes: tuple[str, ...]  # of the files that can refer to this language's definitions
+    settings_suffixes: tuple[str, ...] = ()  # of other files that can name them, as entry points do
     resolves = True  # False: it has definitions only, and the resolver leaves it alone
     dynamic = False  # members are looked up at run time, so a subclass or an assignment may supply one
     constructor = ""  # its name, where types inherit constructors
     overloads_inherited = False  # a method does not hide those of the same name in its bases (Java)
+    reexports_imports = False  # other modules can name what a module imports (Python, Rust's `pub use`)
+    ambient = False  # tools may declare names globally, so a use needs no import (TypeScript)
+    # An override's parameters: as many as the base's; able to take every call of the base; or perhaps fewer.
+    override_fit: Literal["exact", "accepts", "prefix"] = "exact"
     structural = False  # a type implements an interface without saying so (Go)
 
     @abstractmethod
@@ -131,6 +136,10 @@ class Language(ABC):
 
     def attributes(self, file: File, root: "Node") -> Iterable[Definition]:
         """Fields that are made by assignment inside methods."""
+        return ()
+
+    def named_in_settings(self, file: File, names: Collection[str]) -> Iterable[Reference]:
+        """The uses of any of `names` in a file of another kind, whose path ends in one of `settings_suffixes`."""
         return ()
 
     def module_of(self, tree: Tree, file: File) -> Module:
@@ -171,9 +180,13 @@ class Language(ABC):
         """
         return None if type_name else False
 
-    def forwards_arguments(self, file: File, root: "Node", decorator: Definition) -> bool | Expr:
+    def forwards_arguments(self, file: File, decorator: Definition) -> bool | Expr:
         """Whether a decorator leaves its function's signature alone, or the other decorator on which that depends."""
         return False
+
+    def may_be_awaited(self, file: File, function: Definition) -> bool:
+        """Whether the result of a function that is not asynchronous may be awaited all the same."""
+        return True
 
     def confirms(self, file: File, root: "Node", reference: Reference) -> bool:
         """A last and perhaps costly check that a reference means what it says, made just before it is reported."""

@@ -201,7 +201,8 @@ class Resolver:
 
     def _bound(self, file: File, language: Language, name: str, scope: str) -> Value:
         key = ("bound", file, name, scope)
-        return self._once(key, lambda: self._find_bound(file, language, name, scope), Missing(file, name))
+        unbound: Value = Missing(file, name)
+        return self._once(key, lambda: self._find_bound(file, language, name, scope), unbound)
 
     def _find_bound(self, file: File, language: Language, name: str, scope: str) -> Value:
         index, qualified = index_of(file), f"{scope}.{name}".lstrip(".")
@@ -254,7 +255,9 @@ class Resolver:
             return found._replace(unbound=True) if isinstance(found, Symbol) else found
         if isinstance(owner, Symbol) and owner.definition.kind is Kind.MODULE:
             for part in owner.parts:
-                if not isinstance(found := self._bound(part.file, owner.language, name, owner.definition.name), Missing):
+                if not isinstance(
+                    found := self._bound(part.file, owner.language, name, owner.definition.name), Missing
+                ):
                     return found
             return None if owner.definition.open else Missing(owner, name)
         return None

@@ -44,9 +44,7 @@ class Signature(NamedTuple):
             taken = ("at most " if slots and not slots[-1].required else "") + plural(len(slots), "argument")
             by_name = [p.name for p in self.passed(Passing.KEYWORD) if p.name not in arguments.keywords]
             hint = f" by position ('{by_name[0]}' is keyword-only)" if by_name else ""
-            return (
-                f"passes {given} where it takes {taken}{hint}"
-            )
+            return f"passes {given} where it takes {taken}{hint}"
         filled = slots[:given]
         named = {parameter.name for parameter in self.passed(Passing.EITHER, Passing.KEYWORD)}
         for keyword in arguments.keywords:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.python import modules
 from reviewgate.languages.code.python.definitions import Extractor
+from reviewgate.languages.expressions import Expr, Reference
 from reviewgate.languages.facts import Definition, Facts, Language, Module
 from reviewgate.languages.parsing import SUFFIXES
 from reviewgate.model.paths import folder_of, name_of
@@ -18,11 +19,29 @@ if TYPE_CHECKING:
 class Python(Language):
     name = "Python"
     suffixes = SUFFIXES["python"]
+    settings_suffixes = (".toml", ".cfg", ".ini", ".yml", ".yaml", ".sh", "Procfile", "Dockerfile", "Makefile")
     dynamic = True
-    inherits_constructors = True
+    constructor = "__init__"
+    reexports_imports = True
+    override_fit = "accepts"
 
     def extract(self, file: File, root: "Node") -> Facts:
         return Extractor(file.utf8).facts(root)
+
+    def references(self, file: File, root: "Node", names: Collection[str]) -> Iterable[Reference]:
+        from reviewgate.languages.code.python.references import references
+
+        return references(file.utf8, root, names)
+
+    def attributes(self, file: File, root: "Node") -> Iterable[Definition]:
+        from reviewgate.languages.code.python.attributes import attributes
+
+        return attributes(file.utf8, root)
+
+    def named_in_settings(self, file: File, names: Collection[str]) -> Iterable[Reference]:
+        from reviewgate.languages.code.python.strings import named_in_settings
+
+        return named_in_settings(file, names)
 
     def module_of(self, tree: Tree, file: File) -> Module:
         return Module(modules.key_of(file.path), (file.path,), self)
@@ -30,13 +49,10 @@ class Python(Language):
     def find_module(self, tree: Tree, importer: File, spelling: str) -> Module | None:
         key = modules.find(tree, folder_of(importer.path), spelling)
         paths = None if key is None else modules.files_at(tree, key)
-        if (
-            key is None
-            or paths is None
-            or (paths == (importer.path,) and spelling.isidentifier() and "__init__" not in importer.path)
-        ):
-            return None  # a module that imports its own bare name means an installed one
-        return Module(key, paths, self)
+        if key is None or paths is None:
+            return None
+        # A module that imports its own bare name means an installed one.
+        return None if f"{key}.py" == importer.path and spelling.isidentifier() else Module(key, paths, self)
 
     def submodule(self, tree: Tree, parent: Module, name: str) -> Module | None:
         key = f"{parent.key}/{name}".lstrip("/")
@@ -55,6 +71,30 @@ class Python(Language):
 
     def is_builtin(self, name: str) -> bool:
         return hasattr(builtins, name) or name in ("__file__", "__path__")
+
+    def outside_member(self, type_name: str, member: str) -> bool | None:
+        from reviewgate.languages.code.python.standard import outside_member
+
+        return outside_member(type_name, member)
+
+    def forwards_arguments(self, file: File, decorator: Definition) -> bool | Expr:
+        from reviewgate.languages.code.python.results import forwards_arguments
+
+        return forwards_arguments(_source_of(file, decorator))
+
+    def may_be_awaited(self, file: File, function: Definition) -> bool:
+        from reviewgate.languages.code.python.results import may_be_awaited
+
+        return may_be_awaited(_source_of(file, function))
+
+    def confirms(self, file: File, root: "Node", reference: Reference) -> bool:
+        from reviewgate.languages.code.python.shadowing import means_the_global
+
+        return means_the_global(file, root, reference)
+
+
+def _source_of(file: File, definition: Definition) -> str:
+    return "\n".join(file.lines[definition.name_line - 1 : definition.end_line])
 
 
 LANGUAGE = Python()

@@ -29,9 +29,7 @@ _COMPOUND = frozenset(
 )
 PATTERNS = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "tuple", "list"})
 IMPORT_FAILURES = frozenset({"ImportError", "ModuleNotFoundError", "Exception", "BaseException", ""})
-_DYNAMIC_MODULE = (
-    rb"globals\(\)(?:\.update|\.setdefault|\[[^\n]*\] *=[^=])|sys\.modules\[__name__\]|\n(?:exec|locals)\("
-)
+_DYNAMIC_MODULE = rb"globals\(\)(?:\.update|\.setdefault|\[[^\n]*\] *=[^=])|sys\.modules\[__name__\]|\nexec\("
 _DYNAMIC_CLASS = rb"def __getattr(?:ibute)?__|setattr\(\s*(?:self|cls)\b|self\.__dict__(?:\.update| *=|\[)|vars\(self\)"
 
 
@@ -66,7 +64,7 @@ class Extractor:
         return Facts(tuple(self.definitions), tuple(self.imports), public=public, open=is_open)
 
     def _holds(self, node: "Node", *words: bytes) -> bool:
-        return any(self.source.find(word, node.start_byte, node.end_byte) >= 0 for word in words)
+        return any(self.source.find(word, node.start_byte, node.end_byte + 1) >= 0 for word in words)
 
     def _block(self, block: "Node", context: Context) -> None:
         in_function = context.local and not context.in_class
@@ -161,14 +159,13 @@ class Extractor:
     def _function(self, found: Definition, node: "Node", marks: dict[str, "Node"], context: Context) -> Definition:
         short_name, returns = found.short_name, field(node, "return_type")
         value = annotated(returns)
-        if context.in_class and value.of is not None and value.of.name == "Self":
+        enters_itself = short_name in ("__enter__", "__aenter__") and self._holds(node, b"return self\n")
+        if context.in_class and (enters_itself or last_name(returns and returns.child(0)) == "Self"):
             value = own(context.scope).instance()
         found = found._replace(
             abstract=not decorators.ABSTRACT.isdisjoint(marks),
             overrides="override" in marks,
-            extends=context.in_class
-            and self._holds(node, b")." + short_name.encode())
-            and self._holds(node, b"super("),
+            extends=context.in_class and self._holds(node, b"super()." + short_name.encode()),
         )
         if context.in_class and not decorators.PROPERTIES.isdisjoint(marks):
             return found._replace(kind=Kind.FIELD, value=value)

@@ -83,11 +83,13 @@ def _far_roots(tree: Tree) -> dict[str, list[str]]:
     """For each top-level name, where the other projects of a monorepo keep it."""
     packages: dict[str, list[str]] = {}
     portions: dict[str, list[str]] = {}
+    paths = frozenset(tree.paths())
     for folder in sorted(_python_folders(tree)):
         root = folder_of(folder)
-        is_source = name_of(root) in _SOURCE_FOLDERS or any(_below(root, name) in tree for name in _MANIFESTS)
-        if is_source and not _is_package(tree, root) and not is_fixture(folder + "/") and not is_vendored(folder + "/"):
-            (packages if _is_package(tree, folder) else portions).setdefault(name_of(folder), []).append(root)
+        is_source = name_of(root) in _SOURCE_FOLDERS or any(_below(root, name) in paths for name in _MANIFESTS)
+        is_apart = is_fixture(folder + "/") or is_vendored(folder + "/")
+        if is_source and not is_apart and f"{root}/__init__.py" not in paths:
+            (packages if f"{folder}/__init__.py" in paths else portions).setdefault(name_of(folder), []).append(root)
     return portions | {top: roots for top, roots in packages.items() if len(roots) == 1}
 
 
@@ -99,11 +101,11 @@ def supplied_elsewhere(tree: Tree, folder: str, spelling: str) -> bool:
         return True
     if not top or find(tree, folder, top) is not None:
         return False
-    name = re.escape(top).replace("_", "[-_]")
-    requirement = rf"""(?im)(?:^\s*|[\[,]\s*)["']?(?:python-|py)?{name}(?:\s*[<>=~!\[;]|["']\s*[,\]]|\s*$)"""
-    declared = (tree.text(_below(at, manifest)) for at in above for manifest in _MANIFESTS)
-    texts = (
-        re.sub(r"(?m)^\s*(?:py[-_]modules|packages|include|source|known[-_]\w+).*|^.*= *\"[\w.]+:.*", "", t)
-        for t in declared
-    )
-    return top in sys.stdlib_module_names or any(re.search(requirement, text) for text in texts)
+    if top in sys.stdlib_module_names:
+        return True
+    from reviewgate.languages.manifests import canonical, governing
+
+    wanted = canonical(top, "python")
+    manifests = governing(tree, _below(folder, "file"), "python")
+    declared = {canonical(dependency.name, "python") for manifest in manifests for dependency in manifest.dependencies}
+    return not declared.isdisjoint({wanted, f"py{wanted}", f"python-{wanted}"})

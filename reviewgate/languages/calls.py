@@ -1,0 +1,122 @@
+"""The signatures against which a call is bound: a function's, or those of a type's constructors."""
+
+from typing import NamedTuple
+
+from reviewgate.languages.expressions import Arguments, Expr
+from reviewgate.languages.facts import CALLABLES, Kind, Module
+from reviewgate.languages.resolver import Resolver
+from reviewgate.languages.signatures import Parameter, Passing, Signature
+from reviewgate.languages.values import Instance, Outside, Part, Symbol, Value
+
+_DECORATORS_DEEP = 4
+
+
+class Callee(NamedTuple):
+    overloads: tuple[tuple[Part, Signature], ...]
+    sure: bool  # no decorator, metaclass or unknown base stands between the call and these signatures
+
+    def fitting(self, arguments: Arguments) -> Signature | None:
+        return next((signature for _, signature in self.overloads if not signature.misfit(arguments)), None)
+
+    def nearest(self, arguments: Arguments) -> tuple[Part, Signature]:
+        given = len(arguments.positional) + len(arguments.keywords)
+        return min(self.overloads, key=lambda overload: abs(len(overload[1].parameters) - given))
+
+    @property
+    def asynchronous(self) -> bool:
+        return all(part.definition.asynchronous for part, _ in self.overloads)
+
+
+def callee_of(resolver: Resolver, value: Value, *, literal: bool = False) -> Callee | None:
+    """None when any call may fit."""
+    target = resolver.follow(value)
+    if isinstance(target, Module):
+        target = resolver.whole(target)
+    if isinstance(target, Instance) and target.type.language.dynamic:
+        target = resolver.member(target, "__call__")
+    if not isinstance(target, Symbol):
+        return None
+    if target.is_type:
+        return _literal(resolver, target) if literal else _constructor(resolver, target)
+    parts = [part for part in target.parts if part.definition.kind is not Kind.MODULE]
+    return _overloads(resolver, target, parts, sure=target.sure)
+
+
+def _overloads(resolver: Resolver, symbol: Symbol, parts: list[Part], *, sure: bool) -> Callee | None:
+    overloads = []
+    for part in parts:
+        if (signature := part.definition.signature) is None:
+            return None
+        overloads.append((part, signature.unbound() if symbol.unbound else signature))
+    return Callee(tuple(overloads), sure and all(_is_plain(resolver, part) for part in parts)) if parts else None
+
+
+def _is_plain(resolver: Resolver, part: Part) -> bool:
+    marks = part.definition.decorators
+    return not part.definition.altered or (bool(marks) and all(_forwards(resolver, part, mark) for mark in marks))
+
+
+def _forwards(resolver: Resolver, user: Part, decorator: Expr) -> bool:
+    for _ in range(_DECORATORS_DEEP):
+        found = resolver.value(user.file, decorator)
+        if not isinstance(found, Symbol) or found.definition.kind not in CALLABLES:
+            return False
+        user = found.parts[-1]
+        answer = found.language.forwards_arguments(*user)
+        if isinstance(answer, bool):
+            return answer
+        decorator = answer
+    return False
+
+
+def _constructor(resolver: Resolver, type: Symbol) -> Callee | None:
+    language, sure = type.language, type.sure
+    if type.definition.kind is not Kind.CLASS:
+        return None
+    for item in resolver.lineage(type) if language.constructor else [type]:
+        if isinstance(item, Outside) and language.outside_member(item.name, language.constructor) is False:
+            continue
+        if not isinstance(item, Symbol):
+            return None
+        sure = sure and _is_plain(resolver, item.parts[0])
+        declared = [part for part in resolver.members(item) if part.definition.kind is Kind.CONSTRUCTOR]
+        if declared := [part for part in declared if part.definition.short_name == language.constructor] or declared:
+            implicit = [item.parts[0]] if item.definition.signature and not language.constructor else []
+            return _overloads(resolver, item._replace(unbound=False), declared + implicit, sure=sure)
+        if item.definition.record:
+            signature = _record(resolver, type, item)
+            return Callee(((item.parts[0], signature),), sure) if signature else None
+        if item.definition.signature:
+            return Callee(((item.parts[0], item.definition.signature),), sure)
+    return None if type.definition.open else Callee(((type.parts[0], Signature()),), sure)
+
+
+def _record(resolver: Resolver, type: Symbol, record: Symbol) -> Signature | None:
+    """The fields of every record in the lineage, the furthest base first."""
+    fields: dict[str, Parameter] = {}
+    for item in reversed(resolver.lineage(record)):
+        if isinstance(item, Symbol) and item.definition.record:
+            if item.definition.signature is None:
+                return None
+            fields.update((parameter.name, parameter) for parameter in item.definition.signature.parameters)
+        elif item is None or (isinstance(item, Outside) and type.language.outside_member(item.name, "?") is None):
+            return None
+    plain = (item for item in resolver.ancestors(type) if not item.definition.record)
+    redeclared = {part.definition.short_name for item in plain for part in resolver.members(item)}
+    return Signature(tuple(f._replace(required=False) if f.name in redeclared else f for f in fields.values()))
+
+
+def _literal(resolver: Resolver, type: Symbol) -> Callee | None:
+    """A struct says what its literal takes. That of an interface takes each of its members."""
+    if type.definition.signature:
+        return Callee(((type.parts[0], type.definition.signature),), type.sure)
+    lineage = resolver.lineage(type)
+    if type.definition.kind is not Kind.INTERFACE:
+        return None
+    fields: dict[str, Parameter] = {}
+    for item in resolver.ancestors(type):
+        for _, member in resolver.members(item):
+            fields.setdefault(member.short_name, Parameter(member.short_name, Passing.KEYWORD, not member.optional))
+    if not fields or any(not isinstance(item, Symbol) or item.definition.open for item in lineage):
+        fields["..."] = Parameter("...", Passing.REST_KEYWORDS, required=False)
+    return Callee(((type.parts[0], Signature(tuple(fields.values()))),), type.sure)

@@ -1,0 +1,47 @@
+"""Asks libcst whether a name in a class body means the global of that name.
+
+A class body reads a global until it has bound the name itself, so the order of its statements decides. libcst is
+slow to import and to run, so it sees only that one class, and only when a finding depends on it.
+"""
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from reviewgate.languages.code.python.scopes import Scopes, scopes_of
+from reviewgate.languages.expressions import Op, Reference
+from reviewgate.languages.parsing import end_line_of, line_of
+from reviewgate.model.tree import File
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_MOST_LINES = 400
+
+
+def means_the_global(file: File, root: "Node", reference: Reference) -> bool:
+    start = reference.expr.root
+    node = root.descendant_for_byte_range(reference.offset, reference.offset + 1)
+    scope = next(iter(scopes_of(node)), None) if node is not None and start.op is Op.NAME else None
+    if scope is None or scope.type != "class_definition" or not Scopes(file.utf8, root).bindings(scope, start.name):
+        return True
+    first = line_of(scope)
+    if end_line_of(scope) - first > _MOST_LINES:
+        return False
+    code = textwrap.dedent("\n".join(file.lines[first - 1 : end_line_of(scope)])) + "\n"
+    return _reads_global(f"{start.name} = None\n{code}", start.name, reference.line - first + 2)
+
+
+def _reads_global(code: str, name: str, line: int) -> bool:
+    import libcst
+    from libcst.metadata import GlobalScope, MetadataWrapper, PositionProvider, ScopeProvider
+
+    try:
+        wrapper = MetadataWrapper(libcst.parse_module(code))
+        scopes, positions = wrapper.resolve(ScopeProvider), wrapper.resolve(PositionProvider)
+    except (libcst.ParserSyntaxError, RecursionError):
+        return False
+    accesses = (access for scope in set(scopes.values()) if scope for access in scope.accesses[name])
+    referents = [
+        found for access in accesses if positions[access.node].start.line == line for found in access.referents
+    ]
+    return bool(referents) and all(isinstance(found.scope, GlobalScope) for found in referents)
