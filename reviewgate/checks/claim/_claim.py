@@ -1,0 +1,57 @@
+"""A claim, and the ruling on it."""
+
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+from reviewgate.model.findings import Place
+
+if TYPE_CHECKING:
+    from reviewgate.checks.claim._project import Project
+
+
+class Support(StrEnum):
+    SUPPORTED = "supported"
+    UNSUPPORTED = "unsupported"
+    NOT_CHECKABLE = "not checkable"
+
+
+class Ruling(NamedTuple):
+    support: Support
+    reason: str = ""
+    evidence: Place | None = None  # what supports the claim, or contradicts it
+    proven: bool = False  # no reading of the document makes it true
+    absent: bool = False  # nothing supports it; for a claim that is not checkable, that counts only if something did
+    tip: str = ""
+
+
+class Claim(NamedTuple):
+    kind: str  # the rule's id, without the family
+    line: int
+    subject: str  # what is claimed, in a form that survives rewording around it
+    judge: Callable[["Project"], Ruling]
+    words: tuple[str, ...] = ()  # what `judge` may search the repository for, so that one search serves all claims
+
+
+def supported(path: str, line: int | None = None) -> Ruling:
+    return Ruling(Support.SUPPORTED, evidence=Place(path, line))
+
+
+def unsupported(reason: str, evidence: Place | None = None, *, proven: bool = False, tip: str = "") -> Ruling:
+    return Ruling(Support.UNSUPPORTED, reason, evidence, proven, True, tip)
+
+
+def not_checkable(reason: str) -> Ruling:
+    return Ruling(Support.NOT_CHECKABLE, reason)
+
+
+def in_doubt(ruling: Ruling) -> Ruling:
+    """`ruling` for a claim that may be about something other than this repository."""
+    return ruling._replace(support=Support.NOT_CHECKABLE, proven=False) if ruling.absent else ruling
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(name, sorted(known), n=1, cutoff=0.7)
+    return f"did you mean '{close[0]}'?" if close else ""

@@ -1,0 +1,106 @@
+"""Reads the claims of a tree's documents, and picks those that a change is to answer for."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from reviewgate.checks.claim._claim import Claim, Ruling, Support
+from reviewgate.checks.claim._page import Page
+from reviewgate.checks.claim._project import Project
+from reviewgate.checks.claim._suspects import is_document
+from reviewgate.checks.claim._wording import says
+from reviewgate.checks.claim.kinds import READERS
+from reviewgate.checks.review import Review
+from reviewgate.languages.docs import document
+from reviewgate.model.findings import Hit, Place, Related, Severity
+from reviewgate.model.paths import is_fixture, is_test, is_vendored
+from reviewgate.model.tree import File, Unchecked
+
+_TIP = "correct the document, or add what it describes"
+
+
+class Judged(NamedTuple):
+    path: str
+    claim: Claim
+    ruling: Ruling
+    before: Ruling | None = None  # on the base side, where it was supported
+
+
+def makes_claims(file: File) -> bool:
+    """Whether the file is a document about this repository as it is now."""
+    path = file.path
+    if not is_document(path) or not file.is_regular or is_vendored(path) or is_fixture(path):
+        return False
+    if is_test(path) and not re.fullmatch(r"(?i)[^/]+/(readme|agents|claude)\.\w+|docs?/.*", path):
+        return False
+    return not (says("dated_page", path) or says("borrowed_page", path))
+
+
+def claims_in(file: File | None, review: Review | None = None) -> list[Claim]:
+    """The claims of a document. One that cannot be read is reported to `review`."""
+    if file is None or not makes_claims(file):
+        return []
+    parsed = document(file)
+    if isinstance(parsed, Unchecked):
+        if review:
+            review.skip(parsed)
+        return []
+    page = Page(file.path, parsed)
+    found = {claim[:3]: claim for read in READERS for claim in read(page)}
+    return sorted(found.values(), key=lambda claim: claim.line)
+
+
+def judge(project: Project, claims: list[tuple[str, Claim]]) -> list[Judged]:
+    project.expect(word for _, claim in claims for word in claim.words)
+    return [Judged(path, claim, claim.judge(project)) for path, claim in claims]
+
+
+def every_claim(review: Review) -> list[Judged]:
+    """Every claim of the resulting tree, with its ruling."""
+    paths = filter(is_document, review.after.paths())
+    claims = [(path, claim) for path in paths for claim in claims_in(review.after.file(path), review)]
+    return judge(Project(review.after), claims)
+
+
+def caused_by_change(review: Review, untouched: dict[str, set[str] | None]) -> Iterator[Judged]:
+    """The claims that the change wrote without support, and those whose support it took away.
+
+    `untouched` gives, for each other document to read, the words of the claims to judge; None for all of them.
+    """
+    claims: list[tuple[str, Claim]] = []
+    older: dict[tuple[str, str], list[tuple[str, Claim]]] = {}
+    for file in review.change:
+        claims += [(file.path, claim) for claim in claims_in(file.new, review)]
+        for claim in claims_in(file.old):
+            older.setdefault((claim.kind, claim.subject), []).append((file.path, claim))
+    for path, words in untouched.items():
+        claims += [(path, claim) for claim in claims_in(review.after.file(path), review) if _holds(claim, words)]
+
+    failing = [item for item in judge(Project(review.after), claims) if item.ruling.absent]
+    base = Project(review.before)
+    base.expect(word for item in failing for word in item.claim.words)
+    for item in failing:
+        twins = older.get((item.claim.kind, item.claim.subject), [])
+        own = [item.claim] if item.path in untouched else [claim for path, claim in twins if path == item.path]
+        # Text that moved here from another document brings its older fault along.
+        rulings = [claim.judge(base) for claim in own or [claim for _, claim in twins]]
+        if own and all(ruling.support is Support.SUPPORTED for ruling in rulings):
+            yield item._replace(before=rulings[0])
+        elif not own and item.ruling.support is Support.UNSUPPORTED and not any(ruling.absent for ruling in rulings):
+            yield item
+
+
+def _holds(claim: Claim, words: Iterable[str] | None) -> bool:
+    return words is None or any(word in claim.subject for word in words)
+
+
+def as_hit(review: Review, item: Judged) -> Hit:
+    ruling = item.ruling
+    related = []
+    if item.before and item.before.evidence:
+        related.append(Related(item.before.evidence, "this supported it before the change", before=True))
+    elif ruling.evidence:
+        related.append(Related(ruling.evidence, "held against this"))
+    blocks = ruling.proven or (review.contract.publish and ruling.support is Support.UNSUPPORTED)
+    place = Place(item.path, item.claim.line)
+    return Hit(place, ruling.reason, tuple(related), ruling.tip or _TIP, Severity.ERROR if blocks else Severity.WARNING)

@@ -1,0 +1,97 @@
+"""One document, with what several kinds of claim need to know about it."""
+
+import re
+from functools import cached_property
+
+from reviewgate.checks.claim._project import Project
+from reviewgate.checks.claim._sessions import Invocation, read_sessions
+from reviewgate.checks.claim._sites import site_of
+from reviewgate.checks.claim._suspects import is_instructions, is_readme
+from reviewgate.checks.claim._wording import Sentence, Span, is_dated, says, sentences, spans
+from reviewgate.languages.docs.model import CodeBlock, Document, Passage
+from reviewgate.model.paths import ancestors, folder_of, name_of
+
+_FILE_NAME = re.compile(r"[\w@.][\w@./-]*")
+_COPIERS = ("cp", "mv", "ln", "copy", "install", "scp")
+_MAKERS = ("mkdir", "touch", "tee", "wget", "curl", "unzip", "tar", "virtualenv", "nano", "vim", "vi")
+_OUTPUT_FLAG = re.compile(r"-[oO]|--(?:out|dest|target|save|report|export|log|write)[\w-]*")
+
+
+class Page:
+    def __init__(self, path: str, document: Document) -> None:
+        self.path = path
+        self.folder = folder_of(path)
+        self.folders = ancestors(path)  # where a relative path may start
+        self.document = document
+
+    def is_about_checkout(self, project: Project) -> bool:
+        """Whether its paths and commands are this repository's. A product's manual speaks of its reader's project."""
+        if is_instructions(self.path):
+            return name_of(self.path) != "SKILL.md"
+        if says("contributor_page", self.path) or (is_readme(self.path) and not self.folder):
+            return True
+        return not self.is_site_page(project)
+
+    def is_site_page(self, project: Project) -> bool:
+        generated = self.document.front_matter or self.path.endswith(".mdx")
+        return (generated and not is_instructions(self.path)) or site_of(project, self.path) is not None
+
+    @cached_property
+    def code_blocks(self) -> list[CodeBlock]:
+        return [block for block in self.document.blocks if isinstance(block, CodeBlock) and not is_dated(block)]
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        passages = (block for block in self.document.blocks if isinstance(block, Passage) and not is_dated(block))
+        return [sentence for passage in passages for sentence in sentences(passage)]
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return [span for sentence in self.sentences if "`" in sentence.text for span in spans(sentence)]
+
+    @cached_property
+    def invocations(self) -> list[Invocation]:
+        return read_sessions(self.code_blocks, self.spans)
+
+    def creates(self, path: str) -> bool:
+        """Whether the reader, or a command shown, makes this path or a folder above it."""
+        parts = path.strip("/").removeprefix("./").split("/")
+        folders = {"/".join(parts[:count]) + "/" for count in range(1, len(parts))}
+        return parts[-1] in self._created or not folders.isdisjoint(self._created)
+
+    @cached_property
+    def _created(self) -> set[str]:
+        """The last part of each created path; and the whole of it, with a slash, in case it is a folder."""
+        paths = [span.code for span in self.spans if _is_created(span)]
+        for block in self.code_blocks:
+            caption = block.lines[0] if re.fullmatch(r"(#|//|--|/\*|<!--) *(\w+: *)?\S+( \S+)?", block.lines[0]) else ""
+            paths += _FILE_NAME.findall(f"{block.title} {caption}")
+        for call in self.invocations:
+            paths += _outputs(call)
+        names = {path.strip("/").removeprefix("./") for path in paths}
+        return {name_of(name) for name in names} | {name + "/" for name in names}
+
+
+def _is_created(span: Span) -> bool:
+    """`a.toml` in "create `a.toml`" and "`a.toml` is generated", but not in "`a.py` writes the report"."""
+    before = span.before[-120:]
+    if re.search(r"(?i)\b(copy|copies|copying|rename|from|by|with|using|see|run)( the)?( file| script)? $", before):
+        return False
+    passive = re.match(
+        r"[^`]{0,20}?(?:\b(?:is|are|be|gets?)\b|\(|[|:–—-]) *(?:\w+ )?([\w-]+(?:ed|en)\b|output)", span.after
+    )
+    return says("created", re.sub(r"`[^`]*`", "``", before)) or bool(passive and says("created", passive[1]))
+
+
+def _outputs(call: Invocation) -> list[str]:
+    words = call.words
+    found = list(call.writes)
+    if words and words[0] in _COPIERS:
+        found.append(words[-1])
+    elif (words and words[0] in _MAKERS) or "venv" in words:
+        found += words[1:]
+    for flag, following in zip(words, (*words[1:], ""), strict=False):
+        name, _, value = flag.partition("=")
+        if _OUTPUT_FLAG.fullmatch(name):
+            found.append(value or following)
+    return found

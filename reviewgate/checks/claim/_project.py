@@ -1,0 +1,121 @@
+"""One side of a change, as claims are judged against it."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, wraps
+from typing import Any, TypeVar, TypeVarTuple
+
+from reviewgate.checks.claim._suspects import is_document
+from reviewgate.languages.manifests import Manifest, ecosystem_of, manifest_at
+from reviewgate.model.findings import Place
+from reviewgate.model.paths import ancestors, folder_of, is_fixture, is_lock_file, is_test, is_vendored, join, name_of
+from reviewgate.model.tree import Kind, Tree
+from reviewgate.sources.ignore import IgnoreRules
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+_LINKS_FOLLOWED = 8
+
+
+def per_project(compute: Callable[["Project", *Arguments], T]) -> Callable[["Project", *Arguments], T]:
+    """Compute a fact once for each project and arguments."""
+
+    @wraps(compute)
+    def cached(project: "Project", *arguments: *Arguments) -> T:
+        key = compute, arguments
+        if key not in project.facts:
+            project.facts[key] = compute(project, *arguments)
+        fact: T = project.facts[key]
+        return fact
+
+    return cached
+
+
+def squash(name: str) -> str:
+    """A name without its case and punctuation."""
+    return re.sub(r"[\W_]+", "", name.lower())
+
+
+def is_product(path: str) -> bool:
+    """Whether the file is part of what the project does, and not of its tests or of somebody else's code."""
+    return not (is_test(path) or is_fixture(path) or is_vendored(path) or is_lock_file(path))
+
+
+class Project:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.facts: dict[object, Any] = {}
+        self._ignore = IgnoreRules(tree.text)
+        self._expected: set[str] = set()
+        self._candidates: dict[str, list[str]] = {}
+
+    def locate(self, folder: str, relative: str) -> str | None:
+        """The file or folder that `relative` names from `folder`. What lies inside a submodule is the submodule."""
+        path = join(folder, relative)
+        for _ in range(_LINKS_FOLLOWED):
+            if path is None or path in self.tree or self.tree.is_folder(path):
+                return path
+            holder = next(filter(None, map(self.tree.file, ancestors(path)[:-1])), None)
+            if holder is None or holder.is_regular:
+                return None
+            if holder.kind is not Kind.SYMLINK:
+                return holder.path
+            path = join(folder_of(holder.path), holder.text + path[len(holder.path) :])
+        return None
+
+    def first(self, folders: Iterable[str], *names: str) -> str | None:
+        """The first of `names` that exists in the first of `folders` that has one."""
+        found = (self.locate(folder, name) for folder in folders for name in names)
+        return next((path for path in found if path is not None), None)
+
+    def ending_in(self, tail: str) -> list[str]:
+        """The files and folders, anywhere, whose last parts are `tail`."""
+        return [path for path in self._by_name.get(name_of(tail), ()) if f"/{path}".endswith(f"/{tail}")]
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        index: dict[str, list[str]] = {}
+        for path in (*self.tree.paths(), *sorted(self.tree.folders)):
+            index.setdefault(name_of(path), []).append(path)
+        return index
+
+    def ignores(self, path: str) -> bool:
+        return bool(path) and (self._ignore.ignores(path) or self._ignore.ignores(path + "/"))
+
+    @cached_property
+    def manifests(self) -> list[Manifest]:
+        """Those of every package in the repository, outermost first."""
+        paths = [path for path in self.tree.paths() if ecosystem_of(path) and is_product(path)]
+        found = (manifest_at(self.tree, path) for path in sorted(paths, key=lambda path: path.count("/")))
+        return [manifest for manifest in found if manifest]
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """What the project and its packages are called, squashed."""
+        found = {manifest.name for manifest in self.manifests}
+        found |= {re.sub(r"(\.git|/v\d+)?/?$", "", manifest.repository) for manifest in self.manifests}
+        readme = self.first([""], "README.md", "README.rst", "readme.md") or ""
+        if title := re.search(r"(?m)^# +(.+)|^(.+)\n===", self.tree.text(readme)[:2000]):
+            found |= {title[1] or title[2], re.split(r"[:–—]| - ", title[1] or title[2])[0]}
+        return frozenset(squash(name_of(re.sub(r"/v\d+$", "", name))) for name in found) - {""}
+
+    def expect(self, words: Iterable[str]) -> None:
+        """Have the next search look for these words too."""
+        self._expected.update(words)
+
+    def holders(self, word: str) -> Iterator[str]:
+        """The files, other than documents, that hold `word`."""
+        if word not in self._candidates:
+            words = (self._expected | {word}) - self._candidates.keys()
+            paths = [path for path in self.tree.grep(words) if not is_document(path)]
+            self._candidates.update(dict.fromkeys(words, sorted(paths, key=lambda path: not is_product(path))))
+        needle = word.encode("utf-8", "surrogateescape")
+        return (path for path in self._candidates[word] if (file := self.tree.file(path)) and needle in file.utf8)
+
+    def mention(self, word: str, pattern: str = "", among: Callable[[str], bool] = is_product) -> Place | None:
+        """The first line outside the documents that holds `word` and matches `pattern`."""
+        for path in filter(among, self.holders(word)):
+            text = self.tree.text(path)
+            if found := re.search(pattern or re.escape(word), text):
+                return Place(path, text.count("\n", 0, found.end() - 1) + 1)
+        return None

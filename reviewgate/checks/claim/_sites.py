@@ -1,0 +1,49 @@
+"""Documentation sites, whose generators resolve links by rules of their own."""
+
+from itertools import product
+
+from reviewgate.checks.claim._project import Project, per_project
+from reviewgate.model.paths import ancestors, folder_of, name_of, stem_of
+
+_MKDOCS = ("mkdocs.yml", "mkdocs.yaml", "zensical.toml")
+_MARKERS = (
+    *("conf.py", "book.toml", "_config.yml", "_quarto.yml", "_sidebar.md", "mint.json", "docs.json", "docfx.json"),
+    *(".vitepress", ".vuepress", "hugo.toml", "hugo.yaml", "hugo.yml", "archetypes", ".gitbook.yaml", "myst.yml"),
+    *(f"{tool}.config.{end}" for tool in ("docusaurus", "astro", "rspress") for end in ("js", "ts", "mjs")),
+)
+_CONTENT = ("docs", "doc", "content", "src", "pages", "site", "website", "www")
+_STATIC = ("", "static", "public", "assets", "content", "docs", "src", "src/content/docs", ".vuepress/public")
+_PAGE_ENDINGS = (".md", ".mdx", ".rst", ".ipynb", "/index.md", "/index.mdx", "/index.rst", "/_index.md", "/README.md")
+
+
+@per_project
+def _has_marker(project: Project, folder: str) -> bool:
+    return project.first([folder], *_MKDOCS, *_MARKERS) is not None
+
+
+def site_of(project: Project, path: str) -> str | None:
+    """The folder of the site that the document at `path` is a page of."""
+    for folder in ancestors(path):
+        if _has_marker(project, folder):
+            inside = path[len(folder) :].lstrip("/").partition("/")[0]
+            if folder or inside in _CONTENT or (project.first([""], "_config.yml", "conf.py") and "README" not in path):
+                return folder
+    # Docusaurus and others keep their settings in a folder beside the pages.
+    if path.startswith("docs/"):
+        return next((name for name in ("website", "site", "www") if _has_marker(project, name)), None)
+    return None
+
+
+def site_target(project: Project, page: str, site: str, target: str) -> str | None:
+    """The source of the page or asset at the address `target`."""
+    if target.startswith("/"):
+        folders = [*ancestors(page), *(f"{site}/{name}".strip("/") for name in _STATIC)]
+    else:
+        folders = [folder_of(page), f"{folder_of(page)}/{stem_of(page)}".lstrip("/"), *ancestors(page)[1:]]
+    address = target.strip("/")
+    bare = address.removesuffix(".html").removesuffix(".md").removesuffix("/index") or "."
+    names = [*(bare + ending for ending in _PAGE_ENDINGS), address or "."]
+    if name_of(address) in ("index", "index.html", "index.md"):
+        names.append(folder_of(address) + "/README.md" if "/" in address else "README.md")
+    found = (project.locate(folder, name) for folder, name in product(folders, names))
+    return next((path for path in found if path is not None), None)

@@ -1,0 +1,75 @@
+"""Prose that says the repository holds something: a Dockerfile, a Helm chart, tests."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, partial
+from typing import Any
+
+from reviewgate.checks.claim._claim import Claim, Ruling, supported, unsupported
+from reviewgate.checks.claim._page import Page
+from reviewgate.checks.claim._project import Project
+from reviewgate.checks.claim._suspects import is_document, is_readme
+from reviewgate.checks.claim._wording import Sentence, prose, says
+from reviewgate.model.paths import is_vendored, stem_of
+from reviewgate.model.resources import rule_data
+
+
+@cache
+def _pattern(source: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w/.-])(?:{source})(?![\w/-])", re.IGNORECASE)
+
+
+def pitch(page: Page) -> Iterator[Sentence]:
+    """The sentences in which the project describes itself."""
+    if is_readme(page.path) or stem_of(page.path).lower() in ("features", "overview", "index", "about"):
+        for sentence in page.sentences:
+            passage = sentence.passage
+            foreign = any(says("foreign_section", title) for title in passage.headings[1:])
+            denied = passage.lead.rstrip().endswith(":") and says("negated", prose(passage.lead.rpartition(". ")[2]))
+            if not (foreign or denied or passage.heading or sentence.text.rstrip().endswith("?")):
+                yield sentence
+
+
+def is_feature_item(sentence: Sentence) -> bool:
+    passage = sentence.passage
+    return bool(passage.group) and says("features", " ".join((*passage.headings[-1:], passage.lead[-80:])))
+
+
+def claims(page: Page) -> Iterator[Claim]:
+    for sentence in pitch(page):
+        lowered = sentence.text.lower()
+        for artifact in rule_data("claims/artifacts.toml")["artifact"]:
+            if any(hint in lowered for hint in artifact["hints"]) and (match := _claimed(sentence, artifact)):
+                judge = partial(_judge, artifact, match[0])
+                yield Claim(
+                    "no-trace",
+                    sentence.line_at(match.start()),
+                    artifact["name"],
+                    judge,
+                    tuple(artifact.get("words", ())),
+                )
+
+
+def _claimed(sentence: Sentence, artifact: dict[str, Any]) -> re.Match[str] | None:
+    match = _pattern(artifact["boast"]).search(sentence.text) if "boast" in artifact else None
+    if not match and (match := _pattern(artifact["noun"]).search(sentence.text)):
+        before, after = sentence.text[: match.start()], sentence.text[match.end() :]
+        listed = is_feature_item(sentence) and len(before.split()) <= 4
+        if not (listed or says("ships", before) or says("is_shipped", after)) or says("created", prose(before)):
+            return None
+    if match and sentence.asserts(match.start()) and not says("advice", prose(sentence.text[: match.start()])):
+        return match
+    return None
+
+
+def _judge(artifact: dict[str, Any], phrase: str, project: Project) -> Ruling:
+    files = re.compile(artifact["files"], re.IGNORECASE)
+    for path in filter(files.search, project.tree.paths()):
+        file = project.tree.file(path)
+        counts = artifact.get("documents") or not is_document(path)
+        if counts and not is_vendored(path) and file and (file.read_raw() != b"" or artifact.get("may_be_empty")):
+            return supported(path)
+    for word in artifact.get("words", ()):
+        if place := project.mention(word):
+            return supported(*place[:2])
+    return unsupported(f'the text says "{phrase}", but the repository has no {artifact["name"]}')

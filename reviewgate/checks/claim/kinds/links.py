@@ -1,0 +1,130 @@
+"""Links, images, anchors and workflow badges."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import partial
+from urllib.parse import unquote
+
+from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, not_checkable, suggestion, supported, unsupported
+from reviewgate.checks.claim._page import Page
+from reviewgate.checks.claim._project import Project, per_project, squash
+from reviewgate.checks.claim._sites import site_of, site_target
+from reviewgate.checks.claim._wording import prose
+from reviewgate.languages.docs import document
+from reviewgate.languages.docs.model import Document
+from reviewgate.model.paths import folder_of, is_prose, join, name_of, stem_of, suffix_of
+
+_EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
+_TEMPLATED = re.compile(r"(?i)[{}<>$*|…]|\.\.\.|^[@~%]|^(url|link|path|todo|tbd)$|path/to|^[\w.]+@|^(your|link)[-_]")
+_PROMISED = re.compile(r"(?i)^\[ \]|\b(coming soon|to be written|not yet written|planned\)|todo\b)")
+_FORGE_PAGES = re.compile(r"(\.\./)+(-/)?(issues|pulls?|wiki|releases|actions|discussions|tags|security|blob|tree)\b")
+_GITHUB_FILE = re.compile(
+    r"https://(?:github\.com/([\w.-]+/[\w.-]+)/(?:blob|tree|raw)|raw\.githubusercontent\.com/([\w.-]+/[\w.-]+))"
+    r"/(?:main|master|HEAD)/([^#?]+)"
+)
+_WORKFLOW_BADGE = re.compile(
+    r"https://(?:github\.com/([\w.-]+/[\w.-]+)/actions/workflows"
+    r"|img\.shields\.io/github/actions/workflow/status/([\w.-]+/[\w.-]+))/([\w.-]+\.ya?ml)"
+)
+_BUILT_IN_ANCHOR = re.compile(r"|top|readme|l\d+(c\d+)?(-l\d+(c\d+)?)?|[/!:].*|.*=.*|(user-content-)?fn.*|.*-ov-file")
+
+
+def claims(page: Page) -> Iterator[Claim]:
+    for link in page.document.links:
+        target = unquote(link.target)
+        if _TEMPLATED.search(target) or _PROMISED.search(prose(link.context[:500])):
+            continue
+        if own := _WORKFLOW_BADGE.match(target) or _GITHUB_FILE.match(target):
+            path = f".github/workflows/{own[3]}" if own.re is _WORKFLOW_BADGE else own[3]
+            yield Claim("dead-link", link.line, own[0], partial(_judge_url, own[1] or own[2], path))
+        elif not _EXTERNAL.match(target) and not _FORGE_PAGES.match(target):
+            address, _, fragment = target.partition("#")
+            if address := address.partition("?")[0]:
+                yield Claim("dead-link", link.line, address, partial(_judge_file, page, address), (name_of(address),))
+            if not link.image and not _BUILT_IN_ANCHOR.fullmatch(fragment.lower()):
+                yield Claim("dead-anchor", link.line, target, partial(_judge_anchor, page, address, fragment))
+
+
+@per_project
+def _repositories(project: Project) -> set[str]:
+    """The `owner/name` of this repository on GitHub, as its manifests give it."""
+    addresses = " ".join(
+        f"{manifest.repository} {manifest.name}" for manifest in project.manifests if not manifest.folder
+    )
+    return {
+        name.lower().removesuffix(".git") for name in re.findall(r"github(?:\.com[/:]|:)([\w.-]+/[\w.-]+)", addresses)
+    }
+
+
+def _judge_url(repository: str, path: str, project: Project) -> Ruling:
+    known = _repositories(project)
+    if repository.lower() not in known and (known or squash(name_of(repository)) not in project.names):
+        return not_checkable("it is in another repository")
+    found = project.locate("", path)
+    return unsupported(f"this address is of {path}, which does not exist") if found is None else supported(found)
+
+
+def _resolve(page: Page, address: str, project: Project) -> str | None:
+    if page.is_site_page(project):
+        return site_target(project, page.path, site_of(project, page.path) or "", address)
+    folder = "" if address.startswith("/") else page.folder
+    spellings = (unicodedata.normalize(form, address.lstrip("/")) for form in ("NFC", "NFD"))
+    return project.first([folder], address.lstrip("/"), *spellings)
+
+
+def _judge_file(page: Page, address: str, project: Project) -> Ruling:
+    if (found := _resolve(page, address, project)) is not None:
+        return supported(found or ".")
+    path = join("" if address.startswith("/") else page.folder, address.lstrip("/"))
+    if path is None:
+        return not_checkable("it leads out of the repository")
+    if project.ignores(path):
+        return in_doubt(unsupported(f"the link leads to {path}, which git ignores"))
+    reason = f"the link leads to {path}, which does not exist"
+    tip = suggestion(path, [*project.tree.children(folder_of(path)), *project.ending_in(name_of(path))])
+    if page.is_site_page(project):
+        ruling = unsupported(f"the link to {address} leads to no page or file of the site", tip=tip)
+        return in_doubt(ruling) if _may_be_generated(address, project) else ruling
+    if suffix_of(path) == ".html" or not suffix_of(path):
+        # Some other tool may render this file as a site.
+        if source := site_target(project, page.path, "", address):
+            return supported(source)
+        is_route = address.startswith("/") and not project.tree.is_folder(path.partition("/")[0])
+        return in_doubt(unsupported(reason)) if is_route else unsupported(reason, proven=path.isupper(), tip=tip)
+    # A package's README is often a copy of the root's, or is shown beside it.
+    return unsupported(reason, proven=project.first(page.folders, address) is None, tip=tip)
+
+
+def _may_be_generated(address: str, project: Project) -> bool:
+    """Whether a site's generator can make this address, by a slug, a redirect, a label or a build step."""
+    name = name_of(address.rstrip("/"))
+    if not is_prose(name) and suffix_of(name) not in (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"):
+        return True
+    return project.mention(name, among=lambda path: stem_of(path) != "mkdocs") is not None
+
+
+def _judge_anchor(page: Page, address: str, fragment: str, project: Project) -> Ruling:
+    path = _resolve(page, address, project) if address else page.path
+    if path is not None and project.tree.is_folder(path):
+        path = project.first([path], "README.md", "readme.md")
+    file = project.tree.file(path) if path else None
+    target = document(file) if file and file.is_regular and is_prose(file.path) else None
+    if not path or not isinstance(target, Document):
+        return not_checkable("it is not in a document of this repository")
+    name = fragment.lower().removeprefix("user-content-")
+    if name in target.anchors:
+        return supported(path, target.anchors[name])
+    on_site = page.is_site_page(project)
+    alike = [anchor for anchor in target.anchors if _loosely(anchor) == _loosely(name)]
+    if alike and (on_site or path.endswith(".rst")):  # each generator has its own way to spell an anchor
+        return supported(path, target.anchors[alike[0]])
+    where = path if address else "this document"
+    tip = suggestion("#" + name, ("#" + anchor for anchor in alike or target.anchors))
+    ruling = unsupported(f"{where} has no heading or anchor #{fragment}", proven=not (on_site or alike), tip=tip)
+    has_labels = on_site and project.first(page.folders, "conf.py", "myst.yml") is not None
+    return in_doubt(ruling) if path.endswith(".rst") or has_labels or (on_site and target.includes) else ruling
+
+
+def _loosely(anchor: str) -> str:
+    return squash(unicodedata.normalize("NFKD", anchor))

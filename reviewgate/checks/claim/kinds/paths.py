@@ -1,0 +1,97 @@
+"""Paths in inline code."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, not_checkable, suggestion, supported, unsupported
+from reviewgate.checks.claim._page import Page
+from reviewgate.checks.claim._project import Project
+from reviewgate.checks.claim._wording import Span, prose, says
+from reviewgate.model.paths import folder_of, join, name_of, suffix_of
+from reviewgate.model.resources import rule_data
+
+_PATH = re.compile(r"((?:\.{1,2}/)*\.?\w[\w.+-]*(?:/[\w.+-]+)*/?)(?:::?[\w.:-]+(?:\(\))?|#L\d+)?")
+_HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|in|sh|ai)/")
+
+
+def file_names(kind: str) -> list[str]:
+    names: list[str] = rule_data("claims/files.toml")[kind]
+    return names
+
+
+def is_file_name(path: str) -> bool:
+    return suffix_of(path) in file_names("suffixes") or name_of(path) in file_names("names")
+
+
+def is_literal(path: str) -> bool:
+    """Whether `path` is relative, and means itself."""
+    return bool(_PATH.fullmatch(path)) and ":" not in path and not _HOST.match(path) and not says("placeholder", path)
+
+
+def claims(page: Page) -> Iterator[Claim]:
+    for span in page.spans:
+        match = _PATH.fullmatch(span.code)
+        if match and ("/" in match[1] or is_file_name(match[1])) and is_literal(match[1]) and span.asserted:
+            path = match[1]
+            yield Claim(
+                "missing-path", span.line, path, partial(_judge, page, span, path), (name_of(path.rstrip("/")),)
+            )
+
+
+def find(page: Page, path: str, project: Project) -> str | None:
+    """What `path` names, from the document's folder or one above it, or as the tail of a longer path."""
+    found = project.first(page.folders, path)
+    if found is None:
+        found = next(iter(project.ending_in(path.removeprefix("./").rstrip("/"))), None)
+    return found
+
+
+def absent(page: Page, path: str, folders: list[str], project: Project) -> Ruling:
+    """The ruling on a path that is in none of `folders`."""
+    places = [place for folder in folders if (place := join(folder, path))]
+    if not places:
+        return not_checkable("it is outside the repository")
+    if any(map(project.ignores, places)) or not set(path.split("/")).isdisjoint(file_names("outputs")):
+        return not_checkable("it is an output, or is ignored by git")
+    name = name_of(places[0])
+    others = [*project.tree.children(folder_of(places[-1])), *project.ending_in(name)]
+    ruling = unsupported(f"{path} is not in the repository", tip=suggestion(places[-1], others))
+    samples = [spelling for mark in ("example", "sample", "template", "dist", "in") for spelling in _marked(name, mark)]
+    if page.creates(path) or any(map(project.ending_in, samples)) or ".local" in name:
+        return in_doubt(ruling)
+    # Code that names a file may well make it, or look for it in its user's project.
+    named = rf"(?<![\w-]){re.escape(path.strip('./') if suffix_of(name) in file_names('source') else name)}(?![\w-])"
+    return in_doubt(ruling) if not page.is_about_checkout(project) or project.mention(name, named) else ruling
+
+
+def _marked(name: str, mark: str) -> tuple[str, str]:
+    stem, dot, suffix = name.rpartition(".")
+    return f"{name}.{mark}", f"{stem}.{mark}{dot}{suffix}"
+
+
+def _judge(page: Page, span: Span, path: str, project: Project) -> Ruling:
+    if (found := find(page, path, project)) is not None:
+        return supported(found or ".")
+    first = path.removeprefix("./").partition("/")[0]
+    rooted = "/" in path.rstrip("/") and project.first(page.folders, first) is not None
+    shaped = is_file_name(path) or path.endswith("/")
+    vouched = says("present", span.before[-60:]) or _is_in_inventory(page, span, project)
+    sentence = span.sentence
+    elsewhere = (
+        sentence.says("example") or sentence.says("readers_own") or says("readers_own", prose(sentence.passage.lead))
+    )
+    if elsewhere or not shaped or not (rooted or vouched):
+        ruling = in_doubt(unsupported(f"{path} is not in the repository"))
+        # A common name that is found somewhere was perhaps never about that file.
+        return ruling if page.is_about_checkout(project) or rooted else not_checkable("it may be the reader's file")
+    return absent(page, path, page.folders, project)
+
+
+def _is_in_inventory(page: Page, span: Span, project: Project) -> bool:
+    """Whether it opens an item of a list or table in which most items open with a path that exists."""
+    if not span.opens_item:
+        return False
+    group = span.sentence.passage.group
+    items = [other.code for other in page.spans if other.opens_item and other.sentence.passage.group == group]
+    return 2 * sum(project.first(page.folders, item) is not None for item in items) >= len(items)

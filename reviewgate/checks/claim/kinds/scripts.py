@@ -1,0 +1,91 @@
+"""The files that a command runs or reads."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, not_checkable, supported, unsupported
+from reviewgate.checks.claim._page import Page
+from reviewgate.checks.claim._project import Project, squash
+from reviewgate.checks.claim._sessions import Invocation, working_folders
+from reviewgate.checks.claim.kinds.paths import absent, file_names, is_file_name, is_literal
+from reviewgate.model.paths import name_of, stem_of, suffix_of
+from reviewgate.model.resources import rule_data
+
+
+def claims(page: Page) -> Iterator[Claim]:
+    for call in page.invocations:
+        for path in _operands(call.words):
+            if is_literal(path) and path.strip("./"):
+                judge = partial(_judge_operand, page, call, path)
+                yield Claim("missing-path", call.line_of(path), path, judge, (name_of(path.rstrip("/")),))
+        line = " ".join(call.words)
+        for needs in rule_data("claims/commands.toml")["needs"]:
+            if match := re.match(needs["command"], line):
+                yield Claim("missing-path", call.line, match[1], partial(_judge_default, page, call, needs["files"]))
+
+
+def _operands(words: tuple[str, ...]) -> Iterator[str]:
+    if not words:
+        return
+    line = " ".join(words)
+    if "/" in words[0] and (
+        suffix_of(words[0]) in file_names("source") or words[0].startswith(("./scripts/", "./bin/"))
+    ):
+        yield words[0]
+    for pattern in rule_data("claims/commands.toml")["reads"]:
+        if match := re.match(pattern, line):
+            yield match[1].partition("::")[0]
+
+
+def _judge_operand(page: Page, call: Invocation, path: str, project: Project) -> Ruling:
+    folders, certain = working_folders(page.folders, call, project)
+    if not folders:
+        return not_checkable("it is run outside the repository")
+    found = project.first(folders, path, path + ".js")
+    if found is None and not call.steps:  # the text may have said where to stand
+        found = next(iter(project.ending_in(path.removeprefix("./").rstrip("/"))), None)
+    if found is not None:
+        return supported(found or ".")
+    if call.words[0] == "cd" and not _is_own_folder(page, path, project):
+        return not_checkable("it may be a folder that a command made")
+    ruling = absent(page, path, folders, project)
+    return (
+        ruling
+        if certain and not call.doubtful and not _is_readers_script(page, call, path, project)
+        else in_doubt(ruling)
+    )
+
+
+def _is_own_folder(page: Page, path: str, project: Project) -> bool:
+    """Whether `cd path` is meant to stay in the checkout: nothing on the page can have made that folder."""
+    first = path.removeprefix("./").partition("/")[0]
+    made = any(first in word for call in page.invocations if call.words[:1] != ("cd",) for word in call.words)
+    usual = first in rule_data("claims/commands.toml")["usual_folders"] or project.first(page.folders, first)
+    return bool(usual) and not made and squash(first) not in project.names
+
+
+def _is_readers_script(page: Page, call: Invocation, path: str, project: Project) -> bool:
+    """Whether a bare name stands for a file of the reader's, such as the sample that the page has just shown."""
+    if "/" in path.removeprefix("./") or call.words[0] == "cd":
+        return False
+    if not is_file_name(path) or stem_of(path) in file_names("stand_ins"):
+        return True
+    languages = {".py": ("py", "python"), ".js": ("js", "javascript"), ".ts": ("ts", "typescript")}.get(
+        suffix_of(path), ()
+    )
+    return any(
+        block.language in languages and 0 < call.line - block.line < len(block.lines) + 12 for block in page.code_blocks
+    )
+
+
+def _judge_default(page: Page, call: Invocation, names: list[str], project: Project) -> Ruling:
+    """A command that reads a file of a fixed name, as `docker build .` reads `Dockerfile`."""
+    folders, certain = working_folders(page.folders, call, project)
+    found = project.first(folders, *names) or next((path for name in names for path in project.ending_in(name)), None)
+    if found:
+        return supported(found)
+    ruling = unsupported(f"the command needs a {names[0]}, and there is none")
+    shown = any(block.language in ("dockerfile", "docker", "yaml", "yml") for block in page.code_blocks)
+    doubtful = shown or call.doubtful or call.inline or any(map(page.creates, names))
+    return ruling if certain and not doubtful and page.is_about_checkout(project) else in_doubt(ruling)

@@ -1,0 +1,111 @@
+"""Prose that says the project works with a technology: "supports Redis", "a Kafka backend"."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, partial
+
+from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, not_checkable, supported, unsupported
+from reviewgate.checks.claim._page import Page
+from reviewgate.checks.claim._project import Project, is_product, squash
+from reviewgate.checks.claim._suspects import is_document
+from reviewgate.checks.claim._wording import Sentence, phrases, prose, says
+from reviewgate.checks.claim.kinds.artifacts import is_feature_item, pitch
+from reviewgate.model.paths import is_lock_file, is_vendored
+from reviewgate.model.resources import rule_data
+
+_NAME = r"(?:[A-Z]|[a-z]{1,2}[A-Z])[\w+#]*(?:[.-]\w+)*"
+_ITEM = rf"{_NAME}(?: {_NAME}){{0,2}}"
+_ASIDE = r"(?: \d[\d.]*\+?)?(?: \([^()]{0,60}\))?"
+_SERIES = re.compile(rf"(?<![\w`./-]){_ITEM}{_ASIDE}(?:(?:,? (?:and|or|&) |, | ?/ ?){_ITEM}{_ASIDE}){{0,20}}")
+_PART = re.compile(rf"\([^()]*\)|({_ITEM})")
+_REMARK = re.compile(r"""\s*(#(?!\w|\[)|//|/\*|\*|<!--|"?(description|keywords)"?\s*[:=])""")
+_PROMISE = re.compile(r"(?i)\b(todo|fixme|someday|planned|later|not (yet|implemented|supported))\b")
+
+
+@cache
+def _vocabulary() -> dict[str, tuple[str, ...]]:
+    """The traces of each technology, under each of its squashed names."""
+    found = {}
+    for names, traces in rule_data("claims/technologies.toml")["traces"].items():
+        spellings = names.split("|")
+        found |= dict.fromkeys(map(squash, spellings), (*(name.lower() for name in spellings), *traces))
+    return found
+
+
+def claims(page: Page) -> Iterator[Claim]:
+    for sentence in pitch(page):
+        for series in _SERIES.finditer(sentence.text):
+            names = [
+                (_trimmed(part[1]), series.start() + part.start()) for part in _PART.finditer(series[0]) if part[1]
+            ]
+            is_known = any(squash(name) in _vocabulary() for name, _ in names)
+            for name, offset in names:
+                if name and _is_offered(sentence, series, name, is_known) and sentence.asserts(offset):
+                    traces = _vocabulary().get(squash(name)) or _guessed_traces(name)
+                    words = tuple(spelling for trace in traces for spelling in _spellings(trace, name))
+                    yield Claim("no-trace", sentence.line_at(offset), name, partial(_judge, name, words), words)
+
+
+def _trimmed(item: str) -> str:
+    """The technology in a run of capitalised words: Redis in "Optional Redis", Kafka in "Apache Kafka"."""
+    words = re.sub(r"-(backed|based|powered)$", "", item).split()
+    runs = [" ".join(words[start : start + size]) for size in (3, 2, 1) for start in range(len(words) - size + 1)]
+    if known := next((run for run in runs if squash(run) in _vocabulary()), None):
+        return known
+    ordinary = rule_data("claims/technologies.toml")["ordinary"]
+    return " ".join(word for word in words if word.lower() not in ordinary and not says("verb", word))
+
+
+def _is_offered(sentence: Sentence, series: re.Match[str], name: str, is_known: bool) -> bool:
+    """Whether the sentence offers `name` as a capability. A name outside the vocabulary needs a plainer statement."""
+    start = (
+        max(sentence.text.find(name, series.start()), series.start()) if series[0].find(name) < 12 else series.start()
+    )
+    before, after = prose(sentence.text[:start]), sentence.text[series.end() :]
+    if (
+        says("advice", before)
+        or (sentence.says("example") and not is_known)
+        or says("any_of_a_kind", prose(sentence.text))
+    ):
+        return False
+    lead = sentence.passage.lead or " ".join(sentence.passage.headings[-1:])
+    opens_item = bool(sentence.passage.group) and sentence.offset == 0 and not re.search(r"\w", before)
+    role = phrases("role").match(after) is not None
+    if opens_item and says("supported_list", lead[-100:]) and re.match(r"\s*($|[|:(–—-])", after):
+        return is_known or says("role_named", lead[-100:])
+    if is_known:
+        as_feature = is_feature_item(sentence) and (role or says("by_means_of", before) or "-backed" in series[0])
+        return as_feature or says("supports", before) or says("uses", before) or says("is_supported", after)
+    return (says("supports", before) and (role or says("integrates", before) or says("role_named", before[-40:]))) or (
+        role and is_feature_item(sentence) and bool(re.search(r"\w", before) or re.search(r"[a-z][A-Z]", name))
+    )
+
+
+def _guessed_traces(name: str) -> tuple[str, ...]:
+    """What code would call a technology that is not in the vocabulary."""
+    words = [word for word in re.split(r"[ .-]", name.lower()) if len(word) > 2]
+    return (squash(name), *words, re.sub(r"(?<=\w{4})(db|mq|js|s)$", "", squash(name)))
+
+
+def _spellings(trace: str, name: str) -> set[str]:
+    return {trace, trace.upper(), trace.capitalize(), name}
+
+
+def _judge(name: str, words: tuple[str, ...], project: Project) -> Ruling:
+    if squash(name) in project.names:
+        return not_checkable("it is the project's own name")
+    ruling = unsupported(f"the text offers {name}, of which no code, dependency or configuration has a trace")
+    remarked = False
+    for word in sorted(set(words)):
+        pattern = re.compile(rf"(?:(?<![A-Za-z])|(?=[A-Z])){re.escape(word)}" + "(?![a-z])" * (len(word) < 5))
+        for path in project.holders(word):
+            file = project.tree.file(path)
+            for number, line in enumerate(file.lines if file and not is_vendored(path) else (), 1):
+                if word in line and pattern.search(line) and not _PROMISE.search(line):
+                    if is_product(path) and not _REMARK.match(line):
+                        return supported(path, number)
+                    remarked = remarked or is_lock_file(path) or "description" not in line
+    key = squash(name)
+    if named := next((path for path in project.tree.paths() if key in path.lower() and not is_document(path)), None):
+        return supported(named)
+    return in_doubt(ruling) if remarked else ruling

@@ -1,0 +1,53 @@
+"""The rules, one a kind of claim. Each is an error where it has proof or `publish` is set, and otherwise a warning."""
+
+from reviewgate.checks.claim._select import hits_by_kind
+from reviewgate.checks.review import Review
+from reviewgate.checks.rule import rule
+from reviewgate.model.findings import Hit, Severity
+
+
+@rule("claim/dead-link", Severity.ERROR)
+def dead_link(review: Review) -> list[Hit]:
+    """A link, image or workflow badge points at a file that the repository does not hold.
+
+    Add the file, or correct the link. On a page of a documentation site this is a warning, because the site's
+    generator may make the target.
+    """
+    return hits_by_kind(review).get("dead-link", [])
+
+
+@rule("claim/dead-anchor", Severity.ERROR)
+def dead_anchor(review: Review) -> list[Hit]:
+    """A link's `#fragment` matches no heading or anchor in the Markdown file that it points at.
+
+    The reader lands at the top of the page. Add the section, or correct the fragment.
+    """
+    return hits_by_kind(review).get("dead-anchor", [])
+
+
+@rule("claim/missing-path", Severity.ERROR)
+def missing_path(review: Review) -> list[Hit]:
+    """Inline code, a tree listing or a command names a file or folder that is not in the repository.
+
+    Placeholders, ignored paths, outputs and files that the reader is told to create are left alone.
+    """
+    return hits_by_kind(review).get("missing-path", [])
+
+
+@rule("claim/unknown-command", Severity.ERROR)
+def unknown_command(review: Review) -> list[Hit]:
+    """A command names a make target, script, task, module, extra or program that the project does not define.
+
+    Whoever follows the document gets an error. Define it, or show the command that works.
+    """
+    return hits_by_kind(review).get("unknown-command", [])
+
+
+@rule("claim/no-trace", Severity.ERROR)
+def no_trace(review: Review) -> list[Hit]:
+    """A README says that the project supports or ships something of which the repository has no trace.
+
+    A trace is a file of that kind, or the technology's name or one of its client libraries in code or
+    configuration. Build it, move the sentence to a roadmap, or delete it. Without `publish` this is a warning.
+    """
+    return hits_by_kind(review).get("no-trace", [])

@@ -1,0 +1,23 @@
+"""Markdown and reStructuredText files as passages, code blocks, links and anchors."""
+
+from reviewgate.languages.docs.model import Document
+from reviewgate.model.limits import MIB
+from reviewgate.model.paths import suffix_of
+from reviewgate.model.tree import File, Unchecked, per_file
+
+_LARGEST = MIB
+
+
+@per_file
+def document(file: File) -> Document | Unchecked:
+    if file.problem:
+        return file.problem
+    if len(file.utf8) > _LARGEST:
+        return Unchecked(file.path, f"too large to read as a document (over {_LARGEST // MIB} MiB)")
+    if suffix_of(file.path) == ".rst":
+        from reviewgate.languages.docs.rst import read_rst
+
+        return read_rst(file.lines)
+    from reviewgate.languages.docs.markdown import read_markdown
+
+    return read_markdown(file.lines)

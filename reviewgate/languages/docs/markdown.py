@@ -1,0 +1,162 @@
+"""Reads Markdown with markdown-it: CommonMark, GitHub's tables, and the HTML inside."""
+
+import html
+import re
+from functools import cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from reviewgate.languages.docs.model import Document, Link, Outline
+
+_LONGEST_LINE = 5000  # the rest of a longer one is embedded data, on which inline parsing is slow
+_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?(?:</\1>|\Z)")
+_TAG = re.compile(r"</?([A-Za-z][\w-]*)([^<>]*)>")
+_ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'{]+))""", re.I)
+_HTML_HEADING = re.compile(r"(?is)<h([1-6])\b[^<>]*>(.{0,500}?)</h\1>")
+_EXPLICIT_ID = re.compile(r"(?m)\{:?\s*(?:/\*\s*)?\\?#([\w.:-]+)[^{}\n]*\}|^\(([\w.:-]+)\)=$")
+_INCLUDES = re.compile(
+    r"(?m)^\s*(?::::\s+\w+\.|-+8<-+|\{[{%!]|`{3,}\{(?:include|eval-rst)|<!--\s*@include|<[A-Z]|import \w.* from )"
+)
+_ADMONITION = re.compile(r"\s*(?:!!!|\?\?\?\+?|===) ")
+
+
+@cache
+def _parser() -> MarkdownIt:
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+def read_markdown(lines: list[str]) -> Document:
+    skipped = _front_matter(lines)
+    body = _unindent_admonitions([line[:_LONGEST_LINE].replace("\r", " ") for line in lines[skipped:]])
+    text = "\n" * skipped + "\n".join(body) + "\n"
+    environment: dict[str, Any] = {}
+    tokens = _parser().parse(text, environment)
+    reader = _Reader({item["href"]: item["map"][0] + 1 for item in environment.get("references", {}).values()})
+    for index, token in enumerate(tokens):
+        reader.take(token, tokens[index - 1])
+    for match in _EXPLICIT_ID.finditer(text):
+        reader.outline.anchors.setdefault((match[1] or match[2]).lower(), text.count("\n", 0, match.start()) + 1)
+    return reader.outline.finish(front_matter=bool(skipped), includes=bool(_INCLUDES.search(text)))
+
+
+def _front_matter(lines: list[str]) -> int:
+    """How many lines it takes."""
+    if len(lines) > 2 and lines[0] in ("---", "+++") and re.match(r"[\w-]+\s*[:=]|#", lines[1]):
+        return next((number + 1 for number in range(1, len(lines)) if lines[number] == lines[0]), 0)
+    return 0
+
+
+def _unindent_admonitions(lines: list[str]) -> list[str]:
+    """MkDocs indents the body of a note or a tab, which CommonMark would take for code."""
+    result, depth = [], 0
+    for line in lines:
+        if line.strip():
+            depth = min(depth, (len(line) - len(line.lstrip(" "))) // 4)
+        line = line[4 * depth :]
+        if _ADMONITION.match(line):
+            depth, line = depth + 1, ""
+        result.append(line)
+    return result
+
+
+class _Reader:
+    def __init__(self, definitions: dict[str, int]) -> None:
+        self.outline = Outline()
+        self._definitions = definitions  # the line that defines each reference link's target
+        self._groups: list[tuple[int, str]] = []  # the open lists and tables: first line, and lead
+        self._cells: list[str] = []
+        self._line = 1
+
+    def take(self, token: Token, previous: Token) -> None:
+        if token.map:
+            self._line = token.map[0] + 1
+        match token.type:
+            case "inline":
+                self._text(token, previous)
+            case "fence" | "code_block":
+                language, _, title = token.info.strip().partition(" ")
+                name = re.split(r"[^\w+-]", language.lstrip("{."))[0]
+                lines = token.content.removesuffix("\n").split("\n")
+                self.outline.code(self._line + (token.type == "fence"), lines, name, language[len(name) :] + title)
+            case "html_block":
+                self._html_block(token.content)
+            case "bullet_list_open" | "ordered_list_open" | "table_open":
+                outer = self._groups[-1][1] + "\n" if self._groups else ""
+                self._groups.append((self._line, outer + self.outline.last))
+            case "bullet_list_close" | "ordered_list_close" | "table_close":
+                self._groups.pop()
+            case "tr_close":
+                self._row(header=previous.type == "th_close")
+
+    def _text(self, token: Token, opener: Token) -> None:
+        text = self._inline(token)
+        if opener.type == "heading_open":
+            self.outline.heading(self._line, int(opener.tag[1]), _EXPLICIT_ID.sub("", text))
+        elif opener.type in ("th_open", "td_open"):
+            self._cells.append(text)
+        else:
+            group, lead = self._groups[-1] if self._groups else (0, "")
+            self.outline.passage(self._line, text, lead, group)
+
+    def _row(self, header: bool) -> None:
+        text, self._cells = " | ".join(self._cells), []
+        group, lead = self._groups[-1]
+        if header:
+            self._groups[-1] = group, f"{lead}\n{text}"
+        else:
+            self.outline.passage(self._line, text, lead, group)
+
+    def _inline(self, token: Token) -> str:
+        """The plain text of a run of inline markup. Its links and anchors are recorded on the way."""
+        parts: list[str] = []
+        links: list[Link] = []
+        line, struck = self._line, False
+        for child in token.children or ():
+            part = ""
+            if child.type == "text":
+                part = "" if struck else child.content.replace("`", "'").replace("\n", " ")
+            elif child.type in ("softbreak", "hardbreak"):
+                part = "\n"
+            elif child.type == "code_inline":
+                wrapped = "\n" * (child.content not in token.content and "\n" in token.content)
+                part = ("" if struck else "`" + child.content.replace("`", "'") + "`") + wrapped
+            elif child.type in ("s_open", "s_close"):
+                struck = child.type == "s_open"
+            elif child.type == "html_inline":
+                self._tags(child.content, line)
+                part = "\n" * child.content.count("\n") or " " * child.content.startswith("<br")
+            elif child.type in ("link_open", "image") and not struck:
+                target = str(child.attrs.get("href") or child.attrs.get("src") or "")
+                defined = None if "(" + target in token.content else self._definitions.get(target)
+                links.append(Link(defined or line, target, child.type == "image"))
+            parts.append(part)
+            line += part.count("\n")
+        text = "".join(parts)
+        self.outline.links += [link._replace(context=text) for link in links]
+        return text
+
+    def _html_block(self, source: str) -> None:
+        source = _COMMENT.sub(lambda match: "\n" * match[0].count("\n"), source)
+        self._tags(source, self._line)
+        for match in _HTML_HEADING.finditer(source):
+            line = self._line + source.count("\n", 0, match.start())
+            self.outline.heading(line, int(match[1]), " ".join(_plain(match[2]).split()))
+        self.outline.passage(self._line, _plain(source))
+
+    def _tags(self, source: str, line: int) -> None:
+        position = 0
+        for tag in () if source.startswith("<!--") else _TAG.finditer(source):
+            for attribute in _ATTRIBUTE.finditer(source, tag.start(2), tag.end(2)):
+                line += source.count("\n", position, attribute.end())
+                position = attribute.end()
+                name, value = attribute[1].lower(), html.unescape(attribute[attribute.lastindex or 0])
+                if name in ("id", "name"):
+                    self.outline.anchors.setdefault(value.lower(), line)
+                elif tag[1].lower() in ("a", "img", "source", "video"):
+                    self.outline.links.append(Link(line, value.strip(), image=name == "src"))
+
+
+def _plain(source: str) -> str:
+    return html.unescape(_TAG.sub(lambda tag: "\n" * tag[0].count("\n"), source))
