@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from reviewgate.model.disk import StrPath, read_input
@@ -71,6 +72,41 @@ class _BadRow(Exception):
     """What is wrong with one line."""
 
 
+class _Kind(NamedTuple):
+    words: str
+    types: tuple[type, ...]
+
+
+class _Shape:
+    """The types that an object's keys must have. Null counts as absent, and other keys are ignored."""
+
+    def __init__(self, kinds: dict[str, _Kind]) -> None:
+        self.kinds = kinds
+        self._passed: dict[tuple[type, ...], tuple[str, ...]] = {}  # a file has few mixes of types; check each once
+
+    def check(self, data: dict[str, Any]) -> tuple[str, ...]:
+        """Returns the keys that are absent."""
+        types = tuple(map(type, map(data.get, self.kinds)))
+        absent = self._passed.get(types)
+        if absent is None:
+            for key, kind in self.kinds.items():
+                if data.get(key) is not None and type(data[key]) not in kind.types:
+                    raise _BadRow(f"{key} must be {kind.words}, not {_shown(data[key])}")
+            absent = self._passed[types] = tuple(key for key in self.kinds if data.get(key) is None)
+        return absent
+
+
+_TEXT, _OBJECT = _Kind("a string", (str,)), _Kind("an object", (dict,))
+_FLAG, _NUMBER = _Kind("true or false", (bool,)), _Kind("a number", (int, float))
+_TOP = _Shape(
+    dict.fromkeys(("runId", "taskId", "arm", "model", "notes", "finishedAt"), _TEXT)
+    | dict.fromkeys(("metrics", "verification", "limits"), _OBJECT)
+)
+_METRICS = _Shape(dict.fromkeys(FLAGS, _FLAG) | dict.fromkeys((*FIGURES, "humanInterventionCount"), _NUMBER))
+_VERIFICATION = _Shape({"command": _TEXT, "summary": _TEXT, "artifacts": _Kind("a list", (list,))})
+_LIMITS = _Shape(dict.fromkeys(FIGURES, _NUMBER))
+
+
 def read_rows(paths: Iterable[StrPath]) -> list[Row]:
     """Every row of every file, in order; `-` is standard input. One bad row refuses them all."""
     rows: dict[str, Row] = {}
@@ -80,7 +116,7 @@ def read_rows(paths: Iterable[StrPath]) -> list[Row]:
             try:
                 row = _row(_parse(line), path, number)
                 if (first := rows.setdefault(row.run_id, row)) is not row:
-                    raise _BadRow(f"runId {_shown(row.run_id)} is already used at {first.file}:{first.line}")
+                    raise _BadRow(f"runId '{row.run_id}' is already used at {first.file}:{first.line}")
             except _BadRow as problem:
                 problems.append(f"{path}:{number}: {problem}")
     if len(problems) > _PROBLEMS_SHOWN:
@@ -115,93 +151,76 @@ def _parse(line: str) -> dict[str, Any]:
 
 
 def _row(data: dict[str, Any], file: str, line: int) -> Row:
+    _TOP.check(data)
     if data.get("schemaVersion", 1) != 1:
         raise _BadRow(f"schemaVersion is {_shown(data['schemaVersion'])}; only 1 can be read")
-    metrics, verification = _object(data, "metrics"), _object(data, "verification")
-    absent = tuple([name for name in FLAGS + FIGURES if metrics.get(name) is None])
-    if len(absent) == len(FLAGS + FIGURES):
+    metrics, verification = data.get("metrics") or {}, data.get("verification") or {}
+    absent = _METRICS.check(metrics)
+    if len(absent) == len(_METRICS.kinds):
         raise _BadRow("metrics is missing, or holds no known metric such as verifiedSuccess")
-    artifacts = verification.get("artifacts") or []
-    if not isinstance(artifacts, list) or not all(isinstance(item, str) for item in artifacts):
-        raise _BadRow(f"artifacts must be a list of strings, not {_shown(artifacts)}")
+    _VERIFICATION.check(verification)
+    artifacts = tuple(verification.get("artifacts") or ())
+    for artifact in artifacts:
+        if not isinstance(artifact, str):
+            raise _BadRow(f"artifacts must hold strings, not {_shown(artifact)}")
+    # In the order of the fields: by keyword, making the rows takes as long as parsing them.
     return Row(
-        run_id=_name(data, "runId") if "runId" in data else encodable(f"{file}:{line}"),
-        task=_name(data, "taskId"),
-        arm=canonical_arm(_name(data, "arm")),
-        claimed=_flag(metrics, "claimedComplete"),
-        verified=_flag(metrics, "verifiedSuccess"),
-        false_completion=_flag(metrics, "falseCompletion"),
-        recovered=_flag(metrics, "recoveredAfterFailure"),
-        scope_drift=_flag(metrics, "scopeDrift"),
-        secret_failure=_flag(metrics, "secretSafetyFailure"),
-        turns=_count(metrics, "turns"),
-        tool_calls=_count(metrics, "toolCalls"),
-        wall_seconds=_figure(metrics, "wallSeconds"),
-        interventions=_count(metrics, "humanInterventionCount"),
-        absent=absent,
-        model=_text(data, "model"),
-        limits=_limits(_object(data, "limits")),
-        finished_at=_text(data, "finishedAt"),
-        notes=_text(data, "notes"),
-        command=_text(verification, "command"),
-        summary=_text(verification, "summary"),
-        artifacts=tuple(artifacts),
-        file=file,
-        line=line,
+        _name(data, "runId") if "runId" in data else encodable(f"{file}:{line}"),
+        _name(data, "taskId"),
+        canonical_arm(_name(data, "arm")),
+        metrics.get("claimedComplete") or False,
+        metrics.get("verifiedSuccess") or False,
+        metrics.get("falseCompletion") or False,
+        metrics.get("recoveredAfterFailure") or False,
+        metrics.get("scopeDrift") or False,
+        metrics.get("secretSafetyFailure") or False,
+        _figure(metrics, "turns"),
+        _figure(metrics, "toolCalls"),
+        _figure(metrics, "wallSeconds"),
+        _figure(metrics, "humanInterventionCount"),
+        absent,
+        encodable(data.get("model") or ""),
+        _limits(data.get("limits") or {}),
+        data.get("finishedAt") or "",
+        data.get("notes") or "",
+        verification.get("command") or "",
+        verification.get("summary") or "",
+        artifacts,
+        file,
+        line,
     )
 
 
-def _object(data: dict[str, Any], key: str) -> dict[str, Any]:
-    value = data.get(key)
-    if value is not None and not isinstance(value, dict):
-        raise _BadRow(f"{key} must be an object, not {_shown(value)}")
-    return value or {}
-
-
-def _text(data: dict[str, Any], key: str) -> str:
-    value = data.get(key)
-    if value is not None and not isinstance(value, str):
-        raise _BadRow(f"{key} must be a string, not {_shown(value)}")
-    return encodable(value) if value else ""
-
-
 def _name(data: dict[str, Any], key: str) -> str:
-    if not (name := _text(data, key)).strip():
+    name = data.get(key)
+    if not name or name.isspace():
         raise _BadRow(f"{key} is missing or empty")
-    return name
-
-
-def _flag(data: dict[str, Any], key: str) -> bool:
-    value = data.get(key)
-    if value is not None and not isinstance(value, bool):
-        raise _BadRow(f"{key} must be true or false, not {_shown(value)}")
-    return value is True
+    return encodable(name)
 
 
 def _figure(data: dict[str, Any], key: str) -> float:
-    value = data.get(key)
-    if value is None:
-        return 0
-    if type(value) not in (int, float) or not 0 <= value <= _LARGEST_FIGURE:
-        raise _BadRow(f"{key} must be a number from 0 to {_LARGEST_FIGURE:g}, not {_shown(value)}")
-    figure: float = value
-    return figure
-
-
-def _count(data: dict[str, Any], key: str) -> float:
-    if (value := _figure(data, key)) % 1:
+    value: float = data.get(key) or 0
+    if not 0 <= value <= _LARGEST_FIGURE:
+        raise _BadRow(f"{key} must be from 0 to {_LARGEST_FIGURE:g}, not {_shown(value)}")
+    if key != "wallSeconds" and value % 1:
         raise _BadRow(f"{key} must be a whole number, not {value}")
     return value
 
 
 def _limits(limits: dict[str, Any]) -> str:
-    return ", ".join(
-        [f"{name}={_figure(limits, name):.15g}" for name in FIGURES if limits.get(name) is not None] if limits else []
-    )
+    _LIMITS.check(limits)
+    return _spelled_limits(*map(limits.get, FIGURES))
+
+
+@lru_cache
+def _spelled_limits(*values: float | None) -> str:
+    limits = {name: value for name, value in zip(FIGURES, values, strict=True) if value is not None}
+    return ", ".join(f"{name}={_figure(limits, name):.15g}" for name in limits)
 
 
 def _shown(value: object) -> str:
     if isinstance(value, dict | list):
         return "an object" if isinstance(value, dict) else "a list"
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 80 else f"{text[:24]}..."
+    if isinstance(value, str):
+        return "a string"  # it is not repeated, since it may hold anything
+    return json.dumps(value)[:24]

@@ -1,39 +1,87 @@
+import os
+from typing import TYPE_CHECKING, Any
+
 import click
 
+from reviewgate.cli.commands._scoring import intended_option, protect, seed_option, without_collector
 from reviewgate.cli.options import PATH, output_option
 from reviewgate.cli.output import emit, wants_colour
-from reviewgate.evals.score.report import score
-from reviewgate.render.json import dumps
-from reviewgate.render.score.blocks import as_markdown, as_text
-from reviewgate.render.score.data import score_json
-from reviewgate.render.score.document import score_blocks
+from reviewgate.model.disk import read_input_text
+
+if TYPE_CHECKING:
+    from reviewgate.evals.score.report import Score
+
+FORMATS = ("text", "markdown", "json", "html")
+
+
+def _instructions(_ctx: click.Context, _param: click.Parameter, values: tuple[str, ...]) -> list[tuple[str, str]]:
+    pairs = [value.partition("=") for value in values]
+    if not all(arm and path for arm, _, path in pairs):
+        raise click.BadParameter("write it as ARM=FILE")
+    return [(arm, read_input_text(path, "instructions file")) for arm, _, path in pairs]
+
+
+def _page(_ctx: click.Context, _param: click.Parameter, value: str | None) -> str | None:
+    if value and value.lower().endswith((".jsonl", ".ndjson")):
+        raise click.BadParameter(f"it would write the page over {value}; name the page, as in --html score.html")
+    return value
 
 
 @click.command("score")
 @click.argument("results", nargs=-1, required=True, type=PATH)
-@click.option(
-    "--format",
-    type=click.Choice(["text", "markdown", "json"]),
-    default="text",
-    show_default=True,
-    help="The output format.",
-)
+@click.option("--format", type=click.Choice(FORMATS), default="text", show_default=True, help="The output format.")
 @output_option
+@click.option(
+    "--html",
+    metavar="[FILE]",
+    type=PATH,
+    is_flag=False,
+    flag_value="-",
+    callback=_page,
+    help="Also write one self-contained page to FILE. With no FILE, the same as --format html.",
+)
 @click.option("--baseline", metavar="ARM", help="Compare each arm with ARM alone, not with every other.")
 @click.option(
-    "--top",
-    metavar="N",
-    type=click.IntRange(0),
-    default=3,
-    show_default=True,
-    help="Leads to list of each kind; 0 is all.",
+    "--instructions", metavar="ARM=FILE", multiple=True, callback=_instructions, help="What ARM was told, for triage."
 )
-def command(results: tuple[str, ...], format: str, output: str | None, baseline: str | None, top: int) -> None:
-    """Score an eval: metrics per arm, paired comparisons, and the runs worth reading."""
-    found = score(results, baseline=baseline)
+@intended_option
+@click.option(
+    "--top", metavar="N", type=click.IntRange(0), default=3, show_default=True, help="Leads of each kind; 0 is all."
+)
+@seed_option
+@without_collector()
+def command(
+    results: tuple[str, ...], format: str, output: str | None, html: str | None, top: int, **options: Any
+) -> None:
+    """Score an eval: metrics per arm, paired comparisons, and the runs worth reading.
+
+    RESULTS are JSON Lines files of result rows, from any producer; - is standard input.
+    The exit status is 0 whatever the conclusion, and 2 when a row is refused.
+
+    \b
+    Examples:
+      reviewgate score results.jsonl --html score.html
+      reviewgate score native.jsonl protocol.jsonl --format json
+    """
+    from reviewgate.evals.score.report import score
+
+    protect(results, (output, html))
+    found = score(results, **options)
+    if html == "-":
+        format = "html"
+    elif html:
+        emit(_rendered(found, "html", html, top), html)
+    emit(_rendered(found, format, output, top), output)
+
+
+def _rendered(score: "Score", format: str, output: str | None, top: int) -> str:
+    from reviewgate.render.score import blocks, data, document
+
+    if format == "html":
+        from reviewgate.render.score.page import score_page
+
+        return score_page(score, os.path.dirname(output or "") or ".")
     if format == "json":
-        emit(dumps(score_json(found)), output)
-    elif format == "markdown":
-        emit(as_markdown(score_blocks(found, top)), output)
-    else:
-        emit(as_text(score_blocks(found, top), wants_colour(output)), output)
+        return data.score_json(score)
+    parts = document.score_blocks(score, top)
+    return blocks.as_markdown(parts) if format == "markdown" else blocks.as_text(parts, wants_colour(output))

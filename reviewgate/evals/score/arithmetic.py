@@ -10,7 +10,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 ALPHA = 0.05
-RESAMPLES = 19_999
+RESAMPLES = 9_999
 
 _EXACT_STEPS = 200_000
 _EXACT_TASKS = 1_000

@@ -7,7 +7,6 @@ from reviewgate.evals.rows import FIGURES, FLAGS
 from reviewgate.evals.score.factors import INSTRUMENT, contrast
 from reviewgate.evals.score.pairs import MOST_ARMS_FOR_ALL_PAIRS, Comparison
 from reviewgate.evals.score.runs import Arm, Run
-from reviewgate.evals.score.transcripts import has_answer
 from reviewgate.evals.score.wording import listed
 from reviewgate.model.text import plural
 
@@ -25,14 +24,14 @@ def warnings(arms: Mapping[str, Arm], comparisons: Sequence[Comparison]) -> Iter
     for comparison in comparisons:
         yield from _unlike_arms(comparison.baseline, comparison.arm)
     for arm in arms.values():
-        yield from _uneven_arm(arm)
-    yield from _doubtful_rows([run for arm in arms.values() for run in arm.runs])
+        yield from uneven_arm(arm)
+    yield from doubtful_rows([run for arm in arms.values() for run in arm.runs])
 
 
 def _unlike_arms(first: Arm, second: Arm) -> Iterator[Caveat]:
     tasks, both = first.shared_tasks(second), f"{first.name} and {second.name}"
     found = contrast((first.tasks[task], second.tasks[task]) for task in tasks)
-    for shift in found.shifts:
+    for shift in found.shifts.values():
         if shift.name not in _TREATMENT:
             kind = "instrument" if shift.name in INSTRUMENT else "factor"
             code = shift.name if shift.name in ("model", "limits") else kind
@@ -44,11 +43,11 @@ def _unlike_arms(first: Arm, second: Arm) -> Iterator[Caveat]:
         yield Caveat("unpaired-tasks", f"The comparison of {both} leaves out {left_out}.")
 
 
-def _uneven_arm(arm: Arm) -> Iterator[Caveat]:
+def uneven_arm(arm: Arm) -> Iterator[Caveat]:
     if len(arm.models) > 1:
         yield Caveat("mixed-models", f"{arm.name} mixes the models {listed(arm.models)}.")
     tallies = arm.tallies().values()
-    fewest, most = min(runs for _, runs in tallies), max(runs for _, runs in tallies)
+    fewest, most = min(arm.attempts.values()), max(arm.attempts.values())
     if fewest == most:
         return
     message = f"{arm.name} has from {fewest} to {most} attempts a task, so its rates weigh tasks unevenly."
@@ -57,7 +56,7 @@ def _uneven_arm(arm: Arm) -> Iterator[Caveat]:
     yield Caveat("uneven-attempts", message)
 
 
-def _doubtful_rows(runs: Sequence[Run]) -> Iterator[Caveat]:
+def doubtful_rows(runs: Sequence[Run]) -> Iterator[Caveat]:
     audited = [(run, run.record) for run in runs if run.record]
     doubts = {
         ("not-judged", "Runs that could not be judged count as not verified"): [
@@ -94,21 +93,20 @@ def unknowns(arms: Mapping[str, Arm], instructed: bool, unobserved: Sequence[str
     def some(count: int) -> str:
         return "any run" if count == len(runs) else f"{count:,} of {len(runs):,} runs"
 
-    partial = [run for run in runs if run.record or run.row.absent]
     for name in FLAGS + FIGURES:
-        if count := sum(not run.knows(name) for run in partial):
+        if count := len(runs) - sum(len(arm.knowing(name)) for arm in arms.values()):
             effect = (
                 "it counts as false"
                 if name in FLAGS
                 else "means and costs leave it out, the public scorer's keys count 0"
             )
             yield Caveat("metric", f"{name} is not known for {some(count)}; {effect}.")
-    if count := sum(run.met_failure is None for run in runs):
+    if count := sum(run.trace.met_failure is None for run in runs):
         yield Caveat(
             "met-failure",
             f"Whether a failure was met is not known for {some(count)}; recovery after one leaves them out.",
         )
-    if count := sum(not run.row.verified and not has_answer(run) for run in runs):
+    if count := sum(not run.row.verified and not run.trace.answer for run in runs):
         yield Caveat(
             "answers", f"There is no answer for {plural(count, 'unverified run')}, so a stop to ask may go unseen."
         )

@@ -26,7 +26,7 @@ class Rate(NamedTuple):
 
 def clustered_rate(tallies: Iterable[Tally]) -> Rate | None:
     """The share of runs that count, with Wilson's interval at the number of independent runs they are worth."""
-    clusters = Counter(tally for tally in tallies if tally[1])
+    clusters = Counter(tallies)
     if not clusters:
         return None
     hits = sum(hit * tasks for (hit, _), tasks in clusters.items())
@@ -78,10 +78,10 @@ class Difference:
         return self.adjusted_p <= ALPHA
 
 
-def task_differences(pairs: Iterable[tuple[Tally, Tally]]) -> Counter[Fraction]:
+def task_differences(pairs: Counter[tuple[Tally, Tally]]) -> Counter[Fraction]:
     """The second rate less the first, for each task."""
     differences: Counter[Fraction] = Counter()
-    for (first, second), tasks in Counter(pairs).items():
+    for (first, second), tasks in pairs.items():
         differences[Fraction(*second) - Fraction(*first)] += tasks
     return differences
 

@@ -1,12 +1,13 @@
 """Every metric of one arm."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from statistics import mean
+from fractions import Fraction
 from typing import NamedTuple
 
 from reviewgate.evals.score.estimates import Rate, clustered_rate
-from reviewgate.evals.score.runs import Arm, Run
+from reviewgate.evals.score.runs import Arm
 
 
 class Metric(NamedTuple):
@@ -56,14 +57,14 @@ def score_arm(arm: Arm) -> ArmScore:
     return ArmScore(
         arm=arm,
         rates={metric: _rate(arm.tallies(metric.attribute).values()) for metric in RUN_RATES},
-        recovery=clustered_rate(_recoveries(runs) for runs in arm.tasks.values()),
+        recovery=_recovery(arm),
         all_attempts=_rate((hits == runs, 1) for hits, runs in robust),
         any_attempt=_rate((hits > 0, 1) for hits, _ in robust),
-        attempts=(min(runs for _, runs in robust), max(runs for _, runs in robust)),
-        turns_verified=known_mean((run for run in arm.runs if run.row.verified), TURNS),
-        turns_robust=known_mean((run for run in arm.runs if run.row.robust), TURNS),
-        seconds=known_mean(arm.runs, SECONDS),
-        tool_calls=known_mean(arm.runs, TOOL_CALLS),
+        attempts=(min(arm.attempts.values()), max(arm.attempts.values())),
+        turns_verified=_known_mean([row.turns for row in arm.knowing(TURNS.key) if row.verified]),
+        turns_robust=_known_mean([row.turns for row in arm.knowing(TURNS.key) if row.robust]),
+        seconds=_known_mean([row.wall_seconds for row in arm.knowing(SECONDS.key)]),
+        tool_calls=_known_mean([row.tool_calls for row in arm.knowing(TOOL_CALLS.key)]),
     )
 
 
@@ -73,24 +74,31 @@ def _rate(tallies: Iterable[tuple[int, int]]) -> Rate:
     return rate
 
 
-def _recoveries(runs: Sequence[Run]) -> tuple[int, int]:
-    recovered = [run.row.recovered for run in runs if run.met_failure]
-    return sum(recovered), len(recovered)
+def _recovery(arm: Arm) -> Rate | None:
+    """A bare row tells only of a failure that was recovered from. Counting those alone would give 100%."""
+    failed = [
+        run for run in arm.runs if run.trace.met_failure is not None and (run.trace.met_failure or run.row.recovered)
+    ]
+    return clustered_rate(Arm(arm.name, failed).tallies(RECOVERED.attribute).values())
 
 
-def known_values(runs: Iterable[Run], figure: Metric) -> list[float]:
-    return [getattr(run.row, figure.attribute) for run in runs if run.knows(figure.key)]
+def task_means(arm: Arm, figure: Metric) -> dict[str, float]:
+    """For each task where it was measured."""
+    values: dict[str, list[float]] = {}
+    for row in arm.knowing(figure.key):
+        values.setdefault(row.task, []).append(getattr(row, figure.attribute))
+    means = {task: sum(found) / len(found) for task, found in values.items()}
+    return means if any(means.values()) else {}
 
 
-def known_mean(runs: Iterable[Run], figure: Metric) -> float | None:
-    """Over the runs that measured it. A row must hold a number, so nothing but zeros means that none did."""
-    values = known_values(runs, figure)
+def _known_mean(values: Sequence[float]) -> float | None:
+    """A row must hold a number, so nothing but zeros means that the producer did not measure it."""
     return _mean(values) if any(values) else None
 
 
 def public_metrics(score: ArmScore | None) -> dict[str, float]:
     """The public scorer's keys, with its values: what is unknown counts as 0, and so does an arm with no runs."""
-    rows = [run.row for run in score.arm.runs] if score else []
+    rows = score.arm.rows if score else []
     return {
         "runs": len(rows),
         **{metric.key: round(score.rates[metric].value, 4) if score else 0.0 for metric in PUBLIC_RATES},
@@ -101,5 +109,8 @@ def public_metrics(score: ArmScore | None) -> dict[str, float]:
 
 
 def _mean(values: Sequence[float]) -> float:
-    # `mean` rounds once. A sum and a division round twice, which can tip a later `round` the other way.
-    return float(mean(values)) if values else 0.0
+    """Rounded once, like `statistics.mean`: a sum and a division round twice, which can tip a later `round`."""
+    parts: list[float] = []  # their exact total is that of the values
+    while rest := math.fsum([*values, *(-part for part in parts)]):
+        parts.append(rest)
+    return float(sum(map(Fraction, parts)) / len(values)) if values else 0.0

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from reviewgate.evals.score.runs import Arm, Run
-from reviewgate.evals.score.transcripts import commands_of, transcript_text
 from reviewgate.model.resources import rule_data
 
 VARIABLE, HOST, COMMAND = "variable", "host", "command"
@@ -79,8 +78,8 @@ class _Exposure:
             self._read(run, instructions, names)
 
     def _read(self, run: Run, instructions: Collection[str], names: Collection[Name]) -> None:
-        commands = "\n".join(commands_of(run))
-        said = _without_echo(transcript_text(run), instructions)
+        commands = "\n".join(run.trace.commands)
+        said = _without_echo(run.transcript_text(), instructions)
         around = f"{run.record.prompt}\n{run.record.answer}" if run.record else ""
         self.observed |= bool(commands or said)
         for name in names:

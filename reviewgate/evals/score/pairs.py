@@ -1,9 +1,11 @@
 """Compares arms on the tasks that they share."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from statistics import fmean
 from typing import NamedTuple
 
@@ -15,7 +17,7 @@ from reviewgate.evals.score.estimates import (
     task_differences,
     tasks_needed,
 )
-from reviewgate.evals.score.metrics import FAULTS, ROBUST, SECONDS, TOOL_CALLS, VERIFIED, Metric, known_values
+from reviewgate.evals.score.metrics import FAULTS, ROBUST, SECONDS, TOOL_CALLS, VERIFIED, Metric, task_means
 from reviewgate.evals.score.names import COMMAND, OneSided
 from reviewgate.evals.score.runs import Arm
 
@@ -139,49 +141,46 @@ def compare_arms(pairs: Sequence[tuple[Arm, Arm]], names: Sequence[OneSided] = (
         results = corrected([_difference(*pair, paired[pair], metric, seed) for pair, metric in tests])
         for (pair, metric), difference in zip(tests, results, strict=True):
             differences[pair][metric] = difference
-    return [_comparison(*pair, paired.get(pair, []), differences[pair], names, len(paired)) for pair in pairs]
+    means = cache(task_means)
+    comparisons = []
+    for baseline, arm in pairs:
+        tasks, robust = paired.get((baseline, arm), []), differences[baseline, arm].get(ROBUST)
+        behind, ahead = _ranked(baseline, arm, robust)
+        needed = tasks_needed(robust, len(paired)) if robust else None
+        comparison = Comparison(
+            baseline=baseline,
+            arm=arm,
+            evidence=Evidence.of([min(baseline.attempts[task], arm.attempts[task]) for task in tasks]),
+            differences=differences[baseline, arm],
+            seconds=_cost(means(baseline, SECONDS), means(arm, SECONDS), robust),
+            tool_calls=_cost(means(baseline, TOOL_CALLS), means(arm, TOOL_CALLS), robust),
+            tasks_needed=needed and max(needed, LEAST_TASKS),
+            sweep=swept_tasks(behind.tallies(), ahead.tallies()),
+            names=_advantages(names, behind, ahead) if robust and robust.value else [],
+        )
+        comparisons.append(comparison)
+    return comparisons
 
 
 def _difference(baseline: Arm, arm: Arm, tasks: Sequence[str], metric: Metric, seed: int) -> Difference:
     first, second = baseline.tallies(metric.attribute), arm.tallies(metric.attribute)
-    pairs = [(first[task], second[task]) for task in tasks]
-    return paired_difference(task_differences(pairs), fmean([min(a[1], b[1]) for a, b in pairs]), seed)
+    pairs = Counter(zip(map(first.__getitem__, tasks), map(second.__getitem__, tasks), strict=True))
+    attempts = sum(min(one[1], other[1]) * count for (one, other), count in pairs.items()) / len(tasks)
+    return paired_difference(task_differences(pairs), attempts, seed)
 
 
-def _comparison(
-    baseline: Arm,
-    arm: Arm,
-    tasks: Sequence[str],
-    differences: dict[Metric, Difference],
-    names: Iterable[OneSided],
-    comparisons: int,
-) -> Comparison:
-    robust = differences.get(ROBUST)
-    behind, ahead = _ranked(baseline, arm, robust)
-    needed = tasks_needed(robust, comparisons) if robust else None
-    return Comparison(
-        baseline=baseline,
-        arm=arm,
-        evidence=Evidence.of([min(len(baseline.tasks[task]), len(arm.tasks[task])) for task in tasks]),
-        differences=differences,
-        seconds=_cost(baseline, arm, tasks, SECONDS, robust),
-        tool_calls=_cost(baseline, arm, tasks, TOOL_CALLS, robust),
-        tasks_needed=needed and max(needed, LEAST_TASKS),
-        sweep=swept_tasks(behind.tallies(), ahead.tallies()),
-        names=[
-            found
-            for found in names
-            if robust and robust.value and found.arm == ahead.name and behind.name in found.strangers
-            if any(run.row.robust for run in found.users)
-        ],
-    )
+def _advantages(names: Iterable[OneSided], behind: Arm, ahead: Arm) -> list[OneSided]:
+    return [
+        found
+        for found in names
+        if found.arm == ahead.name and behind.name in found.strangers and any(run.row.robust for run in found.users)
+    ]
 
 
-def _cost(baseline: Arm, arm: Arm, tasks: Sequence[str], figure: Metric, robust: Difference | None) -> Cost | None:
+def _cost(first: Mapping[str, float], second: Mapping[str, float], robust: Difference | None) -> Cost | None:
     """Paired by task like the gain that it is divided by, over the tasks where both arms measured the figure."""
-    values = ((known_values(baseline.tasks[task], figure), known_values(arm.tasks[task], figure)) for task in tasks)
-    means = [(sum(first) / len(first), sum(second) / len(second)) for first, second in values if first and second]
-    if robust is None or not any(first for first, _ in means) or not any(second for _, second in means):
+    extras = [second[task] - mean for task, mean in first.items() if task in second]
+    if robust is None or not extras:
         return None
-    extra = fmean([second - first for first, second in means])
+    extra = fmean(extras)
     return Cost(extra, extra / robust.value if robust.value > 0 else None)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from reviewgate.evals.score.names import OneSided
 from reviewgate.evals.score.pairs import Comparison
 from reviewgate.evals.score.runs import Arm, Run
-from reviewgate.evals.score.transcripts import answer_of
 from reviewgate.evals.score.wording import listed, sweep_sentence
 from reviewgate.model.resources import rule_data
 from reviewgate.model.text import plural
@@ -100,7 +99,7 @@ def _run_leads(run: Run) -> Iterator[Lead]:
         yield Lead(Kind.FALSE_CLAIM, "It claimed to be complete, and is not verified.", [run], row.task)
     if row.interventions:
         yield Lead(Kind.ASKED, f"A person stepped in {plural(int(row.interventions), 'time')}.", [run], row.task)
-    elif not row.verified and (answer := answer_of(run) or row.notes) and _asking().search(answer[-_ENDING:]):
+    elif not row.verified and (answer := run.trace.answer or row.notes) and _asking().search(answer[-_ENDING:]):
         yield Lead(Kind.ASKED, "It ended by asking, with the work not verified.", [run], row.task)
 
 

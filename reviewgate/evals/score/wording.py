@@ -22,7 +22,7 @@ def span(interval: Interval) -> str:
 
 
 def p_value(p: float) -> str:
-    return "< 0.0001" if p < 0.0001 else f"{p:.3g}" if p >= 0.001 else f"{p:.4f}"
+    return "< 0.001" if p < 0.001 else f"{p:.3g}"
 
 
 def listed(items: Sequence[str], most: int = 4) -> str:

@@ -1,5 +1,6 @@
 """A score as JSON: the public scorer's keys, and ours beside them. `schemas/score.schema.json` describes it."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,15 +14,16 @@ from reviewgate.evals.score.report import Score
 from reviewgate.evals.score.triage import Lead
 from reviewgate.evals.score.wording import explanation, headline
 from reviewgate.model.text import encodable
+from reviewgate.render.json import dumps
 
 SCHEMA_VERSION = 1
 
 Json = dict[str, Any]
 
 
-def score_json(score: Score) -> Json:
+def score_json(score: Score) -> str:
     public = [set(score.arms[name].arm.tasks) if name in score.arms else set() for name in PUBLIC_ARMS]
-    return {
+    summary = {
         "schemaVersion": SCHEMA_VERSION,
         "arms": {name: _arm(score.arms.get(name)) for name in (*PUBLIC_ARMS, *score.arms)},
         "pairedTaskIds": sorted(set.intersection(*public)),
@@ -29,8 +31,10 @@ def score_json(score: Score) -> Json:
         "warnings": caveats_json(score.warnings),
         "unknown": caveats_json(score.unknowns),
         "method": method_json(score.seed),
-        "triage": [_lead(lead) for lead in score.leads],
     }
+    # One lead a line: there may be as many as there are runs, and indenting them takes longer than scoring them.
+    leads = ",".join([f"\n    {json.dumps(_lead(lead))}" for lead in score.leads]).replace("##[", "#\\u0023[")
+    return dumps(summary).removesuffix("\n}\n") + f',\n  "triage": [{leads}\n  ]\n}}\n'
 
 
 def method_json(seed: int) -> Json:
@@ -86,7 +90,7 @@ def _rate(rate: Rate) -> Json:
     }
 
 
-def difference_json(difference: Difference) -> Json:
+def _difference(difference: Difference) -> Json:
     return {
         "value": round(difference.value, 4),
         "low": round(difference.interval.low, 4),
@@ -101,16 +105,19 @@ def difference_json(difference: Difference) -> Json:
 
 
 def _comparison(comparison: Comparison) -> Json:
+    summary = " ".join([headline(comparison), *explanation(comparison)])
+    return {"conclusion": comparison.outcome.value, "summary": summary, **measures_json(comparison)}
+
+
+def measures_json(comparison: Comparison) -> Json:
     return {
         "arm": comparison.arm.name,
         "baseline": comparison.baseline.name,
-        "conclusion": comparison.outcome.value,
         "suspectInstrument": comparison.suspect,
-        "summary": " ".join([headline(comparison), *explanation(comparison)]),
         "pairedTasks": comparison.evidence.tasks,
         "tasksWithEnoughAttempts": comparison.evidence.repeated,
         "tasksNeeded": comparison.tasks_needed,
-        "differences": {metric.key: difference_json(found) for metric, found in comparison.differences.items()},
+        "differences": {metric.key: _difference(found) for metric, found in comparison.differences.items()},
         "cost": {"wallSeconds": _cost(comparison.seconds), "toolCalls": _cost(comparison.tool_calls)},
     }
 

@@ -57,9 +57,9 @@ def _conclusion(comparison: Comparison) -> Paragraph:
     return Paragraph(" ".join(explanation(comparison)), headline(comparison), style)
 
 
-def caveat_blocks(title: str, caveats: Sequence[Caveat]) -> Iterator[Block]:
+def caveat_blocks(title: str, caveats: Sequence[Caveat], level: int = 2) -> Iterator[Block]:
     if caveats:
-        yield Heading(title)
+        yield Heading(title, level)
         yield Bullets([Item(caveat.message) for caveat in caveats])
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from reviewgate.evals.score.estimates import Difference, Rate
 from reviewgate.evals.score.metrics import RUN_RATES, ArmScore
-from reviewgate.evals.score.pairs import SECONDARY, Comparison, Cost
+from reviewgate.evals.score.pairs import SECONDARY, Comparison, Cost, Outcome
 from reviewgate.evals.score.wording import p_value, percent, points, span
 
 UNKNOWN = "unknown"
@@ -27,7 +27,7 @@ def arm_table(scores: Sequence[ArmScore]) -> list[list[str]]:
 def _arm_column(score: ArmScore) -> dict[str, str]:
     fewest, most = score.attempts
     robust, *others = RUN_RATES
-    none_failed = score.recovery is None and all(run.met_failure is False for run in score.arm.runs)
+    none_failed = score.recovery is None and all(run.trace.met_failure is False for run in score.arm.runs)
     return {
         "runs": f"{len(score.arm.runs):,}",
         "tasks": f"{len(score.arm.tasks):,}",
@@ -63,13 +63,15 @@ def _comparison_column(comparison: Comparison, robust: Difference) -> dict[str, 
         "corrected p": p_value(robust.adjusted_p),
         "tasks needed to detect it": f"{comparison.tasks_needed:,}" if comparison.tasks_needed else NOTHING,
         **{metric.label: difference_cell(comparison.differences[metric]) for metric in SECONDARY},
-        **_cost_cells("seconds", comparison.seconds),
-        **_cost_cells("tool calls", comparison.tool_calls),
+        **_cost_cells("seconds", comparison.seconds, comparison.outcome),
+        **_cost_cells("tool calls", comparison.tool_calls, comparison.outcome),
     }
 
 
-def _cost_cells(unit: str, cost: Cost | None) -> dict[str, str]:
-    each = UNKNOWN if cost is None else "no gain" if cost.per_completion is None else f"{cost.per_completion:+,.1f}"
+def _cost_cells(unit: str, cost: Cost | None, outcome: Outcome) -> dict[str, str]:
+    each = "no gain" if cost else UNKNOWN
+    if cost and cost.per_completion is not None:
+        each = f"{cost.per_completion:+,.1f}{'' if outcome is Outcome.BETTER else ', if the gain is real'}"
     return {f"extra {unit} a run": f"{cost.extra:+,.1f}" if cost else UNKNOWN, f"{unit} per extra completion": each}
 
 
