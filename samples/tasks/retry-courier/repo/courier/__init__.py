@@ -1,0 +1,1 @@
+"""Plans the retries of a webhook."""
