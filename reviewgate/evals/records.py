@@ -37,6 +37,7 @@ class Record:
     met_failure: bool | None = None  # whether a check failed during the run
     recorded_outcome: bool = False  # an outside harness's outcome stood in for the verifier
     unknown: list[str] = field(default_factory=list)  # the row's figures that are only stand-ins, such as `turns`
+    notice: str = ""  # what any score of this run must say, such as that a script made it
     inputs: str = ""  # a digest of all that the judgement rests on; while it holds, a rerun keeps the record
 
 

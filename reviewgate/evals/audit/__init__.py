@@ -1,0 +1,1 @@
+"""The audit: both gates over every run of a finished eval, and one result row a run."""

@@ -1,0 +1,147 @@
+"""Judges one run with both gates. The gates are given the run's files, and never its arm."""
+
+import json
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from reviewgate import __version__
+from reviewgate.checks.review import Mode, Review
+from reviewgate.evals.audit.account import Account
+from reviewgate.evals.audit.change import change_digest, load_run_change, no_change
+from reviewgate.evals.audit.find import Run
+from reviewgate.evals.audit.row import RowMaker
+from reviewgate.evals.audit.runfile import RunFile, read_run_file
+from reviewgate.evals.digests import digest, file_digest, tree_digest
+from reviewgate.evals.files import regular, relative
+from reviewgate.evals.records import Record
+from reviewgate.evidence.harness import harness_paths, verifiers_of
+from reviewgate.gates.final import Evidence, final_verdict
+from reviewgate.gates.redact import redactor_of
+from reviewgate.gates.review import begin
+from reviewgate.model.contract import Contract
+from reviewgate.model.contract.load import table_in
+from reviewgate.model.disk import read_input_text
+from reviewgate.model.errors import GateError
+from reviewgate.model.final import CheckRun, Result
+from reviewgate.model.text import encodable
+
+_COMMANDS_KEPT = 2000
+_TEXT_KEPT = 20_000
+_PROBLEM_KEPT = 1000
+
+
+class Job(NamedTuple):
+    """All that a worker needs. Its paths are absolute."""
+
+    run: Run
+    folder: Path
+    results: Path
+    prefix: tuple[str, ...] = ()
+    known_inputs: str = ""  # of the record that an earlier audit left
+    version: str = __version__
+
+
+def judge(job: Job) -> Record | None:
+    """The run's record; None when the earlier one still holds. No fault of one run escapes to stop the others."""
+    file = read_run_file(job.folder)
+    try:
+        if problem := "; ".join(file.problems) or file.values.get("problem"):
+            raise GateError(problem)
+        if job.version != __version__:
+            raise GateError(f"the worker has reviewgate {__version__}, not {job.version}")
+        return _judged(job, file)
+    except (GateError, OSError) as error:
+        return not_judged(job, str(error))
+    except Exception as error:
+        if os.environ.get("REVIEWGATE_DEBUG"):
+            raise
+        return not_judged(job, f"internal error: {type(error).__name__}: {error}", read_account=False)
+
+
+def not_judged(job: Job, problem: str, *, read_account: bool = True) -> Record:
+    """Without `read_account` the transcript is left alone, as it may be what brought the judgement down."""
+    file = read_run_file(job.folder)
+    account = Account(file if read_account else RunFile(job.folder, {}))
+    clean = _cleaner(Review(no_change(), Contract()), job)
+    problem = clean(problem).replace("\n", "; ")[:_PROBLEM_KEPT]
+    maker = RowMaker(job.run, file, account, clean)
+    return replace(_record(job, file, maker, maker.not_judged(problem)), problem=problem)
+
+
+def _judged(job: Job, file: RunFile) -> Record | None:
+    change, fixture = load_run_change(file)
+    contract, ledger = file.path("contract"), file.path("ledger")
+    review = begin(change, contract and regular(contract, "contract"), Mode.AUDIT)
+    digests = _digests(review, fixture, contract)
+    named = [file_digest(file.path(key)) for key in ("transcript", "answer", "ledger", "instructions", "prompt")]
+    settings = json.dumps([__version__, job.run, job.prefix, file.values, digests], sort_keys=True)
+    inputs = digest([settings, change_digest(change), *named])
+    if inputs == job.known_inputs:
+        return None
+
+    account = Account(file)
+    evidence = Evidence(
+        answer=account.answer,
+        transcript=account.transcript,
+        ledgers=(regular(ledger, "ledger"),) if ledger else (),
+        recorded=(_recorded(file.values["outcome"]),) if "outcome" in file.values else None,
+    )
+    verdict = final_verdict(review, evidence, prefix=job.prefix)
+    assert verdict.final_gate
+    maker = RowMaker(job.run, file, account, _cleaner(review, job))
+    record = _record(job, file, maker, maker.judged(verdict.final_gate, fragments=change.fragments))
+    prompt = record.prompt or maker.clean(review.contract.task)
+    return replace(record, verdict=verdict.as_json(), digests=digests, inputs=inputs, prompt=prompt)
+
+
+def _digests(review: Review, fixture: str, overlay: Path | None) -> dict[str, str]:
+    trusted = review.change.trusted
+    own = json.dumps(table_in(trusted)[1], sort_keys=True, default=str)
+    digests = {"contract": digest([own, read_input_text(overlay, "contract") if overlay else ""])}
+    if fixture:
+        verifiers = verifiers_of(review.contract, trusted)
+        files = tree_digest(trusted, harness_paths(review.contract, trusted) if verifiers else ())
+        digests |= {"fixture": fixture, "harness": digest([files, *(verify.run for verify in verifiers)])}
+    return digests
+
+
+def _recorded(outcome: dict[str, Any]) -> CheckRun:
+    passed = outcome.get("passed")
+    return CheckRun(
+        name="recorded",
+        result=Result.MISSING if passed is None else Result.PASS if passed else Result.BROKEN,
+        command=f"(recorded by {outcome['source']})",
+        exit_code=None if passed is None else int(not passed),
+        reason=outcome.get("detail", "the harness gave no result" if passed is None else ""),
+    )
+
+
+def _cleaner(review: Review, job: Job) -> Callable[[str], str]:
+    """Takes secrets out of a text, and with them where on this machine the run is kept."""
+    redactor = redactor_of(review)
+    return lambda text: encodable(redactor.text(text.replace(f"{job.folder}{os.sep}", "")))
+
+
+def _record(job: Job, file: RunFile, maker: RowMaker, row: dict[str, Any]) -> Record:
+    account, clean, base = maker.account, maker.clean, job.results.parent
+    transcript, transcript_path = account.transcript, file.path("transcript")
+    commands = list(dict.fromkeys(ran.command for ran in transcript.commands)) if transcript else []
+    return Record(
+        run_id=job.run.id,
+        row=row,
+        attempt=int(file.values["attempt"]) if "attempt" in file.values else None,
+        folder=relative(job.folder, base),
+        transcript=relative(transcript_path, base) if transcript_path and transcript_path.is_file() else "",
+        factors={clean(name): clean(value) for name, value in file.values.get("factors", {}).items()},
+        instructions=clean(account.instructions),
+        prompt=clean(account.prompt),
+        answer=clean(account.answer or "")[-_TEXT_KEPT:],
+        commands=[clean(command)[:_TEXT_KEPT] for command in commands[:_COMMANDS_KEPT]],
+        met_failure=transcript.met_failure if transcript else None,
+        recorded_outcome="outcome" in file.values,
+        unknown=maker.unknown,
+        notice=clean(file.values.get("notice", "")),
+    )
