@@ -1,0 +1,1 @@
+"""Turns the output of other eval harnesses into run folders that the audit reads."""
