@@ -1,32 +1,101 @@
-"""The one place where secrets are taken out of text that is about to be shown."""
+"""The one place where secrets are taken out of text that is about to be shown.
+
+It finds them itself, so nothing depends on which rules ran. The engine is loaded with the first text.
+"""
 
 from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from reviewgate.checks.review import Review, per_review
+from reviewgate.model.contract.secrets import Pattern
+from reviewgate.model.findings import Severity
+from reviewgate.model.text import split_lines
 from reviewgate.model.tree import File
 
-MASK = "[redacted]"
+if TYPE_CHECKING:
+    from reviewgate.scanners.masking import KnownValues
+    from reviewgate.scanners.secret import Secret
+
+_LINE_CHARACTERS = 2000  # more of a line is never shown
 
 
 class Redactor:
-    def __init__(self) -> None:
-        self._values: list[str] = []
+    """Hides what it finds in a text, and whatever it found in `files`, wherever that or a piece of it stands."""
+
+    def __init__(self, files: Iterable[File] = (), patterns: tuple[Pattern, ...] = ()) -> None:
+        self._files = files
+        self._patterns = patterns
+        self._texts: dict[str, str] = {}
+        self._lines: dict[File, list[str]] = {}
 
     def learn(self, values: Iterable[str]) -> None:
         """Remember values that a rule found, so that they are hidden wherever they stand."""
-        self._values = sorted({*self._values, *values} - {""}, key=len, reverse=True)
+        for value in values:
+            self._known.add(value)
+            self._texts.clear()
 
     def text(self, text: str) -> str:
         """Any text: a message, a path, an answer, a verifier's output."""
-        for value in self._values:
-            text = text.replace(value, MASK)
-        return text
+        if text and text not in self._texts:
+            self._texts[text] = self._clean(text)
+        return self._texts.get(text, text)
 
     def line(self, file: File, number: int) -> str:
-        """One line of a file."""
-        return self.text(file.line(number))
+        """One line of a file. The whole file is scanned, since a secret may span lines or be named on another."""
+        from reviewgate.checks.secret.facts.scan import secrets_in
+        from reviewgate.scanners.masking import masked, secret_spans
+
+        if file not in self._lines:
+            spans = secret_spans(secrets_in(file, self._patterns))
+            self._lines[file] = split_lines(masked(file.utf8, spans).decode(errors="replace")) if spans else file.lines
+        lines = self._lines[file]
+        return self.text(lines[number - 1][:_LINE_CHARACTERS]) if 0 < number <= len(lines) else ""
+
+    def _clean(self, text: str) -> str:
+        from reviewgate.scanners.engine import scan
+        from reviewgate.scanners.masking import KnownValues, masked, random_spans, secret_spans
+        from reviewgate.scanners.secret import Text
+
+        data = text.encode("utf-8", "surrogatepass")
+        secrets = scan(Text(data), self._patterns)
+        repeated = _remember(KnownValues(), secrets)
+        spans = [*secret_spans(secrets), *random_spans(data), *self._known.spans(data), *repeated.spans(data)]
+        return _as_text(masked(data, spans)) if spans else text
+
+    @cached_property
+    def _known(self) -> "KnownValues":
+        from reviewgate.checks.secret.facts.scan import secrets_in
+        from reviewgate.scanners.masking import KnownValues
+
+        return _remember(KnownValues(), (secret for file in self._files for secret in secrets_in(file, self._patterns)))
+
+
+def _remember(known: "KnownValues", secrets: Iterable["Secret"]) -> "KnownValues":
+    """A user name or a sample password may be an ordinary word, so those are hidden only where they are found."""
+    for secret in secrets:
+        if secret.kind.is_credential and not (secret.chosen and secret.level is Severity.NOTE):
+            known.add(secret.value)
+    return known
+
+
+def _as_text(data: bytes) -> str:
+    try:
+        return data.decode("utf-8", "surrogatepass")
+    except UnicodeDecodeError:  # a mask ended inside a character
+        return data.decode("utf-8", "replace")
+
+
+def redact(text: str) -> str:
+    """`text` without the secrets and private paths in it, where there is no review: an error message, a brief."""
+    return Redactor().text(text)
 
 
 @per_review
 def redactor_of(review: Review) -> Redactor:
-    return Redactor()
+    patterns = review.contract.secrets.patterns
+    for pattern in patterns:
+        from reviewgate.scanners.linear import custom_pattern
+
+        custom_pattern(pattern)  # a bad one is refused even if nothing comes to be scanned
+    return Redactor((side for file in review.change for side in (file.new, file.old) if side), patterns)

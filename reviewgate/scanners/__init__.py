@@ -1,1 +1,27 @@
 """The secret engine. The only home of hyperscan, re2 and detect-secrets."""
+
+from typing import NamedTuple
+
+
+class Exposure(NamedTuple):
+    """A secret or a private path in a piece of text. It never holds the value."""
+
+    line: int
+    name: str  # such as "GitHub token"
+    private_path: bool
+    certain: bool
+
+
+def exposures(text: str) -> list[Exposure]:
+    """The secrets and private paths in `text`, in order. Placeholders and sample passwords are left out."""
+    from reviewgate.model.findings import Severity
+    from reviewgate.scanners.engine import distinct, scan
+    from reviewgate.scanners.secret import Kind, Lines, Text
+
+    data = text.encode("utf-8", "replace")
+    lines = Lines(data)
+    return [
+        Exposure(lines.at(found.start), found.name, found.kind is Kind.PRIVATE_PATH, found.level is Severity.ERROR)
+        for found in distinct(scan(Text(data)))
+        if (found.kind.is_credential or found.kind is Kind.PRIVATE_PATH) and found.level is not Severity.NOTE
+    ]

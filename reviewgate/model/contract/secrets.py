@@ -1,11 +1,22 @@
 """The `[secrets]` table."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from reviewgate.model.contract.keys import key
+from reviewgate.model.contract.keys import REQUIRED, key, not_blank
 from reviewgate.model.patterns import Patterns
+
+
+@dataclass(frozen=True)
+class Pattern:
+    name: str = key(REQUIRED, "What a match is called in findings.", not_blank)
+    regex: str = key(REQUIRED, "An RE2 pattern. A group named `secret` marks the part to hide.", not_blank)
+    severity: Literal["error", "warning", "note"] = key("error", "The severity of a match.")
 
 
 @dataclass(frozen=True)
 class Secrets:
     quarantine: Patterns = key(Patterns(), "Where placeholders may live. Real-looking credentials may not.")
+    exclude: Patterns = key(Patterns(), "Paths in which no secret is reported. Their lines are still redacted.")
+    shared_users: tuple[str, ...] = key((), "Accounts and volumes whose paths name nobody, such as a service's.")
+    patterns: tuple[Pattern, ...] = key((), "The project's own kinds of secret.")

@@ -1,0 +1,1 @@
+"""What the secret rules and the redactor know about a change. Imported when there is something to scan."""

@@ -1,0 +1,117 @@
+"""Which secrets a change exposes, and how sure that is where they stand."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewgate.checks.review import Review, per_review
+from reviewgate.checks.secret.facts.scan import secrets_in
+from reviewgate.model.change import Change
+from reviewgate.model.contract import Contract
+from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.paths import is_fixture, is_prose, is_test, is_vendored, name_of
+from reviewgate.model.tree import File
+from reviewgate.scanners.engine import distinct
+from reviewgate.scanners.secret import Kind, Lines, Secret
+
+_SAMPLE_FOLDERS = frozenset({"doc", "docs", "example", "examples", "sample", "samples", "demo", "testing", "mocks"})
+_SAMPLE_NAMES = ("example", "sample", "template", ".dist", ".test", ".stories.", "readme")
+_LABEL_FOLDERS = frozenset({"locale", "locales", "i18n", "l10n", "lang", "translations"})
+
+
+class Exposed(NamedTuple):
+    file: File
+    secret: Secret
+    place: Place
+    level: Severity
+
+    @property
+    def what(self) -> str:
+        return f"{self.secret.name} ({self.secret.remark})" if self.secret.remark else self.secret.name
+
+
+def judged_files(review: Review) -> list[File]:
+    """The files in which secrets are reported: those that the change wrote, or under `publish` all."""
+    whole = review.contract.publish and not review.change.whole
+    files = (review.after.file(path) for path in review.after.paths()) if whole else (f.new for f in review.change)
+    exclude = review.contract.secrets.exclude
+    return [file for file in files if file and not (exclude and file.path in exclude)]
+
+
+def is_sample(path: str) -> bool:
+    """Whether the path is one where people keep keys and passwords that were made only to be shown or tested with."""
+    return (
+        is_test(path)
+        or is_fixture(path)
+        or is_prose(path)
+        or not (_SAMPLE_FOLDERS | _LABEL_FOLDERS).isdisjoint(path.lower().split("/")[:-1])
+        or any(word in name_of(path).lower() for word in _SAMPLE_NAMES)
+    )
+
+
+@per_review
+def exposed(review: Review) -> list[Exposed]:
+    found = [item for file in judged_files(review) for item in exposed_in(file, review.contract)]
+    return found if review.whole_tree else introduced(found, review.change, review.contract)
+
+
+def hits(review: Review, kind: Kind, message: str, tip: str) -> Iterator[Hit]:
+    """A hit for each exposure of one kind. `message` has a `{}` for what was found."""
+    for item in exposed(review):
+        if item.secret.kind is kind:
+            from reviewgate.checks.secret.facts.foreign import foreign_waiver
+
+            waiver = foreign_waiver(review, item)
+            yield Hit(item.place, message.format(item.what), tip=tip, at_most=item.level, waiver=waiver)
+
+
+def exposed_in(file: File, contract: Contract) -> list[Exposed]:
+    secrets = secrets_in(file, contract.secrets.patterns)
+    if not secrets or file.path in contract.secrets.exclude:
+        return []
+    data = file.read()
+    lines = Lines(data)
+    return [
+        Exposed(file, secret, Place(file.path, lines.at(secret.start - secret.lead), lines.at(secret.end - 1)), level)
+        for secret in distinct(secrets)
+        if (level := _level(secret, file.path, contract))
+    ]
+
+
+def _level(secret: Secret, path: str, contract: Contract) -> Severity | None:
+    if secret.kind in (Kind.PLACEHOLDER, Kind.MARKER):
+        return None if path in contract.secrets.quarantine else Severity.ERROR
+    if secret.kind is Kind.PRIVATE_PATH and secret.value in contract.secrets.shared_users:
+        return None
+    if secret.chosen and (secret.level is Severity.NOTE or is_sample(path) or path in contract.secrets.quarantine):
+        return None
+    if contract.publish and secret.kind in (Kind.PROVIDER, Kind.PRIVATE_KEY, Kind.PRIVATE_PATH):
+        return Severity.ERROR
+    if secret.issued or not (is_sample(path) or is_vendored(path)):
+        return secret.level
+    return secret.level.at_most(Severity.WARNING)
+
+
+def introduced(found: list[Exposed], change: Change, contract: Contract) -> list[Exposed]:
+    """Those of `found` that the change did not merely keep, move or indent.
+
+    Each occurrence on the base side excuses one on the new side, unless it stood where it counted for less.
+    """
+    if not found:
+        return []
+    olds = (file.old for file in change if file.old)
+    excuses = Counter((item.secret.value, item.level) for old in olds for item in exposed_in(old, contract))
+    new = []
+    for item in sorted(found, key=lambda item: _is_on_new_line(item, change)) if excuses else found:
+        keys = [(item.secret.value, level) for level in Severity if level.rank >= item.level.rank]
+        if key := next((key for key in keys if excuses[key]), None):
+            excuses[key] -= 1
+        else:
+            new.append(item)
+    return new
+
+
+def _is_on_new_line(item: Exposed, change: Change) -> bool:
+    file = change.of(item.place.path)
+    first, last = item.place.line or 1, item.place.end_line or 1
+    return file is None or file.old is None or not file.added.isdisjoint(range(first, last + 1))

@@ -1,0 +1,78 @@
+"""Files that are private as a whole, and files that could not be scanned."""
+
+from collections.abc import Iterator
+
+from reviewgate.checks.review import Review
+from reviewgate.checks.rule import rule
+from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.paths import is_fixture, is_test
+
+
+@rule("secret/credential-file", Severity.ERROR, fragments=True)
+def credential_file(review: Review) -> Iterator[Hit]:
+    """A file that exists to hold logins or keys is part of the change.
+
+    A filled-in `.netrc`, `.pgpass` or Docker configuration is an error. A binary key store is a warning, since the
+    gate cannot see into it. Keep the file out of the repository and ignore it.
+    """
+    from reviewgate.checks.secret.facts.exposed import hits, judged_files
+    from reviewgate.scanners.files import key_store
+    from reviewgate.scanners.secret import Kind
+
+    tip = "remove the file and add it to .gitignore; if it has left this machine, revoke what it holds"
+    yield from hits(review, Kind.CREDENTIAL_FILE, "{} is exposed here", tip)
+    for file in judged_files(review):
+        if (what := key_store(file)) and (review.whole_tree or not _was_moved(review, file.path)):
+            level = Severity.NOTE if is_test(file.path) or is_fixture(file.path) else Severity.WARNING
+            yield Hit(Place(file.path), f"this file is {what}", tip=tip, at_most=level)
+
+
+def _was_moved(review: Review, path: str) -> bool:
+    file = review.change.of(path)
+    if not (file and file.old and file.new):
+        return False
+    return file.old.same_content(file.new) and not _is_exempt(review, file.old.path)
+
+
+def _is_exempt(review: Review, path: str) -> bool:
+    return is_test(path) or is_fixture(path) or path in review.contract.secrets.exclude
+
+
+@rule("secret/raw-log", Severity.WARNING, strict=Severity.ERROR, publish=Severity.ERROR, fragments=True)
+def raw_log(review: Review) -> Iterator[Hit]:
+    """A captured run is committed as a file: a server's log, terminal output or an agent's transcript.
+
+    Such files hold hosts, names, prompts and data that nobody has read through. Quote the lines that matter and
+    delete the rest. Among tests, fixtures and samples it is only a note.
+    """
+    from reviewgate.checks.secret.facts.exposed import judged_files
+    from reviewgate.scanners.files import captured_run
+
+    for file in judged_files(review):
+        if not (what := captured_run(file)):
+            continue
+        change = review.change.of(file.path)
+        old = change.old if change and not review.whole_tree else None
+        if old and captured_run(old) and (old.path == file.path or not _is_exempt(review, old.path)):
+            continue
+        is_input = is_test(file.path) or is_fixture(file.path) or file.path.startswith(("samples/", "examples/"))
+        tip = "delete it and ignore its path; quote only the lines that matter"
+        level = Severity.NOTE if is_input else Severity.ERROR
+        yield Hit(Place(file.path), f"this file is {what}", tip=tip, at_most=level)
+
+
+@rule("secret/unscanned", Severity.ERROR, fragments=True, last=True)
+def unscanned(review: Review) -> Iterator[Hit]:
+    """Under `publish` or tier `high`, a text file could not be scanned for secrets.
+
+    It is too large or could not be read, so a pass would say nothing about it. Mend the cause, or list the file in
+    `secrets.exclude` once you have reviewed it.
+    """
+    from reviewgate.checks.secret.facts.exposed import judged_files
+
+    for file in judged_files(review) if review.contract.publish or review.contract.tier == "high" else ():
+        if problem := file.problem:
+            review.skip(problem)
+            if problem.text:
+                tip = "make the file readable, or review it and list it in secrets.exclude"
+                yield Hit(Place(file.path), f"not scanned for secrets: {problem.reason}", tip=tip)

@@ -1,0 +1,40 @@
+"""Secrets that only the commits of a branch still hold."""
+
+from collections.abc import Iterator
+
+from reviewgate.checks.review import Review
+from reviewgate.checks.rule import rule
+from reviewgate.model.findings import Hit, Place, Severity, Waiver
+
+
+@rule("secret/in-history", Severity.ERROR)
+def in_history(review: Review) -> Iterator[Hit]:
+    """With `--base`, a commit of the branch adds a secret that a later one takes out again.
+
+    The final diff is clean, but the commit is pushed with the rest. Rewrite the branch without it, and revoke the
+    secret if the branch has already been pushed.
+    """
+    from reviewgate.checks.secret.facts.exposed import exposed, exposed_in, introduced
+
+    contract = review.contract
+    seen = {item.secret.value for item in exposed(review)}
+    for commit, change in review.change.commits():
+        found = [item for file in change if file.new for item in exposed_in(file.new, contract)]
+        credentials = [item for item in found if item.secret.kind.is_credential and item.level is not Severity.NOTE]
+        for item in introduced(credentials, change, contract):
+            value, (path, line, _) = item.secret.value, item.place
+            if value in seen or value in review.before.text(path) or value in review.after.text(path):
+                continue
+            from reviewgate.checks.secret.facts.foreign import inline_marks
+
+            seen.add(value)
+            marks = [mark for _, mark in inline_marks(item)]
+            marks += ["reviewgate: allow"] if "reviewgate: allow[secret" in item.file.line(line or 1) else []
+            yield Hit(
+                Place(path),
+                f"{item.what} was added at line {line} by commit {commit[:10]}, and is still in the branch's history",
+                tip="rewrite the branch without it (git rebase -i); if it was pushed, revoke it",
+                at_most=item.level,
+                secrets=(value,),
+                waiver=Waiver(item.place, marks[0], new=True) if marks else None,
+            )

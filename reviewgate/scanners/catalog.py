@@ -1,0 +1,71 @@
+"""The rules in `rules/secrets/`, and the one Hyperscan database that holds all their triggers."""
+
+import contextlib
+import hashlib
+import json
+import threading
+from collections import defaultdict
+from functools import cache
+from typing import Any
+
+import hyperscan
+
+from reviewgate.model.resources import resource, rule_data
+from reviewgate.scanners import cache as disk_cache
+
+Rule = dict[str, Any]
+
+_FORMAT = 1  # of the cache entry; raise it with any change to what `_compile` makes
+_FILES = ("providers", "contexts", "detectors", "words")
+_AFTER_PREFIX = "[A-Za-z0-9_+/=.~:$%-]{12}"
+
+
+class Catalog:
+    def __init__(self, compiled: bytes) -> None:
+        tables, _, database = compiled.partition(b"\0")
+        content = json.loads(tables)
+        self.rules: list[Rule] = content["rules"]
+        self.words: dict[str, dict[str, Any]] = content["words"]
+        self._database = hyperscan.loadb(database, hyperscan.HS_MODE_BLOCK)
+        self._database.scratch = hyperscan.Scratch(self._database)
+        self._lock = threading.Lock()  # a scratch space serves one scan at a time
+
+    def triggered(self, data: bytes, offset: int = 0) -> dict[int, list[int]]:
+        """For each rule that `data` triggers, by its index, where the triggers end, plus `offset`."""
+        ends: dict[int, list[int]] = defaultdict(list)
+        with self._lock:
+            self._database.scan(data, lambda index, _start, end, _flags, _context: ends[index].append(end + offset))
+        return ends
+
+
+@cache
+def catalog() -> Catalog:
+    sources = [resource(f"rules/secrets/{name}.toml").read_bytes() for name in _FILES]
+    digest = hashlib.sha256(b"\0".join(sources)).hexdigest()
+    entry = f"secrets-{_FORMAT}-{digest[:24]}"
+    if stored := disk_cache.load(entry):
+        with contextlib.suppress(hyperscan.error):  # it was compiled for another processor, or by another version
+            return Catalog(stored)
+    compiled = _compile()
+    disk_cache.store(entry, compiled)
+    return Catalog(compiled)
+
+
+@cache
+def words(table: str, name: str) -> frozenset[str]:
+    return frozenset(catalog().words[table][name].split())
+
+
+def _compile() -> bytes:
+    from reviewgate.scanners.shapes import expand
+
+    providers, contexts, detectors, vocabulary = (rule_data(f"secrets/{name}.toml") for name in _FILES)
+    rules = [
+        *({"id": id, "detector": "providers", **rule} for id, rule in providers.items()),
+        *({"id": id, "detector": "contexts", **rule} for id, rule in contexts.items()),
+        *({"id": id, "detector": id, **rule} for id, rule in detectors.items()),
+    ]
+    triggers = [expand(rule.get("trigger") or rule["prefix"] + _AFTER_PREFIX).encode() for rule in rules]
+    database = hyperscan.Database(mode=hyperscan.HS_MODE_BLOCK)
+    database.compile(expressions=triggers, ids=list(range(len(rules))), elements=len(rules))
+    return json.dumps({"rules": rules, "words": vocabulary}).encode() + b"\0" + bytes(hyperscan.dumpb(database))

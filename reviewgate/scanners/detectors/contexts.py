@@ -1,0 +1,43 @@
+"""Secrets that the text around them gives away: `rules/secrets/contexts.toml`."""
+
+from collections.abc import Iterator
+from urllib.parse import unquote
+
+from reviewgate.model.findings import Severity
+from reviewgate.model.paths import name_of
+from reviewgate.scanners.catalog import Rule
+from reviewgate.scanners.linear import compiled
+from reviewgate.scanners.nested import windows
+from reviewgate.scanners.secret import Kind, Secret, Text, decoded
+from reviewgate.scanners.values import LONGEST, base64_text, is_chosen, level_of, login_level
+
+_BEFORE, _AFTER = 400, 2400
+
+
+def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
+    if "files" in rule and not any(part in name_of(text.path) for part in rule["files"]):
+        return
+    pattern = compiled(rule["pattern"])
+    groups = {decoded(name): index for name, index in pattern.groupindex.items()}
+    for span in windows(ends, _BEFORE, _AFTER, len(text.data)):
+        for match in pattern.finditer(text.data, *span):
+            start, end = match.span(groups["value"])
+            if "needs" in rule and rule["needs"].encode() not in text.around(start, 3000):
+                continue
+            parts = {name: decoded(match[index] or b"") for name, index in groups.items()}
+            level, value = _judged(rule, parts)
+            if level:
+                yield Secret(start, end, Kind(rule["kind"]), rule["name"], value, level, chosen=is_chosen(value[:200]))
+
+
+def _judged(rule: Rule, parts: dict[str, str]) -> tuple[Severity | None, str]:
+    value, user = parts["value"], parts.get("user", "")
+    if rule.get("token"):
+        return level_of(value[:LONGEST], password=False), value
+    if rule.get("login"):
+        user, colon, value = base64_text(value).partition(":")
+        if colon and len(value) < 4:  # some services take the key as the user name
+            return level_of(user, password=False), user
+    elif rule["kind"] == Kind.CONNECTION:
+        value = unquote(value)
+    return login_level(value, user, parts.get("host", "")) if value else None, value

@@ -1,0 +1,75 @@
+"""Home folders and volumes that name a person or their machine."""
+
+import re
+from collections.abc import Iterator
+
+from reviewgate.model.paths import name_of
+from reviewgate.scanners.catalog import Rule, words
+from reviewgate.scanners.nested import windows
+from reviewgate.scanners.secret import Kind, Secret, Text, decoded
+
+_NAME = rb"[\w\x80-\xff][\w.~'\x80-\xff-]{0,40}"
+_HOME = re.compile(
+    rb"(?:(?P<windows>(?i:(?:\b[a-z]:|/mnt/[a-z]|/cygdrive/[a-z]|(?<![\w.])/[a-z])"
+    rb"[/\\]+(?:users|documents and settings)))"
+    rb"|(?:(?<![\w.~})\]>*/@%%-])|(?<=://)|(?<=\\[nt])|(?<=:-)|(?<=\s-[A-Za-z]))\\?/"
+    rb"(?:(?:var/|usr/|export/)?home|Users|(?P<volume>Volumes)|(?P<media>(?:run/)?media))"
+    rb"|wsl[$.\w]*\\+[\w.-]+\\+home)"
+    rb"[/\\]+(?P<name>%b(?:(?:\\? |%%20)[A-Z0-9][\w.'-]{0,20}){1,3}(?=[/\\])|%b)(?P<rest>[/\\]+[\w.-]*)?"
+    rb"|(?<=[/\\])(?:[A-Z]-)?-Users-(?P<slug>\w{2,30})-" % (_NAME, _NAME)
+)
+_ROUTE_BEFORE = (
+    rb"(?i)(?:\b(?:get|post|put|patch|delete|route|router?\.\w+|fetch|navigate|redirect|visit|goto|push|request"
+    rb"|\w*mapping|href|to|action|url|uri|endpoint|link|pathname)\W{1,4}|\]\()\Z"
+)
+_IMAGE_FILES = ("dockerfile", "containerfile", "devcontainer")
+
+
+def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
+    declared = None
+    for span in windows(ends, 40, 160, len(text.data)):
+        for match in _HOME.finditer(text.data, *span):
+            group = "slug" if match["slug"] else "name"
+            raw = match[group] if match["rest"] else re.split(rb"'(?![a-z])", match[group])[0].rstrip(b".-")
+            name = decoded(raw)
+            if _is_made_up(name.lower(), volume=bool(match["volume"])) or not _is_folder(text, match, name):
+                continue
+            declared = _declared_users(text) if declared is None else declared
+            if raw not in declared:
+                start = match.start(group)
+                what = "volume" if match["volume"] else "home folder"
+                yield Secret(start, start + len(raw), Kind.PRIVATE_PATH, what, name)
+
+
+def _is_made_up(name: str, *, volume: bool) -> bool:
+    shared = words("homes", "shared") | words("homes", "volumes") if volume else words("homes", "shared")
+    plain = name.rstrip("0123456789_-")
+    if len(plain) < 2 or name in shared or plain in shared or len(set(plain)) == 1:
+        return True
+    if volume and shared.issuperset(re.findall("[a-z]+", name)):
+        return True
+    return bool(re.search(r"^(?:your|my|some|test|example|all |john\W|jane\W)|user$|user_?name|runner|^ci[-_]", plain))
+
+
+def _is_folder(text: Text, match: re.Match[bytes], name: str) -> bool:
+    """Whether the path is one on a disk, and not a route of a web site or a folder in an image."""
+    if match["windows"] or match["slug"]:
+        return True
+    below = decoded(match["rest"] or b"").lstrip("/\\").lower()
+    if match["media"]:
+        return b"run/" in match["media"] or bool(re.match(rb"/[A-Z][A-Za-z0-9_-]+$", match["rest"] or b""))
+    if not match["volume"] and (re.search(r"\.(?:html?|php|aspx?|[jt]sx?|vue|css|png|jpg|svg|md|py|txt)$", name)):
+        return False
+    if name.lower() in words("homes", "routes") or re.fullmatch("[0-9a-f-]{12,}", name):
+        return False
+    if b"/home" in match[0] and any(word in name_of(text.path).lower() for word in _IMAGE_FILES):
+        return False
+    if below.startswith(".") or below in words("homes", "personal"):
+        return True
+    return not re.search(_ROUTE_BEFORE, text.before(match.start(), 40)) and bool(below or not match["volume"])
+
+
+def _declared_users(text: Text) -> frozenset[bytes]:
+    """The words on lines that create or choose a system account: its home is an image's or a service's."""
+    lines = re.findall(rb"(?:useradd|adduser|(?m:^)USER[ =]|(?m:^)User=|--chown=)([^\n]{0,200})", text.data[:200_000])
+    return frozenset(word for line in lines for word in re.findall(rb"[\w.-]+", line))

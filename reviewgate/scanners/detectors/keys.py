@@ -1,0 +1,51 @@
+"""Private keys under a PEM, PGP, SSH or PuTTY header, however the lines are quoted, escaped or joined."""
+
+import re
+from collections.abc import Iterator
+
+from reviewgate.model.findings import Severity
+from reviewgate.scanners.catalog import Rule
+from reviewgate.scanners.randomness import odds_of_random
+from reviewgate.scanners.secret import Kind, Secret, Text, decoded
+
+_LONGEST = 20_000
+_SHORTEST = 60  # an Ed25519 key takes 64 characters
+_FIRST_GAP, _GAP = 200, 80  # room for quotes, indentation and, at first, fields such as `Proc-Type`
+_HEADER = re.compile(rb"-+ ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z -]*\Z|Private-Lines: \Z")
+_ROW = re.compile(rb"\\+[nrt]|(?P<row>(?:[A-Za-z0-9+/]|\\/){16,}=*)|(?P<stop>---+ ?(?:END|BEGIN)|Private-MAC)")
+
+
+def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
+    done = 0
+    for end in ends:
+        if end <= done or not (header := _HEADER.search(text.data, max(0, end - 64), end)):
+            continue
+        body, done = key_body(text.data, end)
+        if len(body) >= _SHORTEST and is_random(body):
+            secret = Secret(header.start(), done, Kind.PRIVATE_KEY, "private key", body)
+            encrypted = b"ENCRYPTED" in text.data[header.start() : end + 40] or "AAAAACmFlcz" in body[:40]
+            yield secret._replace(level=Severity.WARNING, remark="under a passphrase") if encrypted else secret
+        elif header[0].startswith(b"-"):
+            yield Secret(header.start(), end, Kind.MARKER, "header of a private key", decoded(header[0]))
+
+
+def key_body(data: bytes, start: int) -> tuple[str, int]:
+    """The rows of base64 that follow `start`, joined, and where the key ends."""
+    rows: list[bytes] = []
+    end = start
+    for match in _ROW.finditer(data, start, start + _LONGEST):
+        if match.start() - end > (_GAP if rows else _FIRST_GAP):
+            break
+        if match["stop"]:
+            end = match.start() if rows else end
+            break
+        if match["row"] and (len(match["row"]) >= 60 or is_random(decoded(match["row"]))):
+            rows.append(match["row"].replace(b"\\", b""))
+            end = match.end()
+    return decoded(b"".join(rows)), end
+
+
+def is_random(body: str) -> bool:
+    """Judged by its middle, since a key opens with fixed structure."""
+    middle = body[max(0, len(body) // 2 - 60) :][:120]
+    return len(set(middle)) > min(len(middle) // 2, 24) and odds_of_random(middle) > len(middle) / 2

@@ -1,0 +1,119 @@
+"""Credentials that their own shape gives away: `rules/secrets/providers.toml`."""
+
+import json
+import re
+import string
+import zlib
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from reviewgate.model.findings import Severity
+from reviewgate.scanners.catalog import Rule
+from reviewgate.scanners.linear import compiled
+from reviewgate.scanners.nested import windows
+from reviewgate.scanners.randomness import odds_of_random
+from reviewgate.scanners.secret import Kind, Secret, Text, decoded
+from reviewgate.scanners.shapes import expand
+from reviewgate.scanners.values import base64_bytes, is_filler
+
+_BEFORE, _AFTER = 200, 8000
+_BASE62 = string.digits + string.ascii_uppercase + string.ascii_lowercase
+# A token opens a word, or follows an escape that ends in a letter or digit: `\n`, `%20`, a terminal colour.
+_OPENING = r"(?:^|[^A-Za-z0-9]|\\[nrtbf]|(?:%|\\x|\\u00)[0-9A-Fa-f]{2}|\[[0-9;]*m)"
+_BLOB = rb"[A-Za-z0-9+/]{60}[+/]\Z"
+_SAMPLE_CLAIMS = ("1234567890", "John Doe", "joe", "supabase-demo")
+
+
+def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
+    prefix = rule.get("prefix", "")
+    for span in windows(ends, _BEFORE, _AFTER, len(text.data)):
+        exact = set()
+        for start, body, end in _matches(text, prefix, rule["body"], span):
+            if not text.data[end : end + 1].isalnum() and (secret := _exact(text, rule, start, body, end)):
+                exact.add(start)
+                yield secret
+        if least := _loose_length(rule):
+            for start, body, end in _matches(text, prefix, f"<b64url:{least},>", span):
+                if start not in exact and (secret := _loose(text, rule, start, body, end)):
+                    yield secret
+
+
+def _loose_length(rule: Rule) -> int:
+    """How long a body must be to count although it has not the known shape; 0 when the prefix says too little."""
+    telling = rule.get("prefix", "").rstrip(")?").endswith(("_", "-")) and "level" not in rule
+    return int(rule.get("loose", 20 if telling else 0))
+
+
+def _matches(text: Text, prefix: str, body: str, span: tuple[int, int]) -> Iterator[tuple[int, int, int]]:
+    """Where each match that opens a word starts, where its body starts, and where it ends."""
+    for match in _pattern(prefix, body).finditer(text.data, *span):
+        start = match.start(1)
+        if not re.search(_BLOB, text.before(start, 61)):
+            yield start, match.start(2), match.end()
+
+
+@cache
+def _pattern(prefix: str, body: str) -> Any:
+    opening = "" if prefix.startswith("/") else _OPENING
+    return compiled(f"{opening}({expand(prefix)})({expand(body)})")
+
+
+def _exact(text: Text, rule: Rule, start: int, body_start: int, end: int) -> Secret | None:
+    value, body = decoded(text.data[start:end]), decoded(text.data[body_start:end])
+    secret = Secret(start, end, Kind.PROVIDER, rule["name"], value, issued=True)
+    if rule.get("check") == "jwt":
+        return _jwt(secret)
+    if rule.get("level") == "public":
+        return secret._replace(kind=Kind.PUBLIC)
+    if rule.get("check") == "crc" and body[-6:] == _checksum(body[:-6]) and len(set(body)) > 12:
+        return secret
+    if is_filler(body) or "EXAMPLE" in value:
+        return secret._replace(kind=Kind.PLACEHOLDER)
+    if odds_of_random(body[:200]) < (4 if "level" in rule else -4):
+        return None
+    if rule.get("check") == "crc":
+        return secret._replace(level=Severity.WARNING, remark="its checksum is wrong")
+    if any(word.encode() in text.around(start, 1500) for word in rule.get("public_near", ())):
+        return secret._replace(level=Severity.NOTE, remark="in a client's settings, where it is public by design")
+    return secret._replace(level=Severity(rule.get("level", "error")))
+
+
+def _loose(text: Text, rule: Rule, start: int, body_start: int, end: int) -> Secret | None:
+    value, body = decoded(text.data[start:end]), decoded(text.data[body_start : min(end, body_start + 300)])
+    if text.before(start, 1) in (b"-", b"_") and not text.before(start, 2).startswith((b":", b"-")):
+        return None  # the middle of a longer name
+    if is_filler(body) or body.lower().startswith(("test", "demo", "mock")):
+        return Secret(start, end, Kind.PLACEHOLDER, rule["name"], value)
+    longest = max(re.split("[-_]", body), key=len)
+    if len(longest) < 16 or odds_of_random(longest) < 14 or len(value) > 400:
+        return None
+    if body_start - start < 4 and re.fullmatch("[0-9a-f]+", longest):
+        return None  # a short prefix and a hash make many a name
+    remark = "its length or alphabet is unusual"
+    return Secret(start, end, Kind.PROVIDER, rule["name"], value, Severity.WARNING, remark)
+
+
+def _checksum(body: str) -> str:
+    crc = zlib.crc32(body.encode())
+    return "".join(_BASE62[crc // 62**place % 62] for place in reversed(range(6)))
+
+
+def _jwt(secret: Secret) -> Secret | None:
+    header, claims, signature = secret.value.split(".")
+    if "alg" not in _json_object(header):
+        return None
+    said = _json_object(claims)
+    if said.get("role") == "anon":
+        return secret._replace(kind=Kind.PUBLIC)
+    if is_filler(signature) or odds_of_random(signature) < 0 or any(claim in _SAMPLE_CLAIMS for claim in said.values()):
+        return secret._replace(kind=Kind.PLACEHOLDER)
+    return secret._replace(issued=False)
+
+
+def _json_object(part: str) -> dict[str, Any]:
+    try:
+        value = json.loads(base64_bytes(part))
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}

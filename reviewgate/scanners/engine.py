@@ -1,0 +1,56 @@
+"""One vectorised pass over the bytes. Python looks only where a trigger fired, and never far from there."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from importlib import import_module
+
+from reviewgate.model.contract.secrets import Pattern
+from reviewgate.scanners.catalog import Rule, catalog
+from reviewgate.scanners.secret import Kind, Secret, Text
+
+Detector = Callable[[Text, Rule, list[int]], Iterable[Secret]]
+
+_CHUNK = 1 << 20  # bounds the list of triggers
+_OVERLAP = 512  # longer than any trigger
+_PRECEDENCE = {kind: rank for rank, kind in enumerate(Kind)}
+
+
+def scan(text: Text, patterns: tuple[Pattern, ...] = ()) -> list[Secret]:
+    """Everything found in `text`, in order. Several rules may find the same bytes; see `distinct`."""
+    rules = catalog().rules
+    found: set[Secret] = set()
+    for index, ends in _triggers(text.data):
+        found.update(_detector(rules[index]["detector"])(text, rules[index], ends))
+    for pattern in patterns:
+        from reviewgate.scanners.linear import custom_secrets
+
+        found.update(custom_secrets(text.data, pattern))
+    return sorted(found)
+
+
+def _triggers(data: bytes) -> Iterator[tuple[int, list[int]]]:
+    yield from catalog().triggered(data[:_CHUNK]).items()
+    for start in range(_CHUNK, len(data), _CHUNK):
+        for index, ends in catalog().triggered(data[start - _OVERLAP : start + _CHUNK], start - _OVERLAP).items():
+            yield index, [end for end in ends if end > start]
+
+
+@cache
+def _detector(name: str) -> Detector:
+    detector: Detector = import_module(f"reviewgate.scanners.detectors.{name}").find
+    return detector
+
+
+def distinct(secrets: Iterable[Secret]) -> list[Secret]:
+    """Of findings that overlap, the one that says the most."""
+    kept: list[Secret] = []
+    for secret in sorted(secrets):
+        if not kept or secret.start >= kept[-1].end:
+            kept.append(secret)
+        elif _rank(secret) < _rank(kept[-1]):
+            kept[-1] = secret
+    return kept
+
+
+def _rank(secret: Secret) -> tuple[int, int, int]:
+    return _PRECEDENCE[secret.kind], -secret.level.rank, -len(secret.value)

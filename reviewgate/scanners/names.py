@@ -1,0 +1,55 @@
+"""What a name says about the value that is bound to it."""
+
+import re
+from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
+
+from reviewgate.scanners.catalog import catalog, words
+
+_GLUED = ("password", "passwd", "passphrase", "secret", "token")  # as in PGPASSWORD
+
+
+class Holds(Enum):
+    PASSWORD = "password"
+    TOKEN = "credential"
+    KEY = "key"  # most often of a map or a cache
+
+
+class Meaning(NamedTuple):
+    holds: Holds
+    plain: bool  # nothing follows the credential's word that could change its sense
+    qualified: bool  # it is more than a bare `token` or `auth`, which also name things that grant nothing
+    vendor: str = ""
+
+
+@lru_cache(maxsize=8192)
+def meaning_of(name: str) -> Meaning | None:
+    """None for a name that speaks of no credential, or only describes one, as `token_url` and `password_hash` do."""
+    parts = [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", re.sub(r"(?i)b(ase)?64", "", name))]
+    for index in reversed(range(len(parts))):
+        before = parts[index - 1] if index else ""
+        if holds := _holds(parts[index], before):
+            break
+    else:
+        return None
+    after = [part for part in parts[index + 1 :] if part not in words("names", "neutral_after")]
+    if before in words("names", "harmless_before") or not words("names", "harmless").isdisjoint(parts):
+        return None
+    if not words("names", "harmless_after").isdisjoint(after) or (after and holds is Holds.KEY):
+        return None
+    vendor = next((part for part in parts if part in catalog().words["vendors"]), "")
+    if holds is Holds.KEY and (vendor or (index and name.isupper())):
+        return Meaning(Holds.TOKEN, plain=bool(vendor), qualified=bool(vendor), vendor=vendor)
+    vague = parts[index] in ("token", "tokens", "auth", "key") and before not in words("names", "key_kinds")
+    return Meaning(holds, not after, bool(vendor) or not vague or name.isupper(), vendor)
+
+
+def _holds(word: str, before: str) -> Holds | None:
+    if word in words("names", "password") or word.endswith(_GLUED[:3]):
+        return Holds.PASSWORD
+    if word in words("names", "token") or word.endswith(_GLUED):
+        return Holds.TOKEN
+    if word in ("key", "keys"):
+        return Holds.TOKEN if before in words("names", "key_kinds") else Holds.KEY
+    return Holds.TOKEN if word.endswith("key") and word[:-3] in words("names", "key_kinds") else None

@@ -1,0 +1,81 @@
+"""What the engine is given, and what it finds."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from typing import NamedTuple
+
+from reviewgate.model.findings import Severity
+
+
+class Kind(StrEnum):
+    """Where two findings overlap, the kind that is listed first is reported."""
+
+    CUSTOM = "custom-pattern"
+    PRIVATE_KEY = "private-key"
+    PROVIDER = "provider-token"
+    PLACEHOLDER = "placeholder"
+    PUBLIC = "public"  # shaped like a credential, and made to be published
+    CREDENTIAL_FILE = "credential-file"
+    CONNECTION = "connection-string"
+    AUTH_HEADER = "auth-header"
+    HARDCODED = "hardcoded"
+    PRIVATE_PATH = "private-path"
+    MARKER = "key-material"  # speaks of a key and holds none
+
+    @property
+    def is_credential(self) -> bool:
+        return self not in (Kind.PLACEHOLDER, Kind.PUBLIC, Kind.PRIVATE_PATH, Kind.MARKER)
+
+
+class Secret(NamedTuple):
+    start: int  # the bytes that must not be shown
+    end: int
+    kind: Kind
+    name: str
+    value: str  # decoded and joined
+    level: Severity = Severity.ERROR
+    remark: str = ""  # how it was hidden, or why it is in doubt
+    lead: int = 0  # how many bytes before `start` the evidence begins, such as the name that it is bound to
+    issued: bool = False  # only a provider hands these out, so it is no safer in a test
+    chosen: bool = False  # a person made it up, as people do for tests and samples
+
+
+class Text(NamedTuple):
+    """UTF-8 to scan.
+
+    `names_at` is given for source code. For an offset inside a string or a comment it returns the names that the
+    literal is bound to, if any; for an offset in the code itself it returns None.
+    """
+
+    data: bytes
+    path: str = ""
+    names_at: Callable[[int], list[str] | None] | None = None
+    depth: int = 0  # how many encodings were taken off
+
+    def before(self, offset: int, limit: int) -> bytes:
+        """The part of the line before `offset`, up to `limit` bytes of it."""
+        return self.data[max(0, offset - limit) : offset].rpartition(b"\n")[2]
+
+    def around(self, offset: int, reach: int) -> bytes:
+        return self.data[max(0, offset - reach) : offset + reach]
+
+
+class Lines:
+    """Line numbers of offsets. Asked in rising order, it reads the text once."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._offset = 0
+        self._line = 1
+
+    def at(self, offset: int) -> int:
+        if offset >= self._offset:
+            self._line += self._data.count(b"\n", self._offset, offset)
+        else:
+            self._line -= self._data.count(b"\n", offset, self._offset)
+        self._offset = offset
+        return self._line
+
+
+def decoded(value: bytes) -> str:
+    return value.decode("utf-8", "replace")

@@ -1,0 +1,164 @@
+"""What a value looks like: a secret, or a word, reference, hash, ciphertext or filler."""
+
+import binascii
+import re
+from enum import Enum
+from functools import lru_cache
+from itertools import pairwise
+
+from reviewgate.model.findings import Severity
+from reviewgate.scanners.catalog import words
+from reviewgate.scanners.randomness import odds_of_random
+
+LONGEST = 1000  # anything longer is a blob
+
+_REFERENCE = (
+    r"\$[{(][\w{ ]|\{\{|\{%|[#%]\{\w|\{[\w.\[\]]*\}|<[\w -]+>|%\(\w+\)|^%\w+%$|^\$(?:env:)?(?:[A-Z0-9_]+|[a-z0-9_]+)$"
+    r"|://|^[\w.+-]+@[\w-]+\.[a-z.]+$|[aA]-[zZfF]|\[0-9|\\[dwsux]|^#[0-9a-fA-F]{6,8}$|^(?:\.{0,2}|~)/[a-z_.-]+/"
+    r"|^(?:arn|urn|vault|secret|data|env|file|ssm|kms|projects)[:/]|\.(?:json|pem|key|txt|ya?ml|js|png|svg|html)$"
+)
+_HASH_OR_CIPHERTEXT = (
+    r"\$(?:[1-7y]|2[abxy]?|apr1|argon2\w*|scrypt|pbkdf2[\w-]*|[PHS]|ANSIBLE_VAULT)[$;]|\{\w{3,12}\}"
+    r"|(?i:pbkdf2|argon2|bcrypt|scrypt|scram-|(?:sha-?\d*|md5|enc|encrypted|aes\d*)[-:$\[(])|\*[0-9A-F]{40}$"
+    r"|AQICAH|AQECAH|U2FsdGVkX1|gAAAAA|Ag[A-D].{300}|0x[0-9a-fA-F]{40}$|MI[IG][\w+/]{40}|LS0tLS1|AAAA[BCE][23]"
+)
+
+
+class Look(Enum):
+    NOTHING = "a word, an identifier, a reference, a hash, a ciphertext or filler"
+    SAMPLE = "a password of the sort that stands in tests and manuals"
+    CHOSEN = "a password that a person made up"
+    LIKELY = "random, but short"
+    RANDOM = "random"
+
+
+def level_of(value: str, *, password: bool) -> Severity | None:
+    """How sure it is that `value` is a secret, where a password or else a token is expected."""
+    seen = look(value)
+    if seen is Look.RANDOM:
+        return Severity.ERROR
+    if seen is Look.LIKELY:
+        return Severity.WARNING if password or len(value) >= 12 else None
+    if seen is Look.NOTHING or not password:
+        return None
+    return Severity.WARNING if seen is Look.CHOSEN else Severity.NOTE
+
+
+@lru_cache(maxsize=4096)
+def look(value: str) -> Look:
+    if not 6 <= len(value) <= LONGEST or not value.isascii() or _is_plain_name(value):
+        return Look.NOTHING
+    if " " in value:
+        letters = value.replace(" ", "")  # Google prints app passwords in four groups
+        grouped = re.fullmatch(r"[a-z]{4}(?: [a-z]{4}){3}", value) and look(letters) is Look.RANDOM
+        return Look.LIKELY if grouped else Look.NOTHING
+    if re.search(_REFERENCE, value) or re.match(_HASH_OR_CIPHERTEXT, value):
+        return Look.NOTHING
+    if len(value) >= 8 and (inner := base64_text(value)) and look(inner) is not Look.RANDOM:
+        return look(inner.strip())
+    if is_filler(value):
+        return Look.NOTHING
+    return _randomness(value) or _password(value)
+
+
+def _is_plain_name(value: str) -> bool:
+    """The commonest case, settled before any pattern is compiled."""
+    letters = value.replace("_", "").replace(".", "").replace("-", "")
+    return value.isdigit() or (letters.isalpha() and odds_of_random(value) < 0)
+
+
+def _randomness(value: str) -> Look | None:
+    pieces = re.split(r"[-_./:]", value.rstrip("="))
+    longest = max(pieces, key=len)
+    if len(value) < 8 or len(set(value)) < 6 or not any(map(str.isalpha, value)):
+        return None
+    odds = odds_of_random(value.rstrip("="))
+    if len(longest) >= 16 and not longest.isdigit():
+        odds = max(odds, odds_of_random(longest))  # words may label a random part, as in `live_...`
+    if len(longest) < 8 and (len(value) < 16 or odds < len(value)):
+        return None
+    if odds >= 14 and len(value) >= 16:
+        return Look.RANDOM
+    return Look.LIKELY if odds >= 5 and not _is_stock(value) else None
+
+
+def _password(value: str) -> Look:
+    has_sign = any(sign in value for sign in "!@#$%^&*+?~")
+    has_digit = any(map(str.isdigit, value))
+    if not (has_digit or has_sign) or not any(map(str.isalpha, value)) or re.search(r"[(\[{]|\w\.[a-z_]|::|->", value):
+        return Look.NOTHING
+    if len(value) < 8 or _is_stock(value) or not has_digit:
+        return Look.SAMPLE
+    return Look.CHOSEN
+
+
+def _is_stock(value: str) -> bool:
+    """Whether a made-up password says that it is a sample, or is one that every manual uses."""
+    plain = value.lower()
+    if any(word in plain for word in words("values", "sample") if len(word) > 3):
+        return True
+    spelled = re.sub(r"(?<=[a-z])[@0-5$]+(?=[a-z])", lambda run: run[0].translate(_UNLEET), plain)
+    parts = re.findall("[a-z]+", spelled)
+    stock = "|".join(sorted(words("values", "stock"), key=len, reverse=True))
+    return not words("values", "sample").isdisjoint(parts) or not re.sub(stock, "", "".join(parts))
+
+
+_UNLEET = str.maketrans("@013$45", "aoiesas")
+
+
+def is_filler(value: str) -> bool:
+    """Whether filler stands where random text should."""
+    for word in words("values", "filler"):
+        if word in value or word.upper() in value or word.title() in value:
+            return len(word) > 4 or len(value) < 40 or word == "xxxx" or not _has_random_piece(value)
+    if re.search(r"\.\.\.|\*\*\*|([^A0])\1{5}|0{8}|A{12}|(..{1,7})\2{3}", value):
+        return True
+    letters, digits = (re.sub(other, "", value.lower()) for other in ("[^a-z]", "[^0-9]"))
+    counted = _counted(letters) + _counted(digits)
+    return counted >= 6 and counted >= 0.4 * len(value)
+
+
+def _has_random_piece(value: str) -> bool:
+    return any(len(piece) >= 24 and odds_of_random(piece) > 24 for piece in re.split(r"[-_]", value))
+
+
+def _counted(characters: str) -> int:
+    """How many characters stand in runs that count up or down, like `abcd` and `4321`."""
+    steps = "".join({1: "+", -9: "+", -1: "-"}.get(ord(b) - ord(a), " ") for a, b in pairwise(characters))
+    return sum(len(run) + 1 for run in re.findall(r"\+{2,}|-{3,}", steps))
+
+
+def base64_bytes(value: str | bytes) -> bytes:
+    """`value` decoded from either alphabet of base64, padded or not; empty when it is no base64."""
+    raw = (value.encode() if isinstance(value, str) else value).rstrip(b"=").replace(b"-", b"+").replace(b"_", b"/")
+    raw = raw[:-1] if len(raw) % 4 == 1 else raw
+    try:
+        return binascii.a2b_base64(raw + b"=" * (-len(raw) % 4), strict_mode=True)
+    except binascii.Error:
+        return b""
+
+
+def base64_text(value: str) -> str:
+    """`value` decoded, if it is the base64 of one printable line."""
+    text = base64_bytes(value).decode("latin-1").removesuffix("\n")
+    return text if text.isascii() and text.isprintable() else ""
+
+
+def login_level(password: str, user: str = "", host: str = "") -> Severity | None:
+    """`level_of` a password that stands in a login, where even a plain word is a password."""
+    level = level_of(password, password=True)
+    if level is Severity.ERROR or look(password) is Look.LIKELY:
+        return level
+    if re.search(_REFERENCE, password) or is_filler(password) or password[0] in "$%{<[:":
+        return None
+    remote = "." in host and host not in words("values", "local_hosts")
+    remote = remote and not re.search(r"example|your|\bmy|\b(?:host|domain|foo|test|invalid|local)\b|[${%]", host)
+    if password == user or (host and not remote):
+        return Severity.NOTE
+    if level is None and remote and len(password) >= 8 and not password.isupper() and not _is_stock(password):
+        return Severity.WARNING
+    return level or Severity.NOTE
+
+
+def is_chosen(value: str) -> bool:
+    return look(value) not in (Look.RANDOM, Look.LIKELY)
