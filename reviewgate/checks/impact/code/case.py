@@ -1,0 +1,112 @@
+"""What the judges of one language's sites share: both trees, the changed names, and the files that may use them."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from reviewgate.checks.impact.code.delta import Delta
+from reviewgate.checks.impact.code.past import Past
+from reviewgate.checks.impact.code.search import Search
+from reviewgate.checks.review import Review
+from reviewgate.languages.expressions import Reference
+from reviewgate.languages.facts import TYPES, Kind, Module, references_in
+from reviewgate.languages.resolver import Resolver, index_of
+from reviewgate.languages.values import Part, Symbol
+from reviewgate.model.findings import Hit
+from reviewgate.model.paths import is_fixture
+from reviewgate.model.tree import File, Unchecked
+
+Fault = tuple[str, Hit]  # its kind, which picks the rule
+
+
+class Case:
+    def __init__(self, review: Review, delta: Delta) -> None:
+        self.review = review
+        self.delta = delta
+        self.language = delta.language
+        self.now = Resolver(review.after)
+        self.past = Past(review.change)
+        self._want_what_was_inherited()
+        search = Search(review.after, delta)
+        self.names = {file: names for file, names in search.names.items() if not is_fixture(file.path)}
+        self.references = {file: self._read(file, names) for file, names in self.names.items()}
+        for file, names in search.settings.items():
+            self.references[file] = [] if is_fixture(file.path) else list(self.language.named_in_settings(file, names))
+
+    def _read(self, file: File, names: set[str]) -> list[Reference]:
+        found = references_in(file, names | self.delta.types if self.language.structural else names)
+        if isinstance(found, Unchecked):
+            if not file.is_generated:
+                self.review.skip(found)
+            return []
+        return found
+
+    def _want_what_was_inherited(self) -> None:
+        """A lost base or star import takes names with it that the changed file never spelled."""
+        for file, definition in self.delta.rebased:
+            type = self.past.own(file, definition.name)
+            kept = self.now.own(self.review.after.file(file.path) or file, definition.name)
+            if isinstance(type, Symbol) and isinstance(kept, Symbol):
+                lost = self._inherited_names(self.past, type) - self._inherited_names(self.now, kept)
+                self.delta.anywhere.update(name for name in lost if not name.startswith("__"))
+        for file, spelling in self.delta.unstarred:
+            self.delta.through.setdefault(file.path, set()).update(self._starred_names(file, spelling, set()))
+
+    def _inherited_names(self, resolver: Resolver, type: Symbol) -> set[str]:
+        return {part.definition.short_name for item in resolver.ancestors(type) for part in resolver.members(item)}
+
+    def _starred_names(self, importer: File, spelling: str, seen: set[str]) -> Iterator[str]:
+        module = self.past.module(importer, spelling)
+        for path in module.paths if isinstance(module, Module) else ():
+            if path not in seen and (file := self.review.before.file(path)):
+                seen.add(path)
+                facts = index_of(file).facts
+                names = (*(found.name for found in facts.definitions), *(found.alias for found in facts.imports))
+                yield from (name for name in facts.exports or names if name and "." not in name)
+                for inner in (*facts.forwards, *(found.module for found in facts.imports if found.name == "*")):
+                    yield from self._starred_names(file, inner, seen)
+
+    def is_new(self, file: File, reference: Reference) -> bool:
+        """Whether the change wrote any line of the site."""
+        return any(self.review.is_new_line(file.path, line) for line in range(reference.line, reference.end_line + 1))
+
+    @cached_property
+    def subtypes(self) -> list[Symbol]:
+        """The types with a base, in the files that were searched."""
+        found = {}
+        for file in self.names:
+            for definition in index_of(file).facts.definitions:
+                if definition.kind in TYPES and definition.bases:
+                    type = self.now.own(file, definition.name)
+                    if isinstance(type, Symbol) and type.is_type:
+                        found[type.key] = type
+        return list(found.values())
+
+    @cached_property
+    def descendants(self) -> dict[tuple[str, str], list[Symbol]]:
+        found: dict[tuple[str, str], list[Symbol]] = {}
+        for type in self.subtypes:
+            for base in list(self.now.ancestors(type))[1:]:
+                found.setdefault(base.key, []).append(type)
+        return found
+
+    @cached_property
+    def added(self) -> dict[str, list[Part]]:
+        """The definitions that the change adds, by short name."""
+        found: dict[str, list[Part]] = {}
+        for change in self.review.change:
+            if change.new and change.path.endswith(self.language.suffixes):
+                had = index_of(change.old).definitions if change.old and not change.renamed else {}
+                for definition in index_of(change.new).facts.definitions:
+                    if definition.name not in had and not definition.local and definition.kind is not Kind.IMPL:
+                        found.setdefault(definition.short_name, []).append(Part(change.new, definition))
+        return found
+
+    @cached_property
+    def members(self) -> dict[str, list[Part]]:
+        """The members defined in the files that were searched, by short name."""
+        found: dict[str, list[Part]] = {}
+        for file in self.names:
+            for definition in index_of(file).facts.definitions:
+                if definition.owner:
+                    found.setdefault(definition.short_name, []).append(Part(file, definition))
+        return found

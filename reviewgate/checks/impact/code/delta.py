@@ -1,0 +1,163 @@
+"""The names whose users a change may have broken. Only the changed files are read."""
+
+from collections.abc import Iterable
+
+from reviewgate.checks.review import Review
+from reviewgate.languages.expressions import Expr, Op
+from reviewgate.languages.facts import (
+    TYPES,
+    Definition,
+    Facts,
+    Kind,
+    Language,
+    attributes_of,
+    facts_of,
+    language_for,
+)
+from reviewgate.model.change import FileChange
+from reviewgate.model.paths import is_fixture
+from reviewgate.model.tree import File, Unchecked
+
+
+class Wanted:
+    """What to look for in the files of one language."""
+
+    def __init__(self, language: Language) -> None:
+        self.language = language
+        self.anywhere: set[str] = set()
+        self.through: dict[str, set[str]] = {}  # by path: names that matter only to that file and its importers
+        self.within: dict[str, set[str]] = {}  # by path: names that matter only inside that file
+        self.types: set[str] = set()  # whose subtypes matter
+        self.constructed: set[str] = set()  # those among them whose subtypes' constructions matter too
+
+    def __bool__(self) -> bool:
+        return bool(self.anywhere or self.types or any(self.through.values()) or any(self.within.values()))
+
+    def add(self, path: str, definition: Definition) -> None:
+        owner = definition.owner.rpartition(".")[2]
+        if definition.local:
+            self.within.setdefault(path, set()).add(definition.short_name)
+        elif definition.kind is Kind.CONSTRUCTOR or definition.short_name == "__call__":
+            self.anywhere.add(owner)
+            self.add_type(owner, constructed=True)
+        else:
+            self.anywhere.add(definition.short_name)
+            if definition.kind in TYPES:
+                self.add_type(definition.short_name, constructed=True)
+
+    def add_type(self, name: str, *, constructed: bool = False) -> None:
+        self.types.add(name)
+        if constructed and self.language.constructor:
+            self.constructed.add(name)
+
+
+class Delta(Wanted):
+    def __init__(self, language: Language) -> None:
+        super().__init__(language)
+        self.removed: dict[str, list[tuple[File, Definition]]] = {}  # by short name
+        self.altered: dict[str, list[tuple[File, Definition]]] = {}  # the same, as they were
+        self.rebased: list[tuple[File, Definition]] = []  # types that lost a base
+        self.unstarred: list[tuple[File, str]] = []  # modules that a file no longer imports or passes on whole
+
+
+def deltas_of(review: Review) -> list[Delta]:
+    deltas: dict[Language, Delta] = {}
+    for change in review.change:
+        language = language_for(change.old) if change.old else None
+        if change.old and language and language.resolves and not is_fixture(change.path):
+            _compare(review, change, change.old, deltas.setdefault(language, Delta(language)))
+    return [delta for delta in deltas.values() if delta or delta.unstarred]
+
+
+def _compare(review: Review, change: FileChange, old_file: File, delta: Delta) -> None:
+    stays = change.new if change.new and not change.renamed and language_for(change.new) else None
+    old, new = facts_of(old_file), facts_of(stays) if stays else Facts(exports={})
+    if isinstance(new, Unchecked):
+        review.skip(new)
+    if isinstance(old, Unchecked) or isinstance(new, Unchecked):
+        return
+    if new.error_line and not old.error_line:
+        review.skip(Unchecked(change.path, f"invalid {delta.language.name} at line {new.error_line}"))
+        return
+    if stays is None:
+        delta.anywhere.update(delta.language.module_words(old_file.path))
+        delta.through.setdefault(old_file.path, set()).update(delta.language.module_words(old_file.path))
+        if change.new:  # its relative imports may now lead elsewhere
+            spellings = (imported.module for imported in old.imports if imported.module.startswith("."))
+            words = {word for spelling in spellings for word in spelling.replace("/", ".").split(".") if word}
+            delta.within.setdefault(change.path, set()).update(words, (imported.name for imported in old.imports))
+        if not _module_survives(review, old_file, delta.language):
+            return
+    _compare_definitions(old_file, old.definitions, new.definitions if old.package == new.package else (), delta)
+    _compare_bindings(old_file, old, new, delta)
+    if stays and delta.language.dynamic and any("self." in line for _, line in change.removed_lines()):
+        kept = {found.name for found in (*attributes_of(stays), *new.definitions)}
+        lost = {found.name: found for found in attributes_of(old_file) if found.name not in kept}
+        _compare_definitions(old_file, lost.values(), (), delta)
+
+
+def _module_survives(review: Review, gone: File, language: Language) -> bool:
+    """Whether imports of a file that is gone may still lead somewhere, so that each of its names must be checked."""
+    before = language.module_of(review.before, gone)
+    if before.key != gone.path and not gone.path.startswith(before.key + "."):
+        return True  # it was one file of a package
+    words = set(language.module_words(gone.path))
+    added = (change.path for change in review.change if change.new and (change.old is None or change.renamed))
+    return any(not words.isdisjoint(language.module_words(path)) for path in added)
+
+
+def _shapes(definitions: Iterable[Definition]) -> dict[str, dict[object, Definition]]:
+    """By name, each definition under all that its users can depend on."""
+    shapes: dict[str, dict[object, Definition]] = {}
+    for found in definitions:
+        is_alias = found.kind is Kind.ALIAS or (found.kind is Kind.VARIABLE and found.value.op in (Op.NAME, Op.MEMBER))
+        flags = (found.abstract, found.asynchronous, found.optional, found.open, found.record)
+        shape = (found.kind, found.signature, found.bases, flags, found.value if is_alias else None)
+        shapes.setdefault(found.name, {})[shape] = found
+    return shapes
+
+
+def _compare_definitions(file: File, before: Iterable[Definition], after: Iterable[Definition], delta: Delta) -> None:
+    old, new = _shapes(before), _shapes(after)
+    for name in sorted(old.keys() | new.keys()):
+        was, now = old.get(name, {}), new.get(name, {})
+        if was.keys() == now.keys():
+            continue
+        found = next(iter((was or now).values()))
+        owner = next(iter(old.get(found.owner, {}).values()), None)
+        if was and found.owner in old and found.owner not in new:
+            continue  # it went with its owner, whose users are the stale ones
+        if was:
+            delta.add(file.path, found)
+            (delta.altered if now else delta.removed).setdefault(found.short_name, []).append((file, found))
+        elif found.kind is Kind.CONSTRUCTOR and owner:
+            delta.add(file.path, found)
+        bases = {base for definition in now.values() for base in definition.bases}
+        delta.rebased += [(file, type) for type in was.values() if now and not bases.issuperset(type.bases)]
+        binds_subtypes = any(item.abstract for item in now.values()) or (was and found.kind is not Kind.VARIANT)
+        if found.owner and not found.local and binds_subtypes and (owner is None or owner.kind in TYPES):
+            delta.add_type(found.owner.rpartition(".")[2])
+        if owner and owner.kind is Kind.INTERFACE and found.kind is Kind.FIELD:
+            delta.anywhere.add(owner.short_name)  # its literals
+
+
+def _compare_bindings(file: File, old: Facts, new: Facts, delta: Delta) -> None:
+    def bound(facts: Facts) -> set[tuple[str, Expr]]:
+        return {(imported.alias, imported.target) for imported in facts.imports if imported.alias}
+
+    def starred(facts: Facts) -> set[str]:
+        return {imported.module for imported in facts.imports if imported.name == "*"} | set(facts.forwards)
+
+    lost = {alias for alias, _ in bound(old) - bound(new)}
+    delta.within.setdefault(file.path, set()).update(lost)
+    offered = delta.through.setdefault(file.path, set())
+    if delta.language.reexports_imports:
+        offered.update(lost & {imported.alias for imported in old.imports if not imported.scope})
+    exports = new.exports or {}
+    offered.update(name for name, expr in (old.exports or {}).items() if exports.get(name) != expr)
+    if old.whole != new.whole and old.whole is not None:
+        offered.add("default")
+    if new.public is not None and new.public != old.public:
+        names = {found.name for found in old.definitions} | {imported.alias for imported in old.imports}
+        delta.anywhere.update(name for name in (old.public or names) - new.public if name and "." not in name)
+    delta.unstarred += [(file, spelling) for spelling in sorted(starred(old) - starred(new))]

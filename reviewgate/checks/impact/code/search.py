@@ -1,0 +1,144 @@
+"""Finds the files that may use the wanted names, under whatever names aliases, exports and subtypes give them."""
+
+from reviewgate.checks.impact.code.delta import Wanted
+from reviewgate.languages.expressions import Expr, Op
+from reviewgate.languages.facts import TYPES, Import, Kind, language_for
+from reviewgate.languages.occurrences import present
+from reviewgate.languages.resolver import index_of
+from reviewgate.model.paths import folder_of, name_of
+from reviewgate.model.tree import File, Tree
+
+_MOST_ROUNDS = 12
+
+
+class Search:
+    """Each round greps for the names that the last one turned up."""
+
+    def __init__(self, tree: Tree, wanted: Wanted) -> None:
+        self.tree = tree
+        self.wanted = wanted
+        self.language = wanted.language
+        self.names: dict[File, set[str]] = {}  # what to look for in each source file
+        self.settings: dict[File, set[str]] = {}  # and in files of other kinds
+        self._asked: set[str] = set()
+        self._files: dict[str, File] = {}
+        for _ in range(_MOST_ROUNDS):
+            size = self._size()
+            self._round()
+            if self._size() == size:
+                break
+
+    def _size(self) -> int:
+        wanted = self.wanted
+        return sum(map(len, (wanted.anywhere, wanted.types, wanted.constructed, *wanted.through.values())))
+
+    def _round(self) -> None:
+        wanted, language = self.wanted, self.language
+        doors = {path: set(language.module_words(path)) for path, names in wanted.through.items() if names}
+        words = wanted.anywhere.union(wanted.types, *doors.values()) - {""}
+        paths = [*doors, *(path for path, names in wanted.within.items() if names)]
+        if fresh := words - self._asked:
+            self._asked |= fresh
+            paths += self.tree.grep(fresh, language.suffixes + language.settings_suffixes)
+        # An import of a folder's index from inside that folder need not spell its name.
+        indexes = {folder_of(path): path for path in doors if name_of(path).partition(".")[0] not in doors[path]}
+        if prefixes := tuple(f"{folder}/".lstrip("/") for folder in indexes):
+            paths += [path for path in self.tree.paths() if path.startswith(prefixes) and path.endswith(language.suffixes)]
+        self._files.update((path, file) for path in paths if (file := self.tree.file(path)))
+        every = frozenset(words.union(*wanted.through.values()))
+        by_word: dict[str, list[str]] = {}
+        for path, spellings in doors.items():
+            for word in spellings:
+                by_word.setdefault(word, []).append(path)
+        for path, file in sorted(self._files.items()):
+            held = present(file.utf8, every)
+            near = [door for word in held for door in by_word.get(word, ())] + [path]
+            near += [index for folder, index in indexes.items() if path.startswith(f"{folder}/".lstrip("/"))]
+            self._visit(file, held, [door for door in near if door in doors])
+
+    def _visit(self, file: File, held: set[str], doors: list[str]) -> None:
+        wanted = self.wanted
+        offered = set().union(*(wanted.through[door] for door in doors))
+        names = (held & wanted.anywhere) | (held & offered) | present(file.utf8, wanted.within.get(file.path, ()))
+        if language_for(file) is not self.language:
+            if names and file.path.endswith(self.language.settings_suffixes):
+                self.settings[file] = names
+            return
+        types = held & wanted.types
+        defaults = [door for door in doors if "default" in wanted.through[door] and door != file.path]
+        if names or types or defaults or (doors and b"*" in file.utf8 and self._has_star(file)):
+            self._follow_imports(file, names, types, doors)
+            self._follow_definitions(file, names, types)
+            self.names[file] = names
+
+    def _has_star(self, file: File) -> bool:
+        return any(star in file.utf8 for star in (b"import *", b"export *", b"::*"))
+
+    def _leads_to(self, file: File, spelling: str, doors: list[str]) -> list[str]:
+        found = self.language.find_module(self.tree, file, spelling) if doors else None
+        return [path for path in found.paths if path in doors] if found else []
+
+    def _follow_imports(self, file: File, names: set[str], types: set[str], doors: list[str]) -> None:
+        wanted, facts = self.wanted, index_of(file).facts
+        for imported in facts.imports:
+            if imported.name in ("", "default"):
+                self._follow_default(file, imported, names, types, doors)
+            elif imported.alias and imported.alias != imported.name:
+                if imported.name in names:
+                    names.add(imported.alias)
+                    if self.language.reexports_imports and not imported.scope:
+                        wanted.through.setdefault(file.path, set()).add(imported.alias)
+                if imported.name in types:
+                    types.add(imported.alias)
+            elif imported.name in names - wanted.anywhere and self.language.reexports_imports:
+                if self._leads_to(file, imported.module, doors):
+                    wanted.through.setdefault(file.path, set()).add(imported.name)
+        for spelling in (*facts.forwards, *(imported.module for imported in facts.imports if imported.name == "*")):
+            for door in self._leads_to(file, spelling, doors):
+                wanted.through.setdefault(file.path, set()).update(wanted.through[door] - {"default"})
+
+    def _follow_default(self, file: File, imported: Import, names: set[str], types: set[str], doors: list[str]) -> None:
+        """The importer of a default export chooses its name."""
+        doors = [door for door in doors if "default" in self.wanted.through[door]]
+        if imported.alias and self._leads_to(file, imported.module, doors):
+            names.update(("default", imported.alias))
+            types.add(imported.alias)
+
+    def _follow_definitions(self, file: File, names: set[str], types: set[str]) -> None:
+        wanted, facts = self.wanted, index_of(file).facts
+        renamed = {imported.alias: imported.name for imported in facts.imports if imported.alias in types}
+        for found in facts.definitions:
+            is_alias = found.kind in (Kind.VARIABLE, Kind.ALIAS, Kind.FIELD) and _last_name(found.value) in names
+            if is_alias and found.short_name not in names:
+                names.add(found.short_name)
+                wanted.through.setdefault(file.path, set()).add(found.short_name)
+            bases = types.intersection(map(_last_name, found.bases)) if found.kind in TYPES else set()
+            if bases and not found.local:
+                types.add(found.short_name)
+                wanted.types.add(found.short_name)
+            originals = bases | {renamed.get(base, "") for base in bases}
+            if bases and (not wanted.constructed.isdisjoint(originals) or ("default" in originals and bases & names)):
+                self._follow_constructor(file, found.name, names)
+            elif found.short_name in wanted.constructed:
+                names.add(self.language.constructor)
+        offered = {**(facts.exports or {}), **({"default": facts.whole} if facts.whole else {})}
+        for name, expr in offered.items():
+            last = _last_name(expr)
+            if last in names or last in types:
+                if name != last or last not in wanted.anywhere | wanted.types:
+                    wanted.through.setdefault(file.path, set()).add(name)
+                if last in types and name != "default":
+                    wanted.types.add(name)
+
+    def _follow_constructor(self, file: File, subtype: str, names: set[str]) -> None:
+        """A subtype calls its base's constructor, or inherits it and with it the change."""
+        constructor, short_name = self.language.constructor, subtype.rpartition(".")[2]
+        names.update((constructor, "super"))
+        if f"{subtype}.{constructor}" not in index_of(file).definitions:
+            names.add(short_name)
+            self.wanted.anywhere.add(short_name)
+            self.wanted.constructed.add(short_name)
+
+
+def _last_name(expr: Expr) -> str:
+    return expr.name.rpartition(".")[2] if expr.op in (Op.NAME, Op.MEMBER, Op.OWN) else ""

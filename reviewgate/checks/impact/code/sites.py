@@ -1,0 +1,159 @@
+"""Judges the uses of names and modules that may be gone."""
+
+from collections.abc import Iterator
+
+from reviewgate.checks.impact.code.calls import call_faults
+from reviewgate.checks.impact.code.case import Case, Fault
+from reviewgate.checks.impact.code.successors import advice, old_and_new, successor
+from reviewgate.languages.expressions import Op, Reference, Role
+from reviewgate.languages.facts import Kind, Module, is_confirmed
+from reviewgate.languages.resolver import Resolver, index_of
+from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol, Value
+from reviewgate.model.findings import Hit, Place, Related, Severity
+from reviewgate.model.tree import File
+
+_FAULTS = {Role.IMPORT: "import", Role.USE: "reference", Role.STRING: "string", Role.MENTION: "string"}
+
+
+def site_faults(case: Case, file: File, reference: Reference) -> Iterator[Fault]:
+    if reference.role is Role.WRITE:
+        return
+    now = _lookup(case.now, file, reference)
+    faults: list[Fault] = []
+    if isinstance(now, Missing):
+        hit = _gone_name(case, file, reference, now)
+        faults = [(_FAULTS[reference.role], hit)] if hit else []
+    elif isinstance(now, Outside) and (hit := _gone_module(case, file, reference)):
+        faults = [(_FAULTS[reference.role], hit)]
+    elif now is not None and reference.arguments is not None:
+        faults = list(call_faults(case, file, reference, now, _lookup(case.past, file, reference)))
+    if faults and (file in case.names and not is_confirmed(file, reference)):
+        return
+    cap = Severity.NOTE if reference.guarded else Severity.WARNING if reference.role is Role.MENTION else Severity.ERROR
+    yield from ((fault, hit._replace(at_most=hit.at_most.at_most(cap))) for fault, hit in faults)
+
+
+def _lookup(resolver: Resolver, file: File, reference: Reference) -> Value:
+    return resolver.resolve(file, reference.expr)
+
+
+def _gone_module(case: Case, file: File, reference: Reference) -> Hit | None:
+    expr = reference.expr
+    if expr.op is Op.MEMBER and expr.of is not None and reference.role is Role.IMPORT:
+        expr = expr.of
+    if expr.op is not Op.MODULE or not isinstance(case.now.resolve(file, expr), Outside):
+        return None
+    was = case.past.resolve(file, expr)
+    if not isinstance(was, Module) or case.language.supplied_elsewhere(case.review.after, file, expr.name):
+        return None
+    statement = next((found for found in index_of(file).facts.imports if found.module == expr.name), None)
+    line = reference.line if expr is reference.expr or statement is None else statement.line
+    return _module_hit(case, Place(file.path, line), f"`{expr.name}` no longer leads to a module", was)
+
+
+def _module_hit(case: Case, place: Place, message: str, was: Module) -> Hit:
+    change = case.review.change.of(was.paths[0]) if was.paths else None
+    related = [Related(Place(path), "it led here", before=True) for path in was.paths[:1]]
+    if change is not None and change.renamed:
+        related.insert(0, Related(Place(change.path), "that file is now here"))
+        return Hit(place, message, tuple(related), f"the file was moved to {change.path}")
+    return Hit(place, message, tuple(related), "point it at the module's new place, or restore the module")
+
+
+def _gone_name(case: Case, file: File, reference: Reference, missing: Missing) -> Hit | None:
+    was = _lookup(case.past, file, reference)
+    removed = [Part(*pair) for pair in case.delta.removed.get(missing.name, ())]
+    if isinstance(was, Missing):
+        # It never bound. That is the change's doing only if it wrote this import while it moved the name.
+        if not (removed and missing.certain and reference.role is Role.IMPORT and case.is_new(file, reference)):
+            return None
+    elif was is None and not _may_have_lost(case, missing):
+        return None
+    place = Place(file.path, reference.line)
+    if isinstance(was, Module) and (change := case.review.change.of(was.paths[0]) if was.paths else None):
+        spelling = "." + missing.name
+        if change.gone and case.language.supplied_elsewhere(case.review.after, file, spelling):
+            return None
+        if change.gone:
+            return _module_hit(case, place, f"the module `{missing.name}` is gone", was)
+    old = was.parts[0] if isinstance(was, Symbol) else removed[0] if len(removed) == 1 else None
+    new = _counterpart(case, old)
+    related = old_and_new(old, new) or _former_import(case, missing)
+    tip = advice(old, new) if old else "restore the import, or update this use"
+    if old and new and new.definition.name == old.definition.name and new.file.path == old.file.path:
+        tip = f"it is still defined in {new.file.path}, but can no longer be reached this way"
+    return Hit(place, _message(missing, reference), related, tip, _certainty(case, missing, was, new))
+
+
+def _may_have_lost(case: Case, missing: Missing) -> bool:
+    """Where the old tree gives no answer, whether the change touched the owner at all."""
+    owner = missing.owner.type if isinstance(missing.owner, Instance) else missing.owner
+    if isinstance(owner, Symbol):
+        return any(case.review.change.of(item.file.path) for item in case.now.ancestors(owner)) and (
+            missing.name in case.delta.removed
+        )
+    return True
+
+
+def _counterpart(case: Case, old: Part | None) -> Part | None:
+    file = case.review.after.file(old.file.path) if old else None
+    if old and file and (kept := index_of(file).definitions.get(old.definition.name)):
+        return Part(file, kept[0])
+    return successor(case, old) if old else None
+
+
+def _former_import(case: Case, missing: Missing) -> tuple[Related, ...]:
+    owner = missing.owner
+    paths = owner.paths if isinstance(owner, Module) else (owner.path,) if isinstance(owner, File) else ()
+    old = case.review.before.file(paths[0]) if paths else None
+    imports = index_of(old).imports.get(("", missing.name), []) if old else []
+    return tuple(Related(Place(paths[0], found.line), "it was imported here", before=True) for found in imports[:1])
+
+
+def _message(missing: Missing, reference: Reference) -> str:
+    owner = missing.owner.type if isinstance(missing.owner, Instance) else missing.owner
+    name = "a default export" if missing.name == "default" else f"`{missing.name}`"
+    if isinstance(owner, Symbol):
+        return f"`{owner.definition.name}` no longer has {name}"
+    if isinstance(owner, Module):
+        return f"{owner.paths[0] if len(owner.paths) == 1 else owner.key} no longer offers {name}"
+    if reference.expr.op is Op.NAME:
+        return f"{name} is no longer defined or imported here"
+    return f"{name} is gone"
+
+
+def _certainty(case: Case, missing: Missing, was: Value, new: Part | None) -> Severity:
+    owner = missing.owner
+    old = was.definition if isinstance(was, Symbol) else None
+    if isinstance(owner, File) and case.language.ambient and not isinstance(was, Symbol | Module):
+        return Severity.NOTE
+    cap = Severity.ERROR
+    if not missing.certain:
+        is_own = old is not None and not old.extends and not old.overrides
+        is_renamed = old is not None and new is not None and new.definition.short_name != old.short_name
+        is_private = missing.name.startswith(("_", "#")) and not missing.name.endswith("__")
+        cap = Severity.WARNING if is_own and (is_renamed or is_private) else Severity.NOTE
+    if case.language.dynamic and isinstance(owner, Instance | Symbol):
+        cap = cap.at_most(_unless_supplied(case, owner, missing.name))
+    return cap
+
+
+def _unless_supplied(case: Case, owner: Instance | Symbol, name: str) -> Severity:
+    """At run time, a subclass or an assignment elsewhere may supply what the declared type lacks."""
+    type = owner.type if isinstance(owner, Instance) else owner
+    for file, references in case.references.items():
+        for reference in references:
+            if reference.role is Role.WRITE and reference.expr.name == name and reference.expr.of:
+                receiver = case.now.value(file, reference.expr.of)
+                receiver = receiver.type if isinstance(receiver, Instance) else receiver
+                if isinstance(receiver, Symbol) and receiver.key == type.key:
+                    return Severity.NOTE if case.is_new(file, reference) else Severity.WARNING
+    if type.definition.kind is Kind.ENUM or (isinstance(owner, Instance) and owner.exact):
+        return Severity.ERROR
+    subtypes = case.descendants.get(type.key, [])
+    supplying = [item for item in subtypes if not isinstance(case.now.member(Instance(item), name), Missing)]
+    if not supplying:
+        return Severity.ERROR
+    is_moved_down = name in case.added or len(supplying) == len(subtypes)
+    renamed = any(successor(case, Part(*pair)) for pair in case.delta.removed.get(name, ())) and name not in case.added
+    return Severity.NOTE if is_moved_down and not renamed else Severity.WARNING

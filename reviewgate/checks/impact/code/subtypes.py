@@ -1,0 +1,185 @@
+"""Judges the types that extend or implement a changed one."""
+
+from collections.abc import Iterator
+
+from reviewgate.checks.impact.code.case import Case, Fault
+from reviewgate.checks.impact.code.successors import advice, old_and_new, place_of, successor
+from reviewgate.languages.expressions import Arguments, Reference
+from reviewgate.languages.facts import Kind
+from reviewgate.languages.resolver import Resolver, index_of
+from reviewgate.languages.signatures import Passing, Signature
+from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol
+from reviewgate.model.findings import Hit, Place, Related, Severity
+from reviewgate.model.tree import File
+
+
+def subtype_faults(case: Case, type: Symbol) -> Iterator[Fault]:
+    before = case.past.own(type.file, type.definition.name)
+    if not isinstance(before, Symbol) or not before.is_type or case.language.structural:
+        return
+    if not any(case.review.change.of(file.path) for item in case.now.ancestors(type) for file in case.now.part_files(item)):
+        return
+    yield from (("member", hit) for hit in _missing_members(case, type, before))
+    for member in case.now.members(type):
+        if member.definition.kind is Kind.METHOD and (hit := _stale_override(case, type, before, member)):
+            yield "override", hit
+
+
+def conformer_faults(case: Case, file: File, reference: Reference) -> Iterator[Fault]:
+    """A site that uses a type as an interface which the type never declared."""
+    lacks = [_lacks(resolver, file, reference) for resolver in (case.now, case.past)]
+    if lacks[0] is None or lacks[1] is None:
+        return
+    (type, now), (_, was) = lacks[0], lacks[1]
+    if fresh := [part for name, part in now.items() if name not in was]:
+        hit = _lack_hit(type.parts[0], fresh, _sureness(case, type, fresh))
+        site = Related(Place(file.path, reference.line), "it is used as that interface here")
+        yield "member", hit._replace(related=(*hit.related, site))
+
+
+def _lacks(resolver: Resolver, file: File, reference: Reference) -> tuple[Symbol, dict[str, Part]] | None:
+    interface = resolver.value(file, reference.expr)
+    type = resolver.value(file, reference.conformer) if reference.conformer else None
+    type = type.type if isinstance(type, Instance) else type
+    if not isinstance(interface, Symbol) or not isinstance(type, Symbol) or not type.is_type:
+        return None
+    lacking = {}
+    for item in resolver.ancestors(interface) if interface.definition.kind is Kind.INTERFACE else ():
+        for member in resolver.members(item):
+            found = resolver.member(Instance(type), member.definition.short_name)
+            if isinstance(found, Missing) or (isinstance(found, Symbol) and _conflict(found.parts[0], member, "exact")):
+                lacking[member.definition.short_name] = member
+    return type, lacking
+
+
+def _unimplemented(resolver: Resolver, type: Symbol) -> dict[object, Part]:
+    """The abstract members of the type's bases for which nothing in its lineage has a body."""
+    required: dict[object, Part] = {}
+    supplied: set[object] = set()
+    for item in resolver.ancestors(type):
+        for member in resolver.members(item):
+            found = member.definition
+            arity = len(found.signature.parameters) if found.signature and type.language.overloads_inherited else None
+            key = (found.short_name, arity)
+            if found.abstract and not found.optional:
+                required.update({} if key in supplied or key in required else {key: member})
+            elif not found.abstract and (key not in required or not type.language.dynamic):
+                supplied.add(key)
+    return {key: member for key, member in required.items() if key not in supplied}
+
+
+def _missing_members(case: Case, type: Symbol, before: Symbol) -> Iterator[Hit]:
+    if type.definition.kind is Kind.INTERFACE or type.definition.abstract:
+        return
+    now, was = _unimplemented(case.now, type), _unimplemented(case.past, before)
+    fresh = [member for key, member in now.items() if key not in was and not _is_given(case, type, member)]
+    if not fresh:
+        return
+    if case.language.dynamic:
+        # Nothing marks a class that is only meant as a base, except that it stays abstract or is extended.
+        declares = any(member.definition.owner == type.definition.name for member in now.values())
+        if was or declares or (type.key in case.descendants and not _is_constructed(case, type)):
+            return
+    yield _lack_hit(_declaration(case, type, fresh[0]), fresh, _sureness(case, type, fresh))
+
+
+def _is_given(case: Case, type: Symbol, member: Part) -> bool:
+    """Whether every object has it anyway, as it has `toString`."""
+    return not case.language.dynamic and bool(type.language.outside_member("", member.definition.short_name))
+
+
+def _is_constructed(case: Case, type: Symbol) -> bool:
+    call = f"{type.definition.short_name}("
+    return any(file.text.count(call) > file.text.count(f"class {call}") for file in case.names)
+
+
+def _declaration(case: Case, type: Symbol, member: Part) -> Part:
+    """The part of the type that names the member's owner as a base, where its parts are several."""
+    owner, name = member.definition.owner.rpartition(".")[2], type.definition.name
+    parts = (Part(file, found) for file in case.names for found in index_of(file).definitions.get(name, ()))
+    mine = (part for part in parts if part.file in case.now.part_files(type))
+    return next((part for part in mine if any(base.name == owner for base in part.definition.bases)), type.parts[0])
+
+
+def _sureness(case: Case, type: Symbol, members: list[Part]) -> Severity:
+    lineage, name = case.now.lineage(type), members[0].definition.short_name
+    for item in lineage:
+        if item is None or (isinstance(item, Outside) and case.language.outside_member(item.name, name) is not False):
+            return Severity.NOTE
+    is_enforced = any(item.definition.abstract for item in case.now.ancestors(type)) or not case.language.dynamic
+    return Severity.ERROR if is_enforced and not type.definition.altered else Severity.WARNING
+
+
+def _lack_hit(type: Part, members: list[Part], cap: Severity) -> Hit:
+    names = ", ".join(f"`{member.definition.short_name}`" for member in members[:5])
+    message = f"`{type.definition.name}` does not implement {names} as `{members[0].definition.owner}` now requires"
+    related = tuple(Related(place_of(member), "it is required here") for member in members[:5])
+    return Hit(place_of(type), message, related, "implement it here, or give it a default in the base", cap)
+
+
+def _stale_override(case: Case, type: Symbol, before: Symbol, member: Part) -> Hit | None:
+    name, title = member.definition.short_name, f"`{member.definition.name}`"
+    if name not in case.delta.removed and name not in case.delta.altered:
+        return None
+    was = case.past.member(Instance(before, inherited_only=True), name)
+    now = case.now.member(Instance(type, inherited_only=True), name)
+    if not isinstance(was, Symbol):
+        return None
+    old = was.parts[0]
+    if isinstance(now, Missing):
+        new = successor(case, old)
+        renamed = new is not None and new.definition.short_name != name
+        followed = new is not None and any(
+            own.definition.short_name == new.definition.short_name for own in case.now.members(type)
+        )
+        if not member.definition.overrides and (not renamed or followed):
+            return None
+        is_refused = member.definition.overrides and now.certain and not case.language.dynamic
+        message = f"{title} overrides nothing: `{old.definition.owner}` no longer has `{name}`"
+        cap = Severity.ERROR if is_refused else Severity.WARNING if now.certain or renamed else Severity.NOTE
+        return Hit(place_of(member), message, old_and_new(old, new), advice(old, new), cap)
+    fit = case.language.override_fit
+    if not isinstance(now, Symbol) or not all(_conflict(member, base, fit) for base in now.parts):
+        return None
+    is_rewritten = case.review.is_new_line(member.file.path, member.definition.name_line)
+    if all(_conflict(member, base, fit) for base in was.parts) and (case.language.dynamic or not is_rewritten):
+        return None
+    siblings = [own for own in case.now.members(type) if own.definition.short_name == name]
+    if any(not _conflict(own, base, fit) for own in siblings for base in now.parts) and not member.definition.overrides:
+        return None
+    is_refused = not case.language.dynamic and (member.definition.overrides or not case.language.overloads_inherited)
+    message = f"{title} no longer matches `{now.definition.name}`: {_conflict(member, now.parts[0], fit)}"
+    cap = Severity.ERROR if is_refused else Severity.WARNING
+    return Hit(place_of(member), message, old_and_new(old, now.parts[0]), "give it the base's new signature", cap)
+
+
+def _conflict(override: Part, base: Part, fit: str) -> str | None:
+    """Why the override cannot stand in for the base's method."""
+    mine, theirs = override.definition.signature, base.definition.signature
+    if mine is None or theirs is None or override.definition.altered or base.definition.altered:
+        return None
+    if fit == "exact":
+        counts = len(mine.parameters), len(theirs.parameters)
+        return None if counts[0] == counts[1] else f"it has {counts[0]} parameters, and the base {counts[1]}"
+    if fit == "prefix":
+        needed = sum(parameter.required for parameter in mine.positional)
+        is_short = needed > len(theirs.positional) and not theirs.passed(Passing.REST)
+        return f"it requires '{mine.positional[needed - 1].name}', which the base does not pass" if is_short else None
+    if base.definition.asynchronous and not override.definition.asynchronous and not mine.passed(Passing.REST):
+        return "the base is asynchronous"
+    return _refusal(mine, theirs)
+
+
+def _refusal(mine: Signature, theirs: Signature) -> str | None:
+    if theirs.passed(Passing.REST, Passing.REST_KEYWORDS) and not theirs.positional:
+        return None
+    keywords = tuple(parameter.name for parameter in theirs.passed(Passing.KEYWORD))
+    positional = [parameter.name for parameter in theirs.positional]
+    if not mine.misfit(Arguments(tuple(positional), keywords)):
+        return None
+    shared = len(mine.positional)  # the rest may arrive by name
+    if mine.passed(Passing.REST_KEYWORDS) and not mine.misfit(Arguments(tuple(positional[:shared]), keywords)):
+        return None
+    if lacked := [name for name in (*positional[shared:], *keywords) if name not in {p.name for p in mine.parameters}]:
+        return f"it does not take '{lacked[0]}'"
+    return "it does not take the base's arguments"

@@ -1,0 +1,73 @@
+"""Guesses what became of a definition that is gone, and points at both."""
+
+from difflib import SequenceMatcher
+
+from reviewgate.checks.impact.code.case import Case
+from reviewgate.languages.facts import attributes_of
+from reviewgate.languages.resolver import index_of
+from reviewgate.languages.values import Part
+from reviewgate.model.findings import Place, Related
+
+_LIKELY = 0.5
+_MOST_CANDIDATES = 200
+
+
+def place_of(part: Part) -> Place:
+    return Place(part.file.path, part.definition.name_line)
+
+
+def old_and_new(old: Part | None, new: Part | None, now: str = "it is now defined here") -> tuple[Related, ...]:
+    """The new side comes first: CI formats anchor there."""
+    related = [Related(place_of(new), now)] if new else []
+    return (*related, Related(place_of(old), "it was defined here", before=True)) if old else tuple(related)
+
+
+def successor(case: Case, old: Part) -> Part | None:
+    """The added definition that is most likely the old one, renamed or moved."""
+    key = (successor, old.file.path, old.definition.name)
+    if key not in case.review.facts:
+        case.review.facts[key] = _moved(case, old) or _renamed(case, old)
+    found: Part | None = case.review.facts[key]
+    return found
+
+
+def _moved(case: Case, old: Part) -> Part | None:
+    same = [part for part in case.added.get(old.definition.short_name, ()) if _same_sort(old, part)]
+    best = max(same[:_MOST_CANDIDATES], key=lambda part: _likeness(old, part), default=None)
+    return best if best and (not old.definition.owner or _likeness(old, best) > 0.8) else None
+
+
+def _renamed(case: Case, old: Part) -> Part | None:
+    change = case.review.change.of(old.file.path)
+    if change is None or change.new is None:
+        return None
+    had = {found.name for found in (*index_of(old.file).facts.definitions, *attributes_of(old.file))}
+    defined = (*index_of(change.new).facts.definitions, *attributes_of(change.new))
+    added = [Part(change.new, found) for found in defined if found.name not in had]
+    peers = [part for part in added if part.definition.owner == old.definition.owner and _same_sort(old, part)]
+    best = max(peers[:_MOST_CANDIDATES], key=lambda part: _likeness(old, part), default=None)
+    return best if best and _likeness(old, best) >= _LIKELY else None
+
+
+def _same_sort(old: Part, new: Part) -> bool:
+    return old.definition.kind is new.definition.kind
+
+
+def _likeness(old: Part, new: Part) -> float:
+    """From 0 to 1: mostly of the two texts without their names, and a little of the names."""
+    names = SequenceMatcher(None, old.definition.short_name.lower(), new.definition.short_name.lower()).ratio()
+    return 0.75 * SequenceMatcher(None, _words(old), _words(new), autojunk=False).ratio() + 0.25 * names
+
+
+def _words(part: Part) -> list[str]:
+    definition = part.definition
+    lines = part.file.lines[definition.line - 1 : min(definition.end_line, definition.line + 40)]
+    return " ".join(line[:200] for line in lines).replace(definition.short_name, "").replace("(", " ").split()[:150]
+
+
+def advice(old: Part, new: Part | None) -> str:
+    if new is None:
+        return "update or remove this use, or restore the definition"
+    if new.definition.short_name != old.definition.short_name:
+        return f"it seems to be named `{new.definition.short_name}` now"
+    return f"it seems to have moved to {new.file.path}" if new.file.path != old.file.path else "it seems to have moved"

@@ -1,0 +1,64 @@
+"""Puts every site that may depend on one language's changes before its judge."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from reviewgate.checks.impact.code.case import Case, Fault
+from reviewgate.checks.impact.code.delta import Delta
+from reviewgate.checks.impact.code.sites import site_faults
+from reviewgate.checks.impact.code.subtypes import conformer_faults, subtype_faults
+from reviewgate.checks.impact.code.successors import advice, old_and_new, successor
+from reviewgate.checks.review import Review
+from reviewgate.languages.expressions import Op, Reference, Role
+from reviewgate.languages.values import Part
+from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.tree import File, Unchecked
+
+_NOTES_A_NAME = 5
+_DISTINCTIVE = 8  # a shorter name is too likely to be some other type's member as well
+
+
+def survey(review: Review, delta: Delta) -> Iterator[Fault]:
+    case = Case(review, delta)
+    seen: set[tuple[str, Place, str]] = set()
+    for fault, hit in _faults(case):
+        if (fault, hit.place, hit.message) not in seen:
+            seen.add((fault, hit.place, hit.message))
+            yield fault, hit
+
+
+def _faults(case: Case) -> Iterator[Fault]:
+    guesses: Counter[str] = Counter()
+    for file, references in case.references.items():
+        try:
+            for reference in references:
+                yield from (conformer_faults if reference.conformer else site_faults)(case, file, reference)
+                if guesses[reference.expr.name] < _NOTES_A_NAME and (guess := _guess(case, file, reference)):
+                    guesses[reference.expr.name] += 1
+                    yield guess
+        except RecursionError:
+            case.review.skip(Unchecked(file.path, "nested too deeply to analyse"))
+    for type in case.subtypes if case.delta.types else ():
+        yield from subtype_faults(case, type)
+
+
+def _guess(case: Case, file: File, reference: Reference) -> Fault | None:
+    """A receiver of unknown type, with a member whose only known definition the change removed or altered."""
+    expr, given = reference.expr, reference.arguments
+    if expr.op is not Op.MEMBER or expr.of is None or reference.role is not Role.USE or reference.guarded:
+        return None
+    earlier = case.delta.removed.get(expr.name) or case.delta.altered.get(expr.name)
+    if not earlier or not earlier[0][1].owner or (len(expr.name) < _DISTINCTIVE and "_" not in expr.name):
+        return None
+    if case.now.value(file, expr.of) is not None:
+        return None
+    old, defined, place = Part(*earlier[0]), case.members.get(expr.name, []), Place(file.path, reference.line)
+    doubt = f"if the receiver is a `{old.definition.owner}`"
+    if not defined:
+        new = successor(case, old)
+        message = f"{doubt}, it no longer has `{expr.name}`"
+        return "reference", Hit(place, message, old_and_new(old, new), advice(old, new), Severity.NOTE)
+    was, now = old.definition.signature, defined[0].definition.signature
+    if len(defined) == 1 and given and was and now and not was.misfit(given) and (reason := now.misfit(given)):
+        return "call", Hit(place, f"{doubt}, this call {reason}", old_and_new(old, defined[0]), "", Severity.NOTE)
+    return None
