@@ -64,8 +64,9 @@ def offers(tree: Tree, file: File, name: str) -> bool | None:
 
 
 class Resolver:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, language: Language | None = None) -> None:
         self.tree = tree
+        self._language = language  # of the names in files that are not source code, such as entry points
         self._known: dict[object, Any] = {}
         self._active: set[object] = set()
         self._cycles = 0
@@ -152,6 +153,7 @@ class Resolver:
 
     def module(self, file: File, spelling: str) -> Value:
         language = language_for(file)
+        language = language if language and language.resolves else self._language
         found = language.find_module(self.tree, file, spelling) if language else None
         return found or Outside(spelling)
 

@@ -100,7 +100,11 @@ class Call:
     def shifted(self) -> Hit | None:
         """Positional arguments that still fit, and now land on other parameters."""
         is_single = len(self.old_callee.overloads) == len(self.new_callee.overloads) == 1
-        if not is_single or self.old.misfit(self.given) or self.old_part.definition.name != self.new_part.definition.name:
+        if (
+            not is_single
+            or self.old.misfit(self.given)
+            or self.old_part.definition.name != self.new_part.definition.name
+        ):
             return None
         old, new = _names(self.old), _names(self.new)
         for text, was, now in zip(self.given.positional, self.old.positional, self.new.positional, strict=False):
@@ -108,7 +112,9 @@ class Call:
             moved = was.name != now.name and (was.name in new or now.name in old)
             if moved and says != now.name.strip("_").lower() and self._is_unchanged():
                 cap = Severity.ERROR if was.name in new and says == was.name.strip("_").lower() else Severity.WARNING
-                message = f"this call passes `{text[:40]}` as '{now.name}' of {self.title}; it was meant for '{was.name}'"
+                message = (
+                    f"this call passes `{text[:40]}` as '{now.name}' of {self.title}; it was meant for '{was.name}'"
+                )
                 return self._hit(message, "put the arguments in the new order", cap)
         return None
 

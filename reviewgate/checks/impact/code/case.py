@@ -23,8 +23,8 @@ class Case:
         self.review = review
         self.delta = delta
         self.language = delta.language
-        self.now = Resolver(review.after)
-        self.past = Past(review.change)
+        self.now = Resolver(review.after, delta.language)
+        self.past = Past(review.change, delta.language)
         self._want_what_was_inherited()
         search = Search(review.after, delta)
         self.names = {file: names for file, names in search.names.items() if not is_fixture(file.path)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from reviewgate.languages.facts import Language
 from reviewgate.languages.resolver import Resolver
 from reviewgate.languages.values import Missing, Outside, Value
 from reviewgate.model.change import Change
@@ -11,8 +12,8 @@ from reviewgate.model.tree import File
 class Past(Resolver):
     """A file's old version answers first. What only its new version binds, such as a new import, counts too."""
 
-    def __init__(self, change: Change) -> None:
-        super().__init__(change.before)
+    def __init__(self, change: Change, language: Language) -> None:
+        super().__init__(change.before, language)
         self._change = change
 
     def _in_either(self, file: File, look_up: Callable[[File], Value], absent: type | tuple[type, ...]) -> Value:

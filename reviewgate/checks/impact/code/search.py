@@ -43,7 +43,9 @@ class Search:
         # An import of a folder's index from inside that folder need not spell its name.
         indexes = {folder_of(path): path for path in doors if name_of(path).partition(".")[0] not in doors[path]}
         if prefixes := tuple(f"{folder}/".lstrip("/") for folder in indexes):
-            paths += [path for path in self.tree.paths() if path.startswith(prefixes) and path.endswith(language.suffixes)]
+            paths += [
+                path for path in self.tree.paths() if path.startswith(prefixes) and path.endswith(language.suffixes)
+            ]
         self._files.update((path, file) for path in paths if (file := self.tree.file(path)))
         every = frozenset(words.union(*wanted.through.values()))
         by_word: dict[str, list[str]] = {}
@@ -90,9 +92,8 @@ class Search:
                         wanted.through.setdefault(file.path, set()).add(imported.alias)
                 if imported.name in types:
                     types.add(imported.alias)
-            elif imported.name in names - wanted.anywhere and self.language.reexports_imports:
-                if self._leads_to(file, imported.module, doors):
-                    wanted.through.setdefault(file.path, set()).add(imported.name)
+            elif imported.name in names - wanted.anywhere and self._leads_to(file, imported.module, doors):
+                wanted.through.setdefault(file.path, set()).add(imported.name)
         for spelling in (*facts.forwards, *(imported.module for imported in facts.imports if imported.name == "*")):
             for door in self._leads_to(file, spelling, doors):
                 wanted.through.setdefault(file.path, set()).update(wanted.through[door] - {"default"})

@@ -17,7 +17,9 @@ def subtype_faults(case: Case, type: Symbol) -> Iterator[Fault]:
     before = case.past.own(type.file, type.definition.name)
     if not isinstance(before, Symbol) or not before.is_type or case.language.structural:
         return
-    if not any(case.review.change.of(file.path) for item in case.now.ancestors(type) for file in case.now.part_files(item)):
+    if not any(
+        case.review.change.of(file.path) for item in case.now.ancestors(type) for file in case.now.part_files(item)
+    ):
         return
     yield from (("member", hit) for hit in _missing_members(case, type, before))
     for member in case.now.members(type):
