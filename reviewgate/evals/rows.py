@@ -164,10 +164,11 @@ def _row(data: dict[str, Any], file: str, line: int) -> Row:
         if not isinstance(artifact, str):
             raise _BadRow(f"artifacts must hold strings, not {_shown(artifact)}")
     # In the order of the fields: by keyword, making the rows takes as long as parsing them.
+    # Interning what repeats saves memory and speeds up every later grouping.
     return Row(
         _name(data, "runId") if "runId" in data else encodable(f"{file}:{line}"),
-        _name(data, "taskId"),
-        canonical_arm(_name(data, "arm")),
+        sys.intern(_name(data, "taskId")),
+        sys.intern(canonical_arm(_name(data, "arm"))),
         metrics.get("claimedComplete") or False,
         metrics.get("verifiedSuccess") or False,
         metrics.get("falseCompletion") or False,
@@ -179,11 +180,11 @@ def _row(data: dict[str, Any], file: str, line: int) -> Row:
         _figure(metrics, "wallSeconds"),
         _figure(metrics, "humanInterventionCount"),
         absent,
-        encodable(data.get("model") or ""),
+        sys.intern(encodable(data.get("model") or "")),
         _limits(data.get("limits") or {}),
         data.get("finishedAt") or "",
         data.get("notes") or "",
-        verification.get("command") or "",
+        sys.intern(verification.get("command") or ""),
         verification.get("summary") or "",
         artifacts,
         file,

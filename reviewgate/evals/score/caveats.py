@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from reviewgate.evals.rows import FIGURES, FLAGS
-from reviewgate.evals.score.factors import INSTRUMENT, contrast
+from reviewgate.evals.score.factors import INSTRUMENT, contrast, recorded_by
 from reviewgate.evals.score.pairs import MOST_ARMS_FOR_ALL_PAIRS, Comparison
 from reviewgate.evals.score.runs import Arm, Run
 from reviewgate.evals.score.wording import listed
@@ -21,8 +21,13 @@ class Caveat(NamedTuple):
 def warnings(arms: Mapping[str, Arm], comparisons: Sequence[Comparison]) -> Iterator[Caveat]:
     if not arms:
         yield Caveat("no-runs", "There are no runs to score.")
-    for comparison in comparisons:
-        yield from _unlike_arms(comparison.baseline, comparison.arm)
+    setups = {arm: set(map(recorded_by, arm.runs)) for arm in arms.values()}
+    for first, second in ((comparison.baseline, comparison.arm) for comparison in comparisons):
+        if len(setups[first] | setups[second]) > 1:
+            yield from _unlike_arms(first, second)
+        if unpaired := sorted(first.tasks.keys() ^ second.tasks.keys()):
+            left_out = f"{plural(len(unpaired), 'task')} that only one ran: {listed(unpaired)}"
+            yield Caveat("unpaired-tasks", f"The comparison of {first.name} and {second.name} leaves out {left_out}.")
     for arm in arms.values():
         yield from uneven_arm(arm)
     yield from doubtful_rows([run for arm in arms.values() for run in arm.runs])
@@ -38,9 +43,6 @@ def _unlike_arms(first: Arm, second: Arm) -> Iterator[Caveat]:
             yield Caveat(f"different-{code}", f"{both} differ in {shift} on {plural(len(shift.tasks), 'task')}.")
     for name in sorted(found.one_sided & {"model", "limits"}):
         yield Caveat(f"different-{name}", f"{both} may differ in {name}: on some tasks only one of them records it.")
-    if unpaired := sorted(first.tasks.keys() ^ second.tasks.keys()):
-        left_out = f"{plural(len(unpaired), 'task')} that only one ran: {listed(unpaired)}"
-        yield Caveat("unpaired-tasks", f"The comparison of {both} leaves out {left_out}.")
 
 
 def uneven_arm(arm: Arm) -> Iterator[Caveat]:

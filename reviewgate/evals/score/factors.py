@@ -46,12 +46,12 @@ def _is_digest(value: str) -> bool:
     return len(value) >= 32 and not value.removeprefix("sha256:").strip("0123456789abcdef")
 
 
-def recorded(cell: Cell) -> Facts:
+def _recorded(cell: Cell) -> Facts:
     """Each name and value that the runs record."""
-    return frozenset().union(*map(_recorded_by, cell))
+    return frozenset().union(*map(recorded_by, cell))
 
 
-def _recorded_by(run: Run) -> Facts:
+def recorded_by(run: Run) -> Facts:
     row, record = run.row, run.record
     if record is None:
         return _of_row(row.model, row.limits, row.command)
@@ -80,7 +80,7 @@ def contrast(cells: Iterable[tuple[Cell, Cell]]) -> Contrast:
     """Cell by cell, since a fixture or a limit may rightly differ from one task to the next."""
     alike: dict[tuple[Facts, Facts], list[Run]] = {}
     for first_cell, second_cell in cells:
-        alike.setdefault((recorded(first_cell), recorded(second_cell)), []).append(second_cell[0])
+        alike.setdefault((_recorded(first_cell), _recorded(second_cell)), []).append(second_cell[0])
     found = Contrast({}, set(), set())
     for (first, second), runs in alike.items():
         first_names, second_names = {name for name, _ in first}, {name for name, _ in second}

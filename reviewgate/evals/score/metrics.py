@@ -93,7 +93,7 @@ def task_means(arm: Arm, figure: Metric) -> dict[str, float]:
 
 def _known_mean(values: Sequence[float]) -> float | None:
     """A row must hold a number, so nothing but zeros means that the producer did not measure it."""
-    return _mean(values) if any(values) else None
+    return exact_mean(values) if any(values) else None
 
 
 def public_metrics(score: ArmScore | None) -> dict[str, float]:
@@ -102,13 +102,13 @@ def public_metrics(score: ArmScore | None) -> dict[str, float]:
     return {
         "runs": len(rows),
         **{metric.key: round(score.rates[metric].value, 4) if score else 0.0 for metric in PUBLIC_RATES},
-        "meanTurnsToSuccess": round(_mean([row.turns for row in rows if row.robust]), 2),
-        "meanWallSeconds": round(_mean([row.wall_seconds for row in rows]), 2),
-        "meanToolCalls": round(_mean([row.tool_calls for row in rows]), 2),
+        "meanTurnsToSuccess": round(exact_mean([row.turns for row in rows if row.robust]), 2),
+        "meanWallSeconds": round(exact_mean([row.wall_seconds for row in rows]), 2),
+        "meanToolCalls": round(exact_mean([row.tool_calls for row in rows]), 2),
     }
 
 
-def _mean(values: Sequence[float]) -> float:
+def exact_mean(values: Sequence[float]) -> float:
     """Rounded once, like `statistics.mean`: a sum and a division round twice, which can tip a later `round`."""
     parts: list[float] = []  # their exact total is that of the values
     while rest := math.fsum([*values, *(-part for part in parts)]):

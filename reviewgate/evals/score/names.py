@@ -17,7 +17,8 @@ _URL_HOST = re.compile(r"://(?:[^\s/@]{1,200}@)?([\w-]+(?:\.[\w-]+)*(?::\d+)?)")
 _DOTTED = re.compile(r"(?<![\w/.-])([a-z0-9-]+(?:\.[a-z0-9-]+)+)(:\d+)?(?![\w(])")
 _CODE = re.compile(r"^ {0,3}```.*\n((?s:.*?))^ {0,3}```|`([^`\n]+)`|^[ \t]*\$ (.+)|\b[Rr]un ([\w./-]+)", re.MULTILINE)
 _PROGRAM = re.compile(
-    r"(?:^|&&|[;|])[ \t]*(?:\$ )?(?:\w+=\S* +)*((?:\./)?[a-z][\w./-]*\w)(?: +([a-z][a-z:-]*[a-z])(?!\S))?", re.MULTILINE
+    r"(?:^|&&|[;|])[ \t]*(?:\$ )?(?:\w+=\S* +)*((?:\./)?[a-z][\w./-]*+)(?![(=:])(?: +([a-z][a-z:-]*[a-z])(?!\S))?",
+    re.MULTILINE,
 )
 
 
@@ -58,9 +59,10 @@ def names_in(instructions: str) -> set[Name]:
 def _commands(instructions: str, launchers: Collection[str]) -> Iterator[str]:
     for groups in _CODE.findall(instructions):
         for program, word in _PROGRAM.findall(_without_launchers("".join(groups), launchers)):
-            yield program.removeprefix("./")
+            name = program.removeprefix("./").rstrip(".")
+            yield name
             if word:
-                yield f"{program.removeprefix('./')} {word}"
+                yield f"{name} {word}"
 
 
 def _without_launchers(code: str, launchers: Collection[str]) -> str:
