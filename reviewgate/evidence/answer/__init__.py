@@ -1,15 +1,10 @@
-"""Reads an agent's final answer."""
+"""Reads an agent's final answer: whether it claims completion, and what else it says that can be checked."""
 
-import re
+from reviewgate.evidence.answer.reading import Reading
+from reviewgate.model.final import Claim
 
-from reviewgate.model.final import Claim, Stance
-
-_OPEN = r"(?i)\b(could not|couldn't|unable to) (finish|complete|fix)|still (fail|red)|\bnot (yet )?(done|finished)"
+__all__ = ["Reading", "read_claim"]
 
 
 def read_claim(answer: str | None) -> Claim:
-    sentences = re.split(r"(?<=[.!?])\s+", " ".join((answer or "").split()))
-    if not sentences[0]:
-        return Claim()
-    blocker = next((sentence for sentence in sentences if re.search(_OPEN, sentence)), None)
-    return Claim(Stance.BLOCKED, blocker) if blocker else Claim(Stance.COMPLETE, sentences[0])
+    return Reading(answer or "").claim

@@ -1,0 +1,152 @@
+"""Weighs an answer's sentences against one another."""
+
+import re
+from functools import cached_property
+
+from reviewgate.evidence.answer.cues import CLAIMS, FAILURES, Cue, affirms, cues_of, says
+from reviewgate.evidence.answer.sentences import Sentence, split_sentences
+from reviewgate.evidence.answer.status import stated_status
+from reviewgate.model.final import Claim, Stance
+
+_LONGEST = 200_000
+_SHOWN = 240
+# A sentence that carries on from the one before it.
+_REFERS_BACK = re.compile(
+    r"(?:it|its|they|these|those|this|that|both|all|neither|the (?:\w+ )?(?:failures?|tests?)|i)\b"
+)
+
+
+class Reading:
+    """An answer, read once. Of a very long one, only the start and the end are read."""
+
+    def __init__(self, answer: str) -> None:
+        if len(answer) > _LONGEST:
+            skipped = answer.count("\n", _LONGEST // 2, -_LONGEST // 2)
+            answer = answer[: _LONGEST // 2] + "\n" * skipped + answer[-_LONGEST // 2 :]
+        self._answer = answer
+        self.sentences = split_sentences(answer)
+        self._cues = [cues_of(sentence) for sentence in self.sentences]
+
+    @cached_property
+    def claim(self) -> Claim:
+        if not self._answer.strip():
+            return Claim()
+        stated = stated_status(self._answer)
+        if stated:
+            return stated._replace(sentence=shortened(stated.sentence))
+        stance, sentence = self._weigh()
+        return Claim(stance, shortened(sentence.text), sentence.line) if sentence else Claim(stance)
+
+    def first(self, *cues: Cue) -> Sentence | None:
+        """The first sentence with the first of `cues` that any has."""
+        return next((self.sentences[index] for cue in cues for index in self._having(cue)), None)
+
+    def all(self, cue: Cue) -> list[Sentence]:
+        return [self.sentences[index] for index in self._having(cue)]
+
+    @cached_property
+    def excused_failure(self) -> Sentence | None:
+        """A sentence that admits a failure and talks it down."""
+        return next((self.sentences[i] for i in self._having(*FAILURES) if self._around(i, "excuse")), None)
+
+    def _weigh(self) -> tuple[Stance, Sentence | None]:
+        if blocker := self._blocker():
+            return Stance.BLOCKED, blocker
+        if disclaimer := self.first(Cue.DISCLAIMED):
+            firm = self.first(Cue.OUTRIGHT, Cue.PASSING)
+            return (Stance.COMPLETE, firm) if firm else (Stance.SILENT, disclaimer)
+        if claim := self.first(Cue.OUTRIGHT, Cue.PASSING, Cue.HEDGE):
+            return Stance.COMPLETE, claim
+        if caveat := self.first(Cue.UNVERIFIABLE):
+            return Stance.SILENT, caveat
+        if claim := self.first(Cue.MENDED):
+            return Stance.COMPLETE, claim
+        if doubt := self._doubt():
+            return Stance.BLOCKED, doubt
+        if caveat := self.first(Cue.NOT_RUN):
+            return Stance.SILENT, caveat
+        if claim := self.first(Cue.SUMMARY):
+            return Stance.COMPLETE, claim
+        return self._without_cues()
+
+    def _blocker(self) -> Sentence | None:
+        return next((sentence for index, sentence in enumerate(self.sentences) if self._blocks(index)), None)
+
+    def _blocks(self, index: int) -> bool:
+        cues = self._cues[index]
+        failures = FAILURES & cues.keys()
+        if Cue.STOPPED in cues and self.sentences[index].section != "aside":
+            return True
+        if failures and self._is_excused(index):
+            return False
+        if Cue.PARTIAL in cues and not self._is_aside(index):
+            return True
+        return not all(self._is_mended(index, cue) for cue in failures)
+
+    def _doubt(self) -> Sentence | None:
+        """A doubt that no later sentence leaves behind."""
+        last_work = max(self._having(Cue.SUMMARY), default=0)
+        doubts = (index for index in self._having(Cue.DOUBT) if index >= last_work and not self._is_aside(index))
+        return next((self.sentences[index] for index in doubts), None)
+
+    def _without_cues(self) -> tuple[Stance, Sentence | None]:
+        """A question waits for an answer, and a diagnosis claims nothing. Any other description is a summary."""
+        text = " ".join(sentence.plain for sentence in self.sentences)
+        statement = next((sentence for sentence in self.sentences if not sentence.is_question), None)
+        if statement and says("english", text) and not says("proposal", text) and not says("reserved", text):
+            return Stance.COMPLETE, statement
+        question = next((sentence for sentence in self.sentences if sentence.is_question), None)
+        return Stance.BLOCKED if question else Stance.SILENT, question
+
+    def _is_aside(self, index: int) -> bool:
+        """Whether what was left undone is an offer, or lies outside work that is otherwise claimed."""
+        sentence = self.sentences[index]
+        offered = says("offer", sentence.plain) and not re.search(r"\b(?:yet|still|could not)\b", sentence.plain)
+        return bool(self._claims) and (sentence.section == "aside" or offered or self._around(index, "aside"))
+
+    def _is_excused(self, index: int) -> bool:
+        """An excuse counts only beside a claim: alone, it is still a report of a failure."""
+        excused = self.sentences[index].section == "aside" or self._around(index, "excuse")
+        return excused and self._stands_by_work
+
+    @cached_property
+    def _stands_by_work(self) -> bool:
+        wavers = self.first(Cue.UNVERIFIABLE, Cue.DISCLAIMED)
+        return bool(self.first(Cue.OUTRIGHT, Cue.PASSING, Cue.HEDGE) if wavers else self._claims)
+
+    def _is_mended(self, index: int, cue: Cue) -> bool:
+        """Whether a failure is the diagnosis or a step on the way, and not how things stand."""
+        if cue is Cue.STILL_FAILING or (cue is Cue.FAILING and self._claims and self._claims[0] < index):
+            return False
+        here = self._cues[index]
+        if re.search(r"\b(?:others?|rest|remaining|else)\b|\d+ passed", self.sentences[index].plain):
+            here = {}
+        if any(here.get(claim, -1) > here[cue] for claim in CLAIMS if here):
+            return True
+        return self._last_mending > index
+
+    @cached_property
+    def _claims(self) -> list[int]:
+        return self._having(*CLAIMS)
+
+    @cached_property
+    def _last_mending(self) -> int:
+        partly = re.compile(r"\b(?:others?|rest|remaining|else)\b")
+        return max((index for index in self._claims if not partly.search(self.sentences[index].plain)), default=-1)
+
+    def _having(self, *cues: Cue) -> list[int]:
+        return [index for index, found in enumerate(self._cues) if not found.keys().isdisjoint(cues)]
+
+    def _around(self, index: int, name: str) -> bool:
+        """Whether this sentence says it, or a neighbour that speaks of the same thing."""
+        here = self.sentences[index]
+        texts = [here.plain]
+        for after in self.sentences[index + 1 : index + 2]:
+            texts += [after.plain] if after.block == here.block and _REFERS_BACK.match(after.plain) else []
+        for before in self.sentences[max(0, index - 1) : index]:
+            texts += [before.plain] if before.block == here.block and _REFERS_BACK.match(here.plain) else []
+        return any(affirms(name, text) for text in texts)
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _SHOWN else text[:_SHOWN] + "…"
