@@ -12,7 +12,8 @@ _SPAN = r"""(`+)(?!`).+?\1|"[^"]{1,200}"|(?<![\w'])'[^']{2,80}'(?!\w)"""
 _BOUNDARY = re.compile(rf"{_SPAN}|(?P<end>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?]+[*_)]*\s+)")
 _CHECK = (
     r"(?i)(?:^|[\W_])(?:tests?|spec|pytest|unittest|doctest|jest|vitest|tox|verify|validate|lint|mypy|tsc|ruff|smoke)"
-    r"(?:$|[\W_])|(?-i:^Test[A-Z]|\wTests?\b)|check\w*\.(?:py|sh|js)|^(?:make|npm|cargo|go) (?:run )?(?:build|check|vet)"
+    r"(?:$|[\W_])|(?-i:^Test[A-Z]|\wTests?\b)|check\w*\.(?:py|sh|js)"
+    r"|^(?:make|npm|cargo|go) (?:run )?(?:build|check|vet)"
 )
 _SPELLINGS = (
     (r"\b(?:can'?t|cannot)", "can not"),

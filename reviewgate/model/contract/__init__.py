@@ -4,7 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from reviewgate.model.contract.completion import Require, Verify
+from reviewgate.model.contract.completion import (
+    Caps,
+    FailureClass,
+    NonGoal,
+    Protocol,
+    Require,
+    Requirement,
+    Runner,
+    Verify,
+)
 from reviewgate.model.contract.impact import Impact
 from reviewgate.model.contract.keys import key
 from reviewgate.model.contract.scope import Scope
@@ -35,6 +44,12 @@ class Contract:
 
     require: Require = key(Require(), "What must exist when the work is complete.")
     verify: tuple[Verify, ...] = key((), "The checks that `reviewgate final` runs.")
+    runner: Runner = key(Runner(), "How the checks are run.")
+    requirement: tuple[Requirement, ...] = key((), "What the change must do.")
+    non_goal: tuple[NonGoal, ...] = key((), "What the change must not set out to do.")
+    protocol: Protocol = key(Protocol(), "The evidence that is demanded beyond the outcome.")
+    caps: Caps = key(Caps(), "When an agent must stop and report.")
+    failure_class: tuple[FailureClass, ...] = key((), "Kinds of fault that this project has met before.")
 
     # The caller's layer alone (`--contract`). The work under review cannot write it, so it can grant and approve.
     caller: "Contract | None" = None
