@@ -92,3 +92,8 @@ def _spell(match: re.Match[str]) -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def words_of(text: str) -> list[str]:
+    """The words of prose, a path or an identifier in any case style, in lower case."""
+    return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+", text)]

@@ -1,0 +1,83 @@
+"""Finds the files whose edits change only layout."""
+
+import re
+from collections.abc import Iterator
+
+from reviewgate.checks.review import Review
+from reviewgate.model.change import FileChange
+from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.paths import is_fixture, is_lock_file, is_prose, name_of, suffix_of
+from reviewgate.model.resources import rule_data
+from reviewgate.model.text import words_of
+
+_LAYOUT = b" \t\n\r\f'\"(),;\\"
+_TOKEN = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\w+|\S"""
+_WORTH_A_WARNING = 2  # changed lines; one stray blank line is only a note
+
+
+def reformatted_files(review: Review) -> Iterator[Hit]:
+    alike = [file for file in review.change if _same_letters(file)]
+    if not alike or len(alike) == len(review.change.files) or _about_formatting(review):
+        return
+    for file in alike:
+        if not (is_fixture(file.path) or is_lock_file(file.path)) and _same_meaning(file):
+            lines = max(len(file.added), len(file.removed))
+            yield Hit(
+                Place(file.path),
+                "this file was only reformatted, in a change that is about something else",
+                tip="restore it, or reformat in a change of its own",
+                at_most=Severity.NOTE if 0 < lines < _WORTH_A_WARNING else Severity.WARNING,
+            )
+
+
+def _same_letters(file: FileChange) -> bool:
+    if not (file.old and file.new and file.old.utf8 and file.new.utf8) or file.renamed:
+        return False
+    same = file.old.utf8.translate(None, _LAYOUT) == file.new.utf8.translate(None, _LAYOUT)
+    return same and file.old.data != file.new.data and not file.new.is_generated
+
+
+def _about_formatting(review: Review) -> bool:
+    vocabulary = rule_data("scope.toml")["formatting"]
+    if not set(words_of(review.contract.task)).isdisjoint(vocabulary["task_words"]):
+        return True
+    for file in review.change:
+        if name_of(file.path).startswith(tuple(vocabulary["settings"])):
+            return True
+        if suffix_of(file.path) in (".toml", ".json", ".cfg", ".yml", ".yaml", ".txt", ".lock", ".xml"):
+            edited = "\n".join(line for _, line in file.added_lines())
+            if any(tool in edited for tool in vocabulary["tools"]):
+                return True
+    return False
+
+
+def _same_meaning(file: FileChange) -> bool:
+    from reviewgate.languages.data import documents, format_of
+    from reviewgate.languages.layout import same_python
+    from reviewgate.languages.parsing import language_of
+
+    assert file.old and file.new
+    old, new = file.old, file.new
+    if _trimmed(old.lines) == _trimmed(new.lines):
+        return True
+    if format_of(file.path):
+        return isinstance(documents(old), list) and documents(old) == documents(new)
+    if language_of(new) == "python":
+        return same_python(old, new)
+    if is_prose(file.path):
+        return old.text.split() == new.text.split() and _indents(old.lines) == _indents(new.lines)
+    return language_of(new) not in (None, "bash") and _tokens(old.text) == _tokens(new.text)
+
+
+def _trimmed(lines: list[str]) -> list[str]:
+    return [line.rstrip() for line in lines if line.strip()]
+
+
+def _indents(lines: list[str]) -> set[int]:
+    return {len(line) - len(line.lstrip()) for line in lines}
+
+
+def _tokens(text: str) -> list[str]:
+    """The tokens of a language with braces, less what formatters choose: quotes, semicolons, trailing commas."""
+    text = re.sub(r"\((\w+)\)\s*=>", r"\1 =>", re.sub(r",(\s*[)\]}])", r"\1", text))
+    return [f'"{token[1:-1]}"' if token[0] == "'" else token for token in re.findall(_TOKEN, text) if token != ";"]
