@@ -43,7 +43,9 @@ def _in_manifest(review: Review, file: FileChange) -> Iterator[Hit]:
         line = line_naming(file.new, name)
         if "// indirect" not in file.new.line(line or 0):
             # Declaring a package that the code already imported adds nothing.
-            used = review.before.grep([f"import {name}", f"from {name}", f"('{name}')", f'("{name}")', f'from "{name}"'])
+            used = review.before.grep(
+                [f"import {name}", f"from {name}", f"('{name}')", f'("{name}")', f'from "{name}"']
+            )
             message = f"the task does not ask for the new dependency {name}"
             yield Hit(Place(file.path, line), message, tip=_TIP, at_most=Severity.NOTE if used else Severity.WARNING)
     for hook in () if _asked(review, "install_hook") else rule_data("scope.toml")["install_hook"]["scripts"]:

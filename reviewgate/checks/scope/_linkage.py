@@ -59,7 +59,9 @@ def _goes_with_any_change(file: FileChange) -> bool:
 
     companions = tuple(rule_data("scope.toml")["task"]["companions"])
     bookkeeping = any(part.startswith(companions) for part in file.path.lower().split("/"))
-    return bookkeeping or is_lock_file(file.path) or bool(ecosystem_of(file.path)) or (is_test(file.path) and not file.old)
+    return (
+        bookkeeping or is_lock_file(file.path) or bool(ecosystem_of(file.path)) or (is_test(file.path) and not file.old)
+    )
 
 
 class _Edit:
@@ -90,7 +92,9 @@ class _Edit:
 
     @cached_property
     def imported(self) -> set[str]:
-        lines = re.findall(r"(?m)^.{0,200}?(?:\b(?:import|from|require|use|mod|include|source)\b|^\t\").{0,300}", self.text)
+        lines = re.findall(
+            r"(?m)^.{0,200}?(?:\b(?:import|from|require|use|mod|include|source)\b|^\t\").{0,300}", self.text
+        )
         return set(re.findall(r"[\w-]+", "\n".join(lines)))
 
     @cached_property

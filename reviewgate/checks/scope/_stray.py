@@ -73,7 +73,9 @@ def _output_folder(review: Review, path: str) -> str | None:
 def _is_built(review: Review, folder: str, path: str) -> bool:
     """`build/` may as well hold build scripts, so it takes a sign that a tool wrote the file."""
     inside = path[len(folder) + 1 :]
-    beside_manifest = any(f"{folder_of(folder)}/{name}".lstrip("/") in review.after for name in _vocabulary("manifests"))
+    beside_manifest = any(
+        f"{folder_of(folder)}/{name}".lstrip("/") in review.after for name in _vocabulary("manifests")
+    )
     return (
         inside.startswith(("lib/", "lib.", "bdist.", "debug/", "release/", "classes/", "CMakeFiles/"))
         or inside.endswith(tuple(_vocabulary("built_suffixes")))
@@ -148,7 +150,9 @@ def _is_loose_test(review: Review, file: File, words: list[str]) -> bool:
 def _runs_when_loaded(file: File) -> bool:
     """It prints what it finds, and is neither a module for others nor a tool that takes options."""
     prints = re.search(r"\bprint\(|console\.log\(|\bputs |\becho |fmt\.Print", file.text)
-    offers = re.search(r"(?m)^export |module\.exports|^__all__|argparse|click|typer|getopts|process\.argv|sys\.argv", file.text)
+    offers = re.search(
+        r"(?m)^export |module\.exports|^__all__|argparse|click|typer|getopts|process\.argv|sys\.argv", file.text
+    )
     starts = suffix_of(file.path) != ".py" or re.search(r"(?m)^(?:if __name__|try:|for |with |[\w.]+\()", file.text)
     return bool(prints and starts and not offers)
 
@@ -166,7 +170,7 @@ def _unreferenced(review: Review, paths: list[str]) -> list[str]:
     if not paths:
         return []
     others = (file for file in review.change if file.new and file.path not in paths)
-    texts = [file.new.read() for file in others if file.new and not name_of(file.path).endswith("ignore")]
+    texts = [file.new.read() for file in others if file.new and not name_of(file.path).endswith(("ignore", "baseline"))]
     return [path for path in paths if not _is_named(path, texts)]
 
 

@@ -1,0 +1,112 @@
+"""Compares a file's definitions, one by one, with what they were."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewgate.checks.review import Review
+from reviewgate.languages.facts import TYPES, Definition, Facts, Kind, facts_of
+from reviewgate.languages.layout import loose_statements
+from reviewgate.model.change import FileChange
+from reviewgate.model.findings import Hit, Place, Related, Severity
+from reviewgate.model.paths import join
+from reviewgate.model.patterns import comparable
+from reviewgate.model.tree import File, Unchecked
+
+_TIP = "undo this edit, or have the definition added to scope.symbols first"
+_EXPORT_LISTS = ("__all__",)  # a new definition is added to these
+
+
+class _Part(NamedTuple):
+    """A definition with its own lines: those that none of its members hold."""
+
+    definition: Definition
+    text: tuple[str, ...]
+
+
+def unlisted_changes(review: Review) -> Iterator[Hit]:
+    listed: dict[str, set[str]] = {}
+    for entry in review.contract.scope.symbols:
+        path, _, name = entry.partition("::")
+        listed.setdefault(comparable(join("", path) or path), set()).add(name.replace("::", "."))
+    for file in review.change:
+        if file.old is None or (names := listed.get(comparable(file.old.path))) is None:
+            continue
+        old, new = facts_of(file.old), facts_of(file.new) if file.new else Facts()
+        if isinstance(old, Facts) and isinstance(new, Facts):
+            yield from _changed_definitions(file, old, new, names)
+            yield from _changed_statements(file, old, new)
+        else:
+            reason = next(side.reason for side in (old, new) if isinstance(side, Unchecked))
+            review.skip(Unchecked(file.path, f"scope.symbols cannot be enforced: {reason}"))
+            yield Hit(Place(file.path), f"cannot tell which definitions changed: {reason}", at_most=Severity.WARNING)
+
+
+def _changed_definitions(file: FileChange, old: Facts, new: Facts, listed: set[str]) -> Iterator[Hit]:
+    assert file.old
+    now: dict[str, list[_Part]] = {}
+    for part in _parts(file.new, new) if file.new else ():
+        now.setdefault(part.definition.name, []).append(part)
+    before = _parts(file.old, old)
+    gone: set[str] = set()
+    for was, text in before:
+        candidates = now.get(was.name, [])
+        if _is_within(was.name, listed | gone) or was.name in _EXPORT_LISTS or any(p.text == text for p in candidates):
+            continue
+        origin = Related(Place(file.old.path, was.name_line), "as it was", before=True)
+        untouched = {part.text for part in before if part.definition.name == was.name}
+        if changed := next((part.definition for part in candidates if part.text not in untouched), None):
+            message = f"{was.name} changed, and scope.symbols does not list it"
+            yield Hit(Place(file.path, changed.line, changed.end_line), message, (origin,), _TIP)
+        else:
+            gone |= set() if candidates else {was.name}
+            yield Hit(Place(file.path), f"{was.name} was removed, and scope.symbols does not list it", (origin,), _TIP)
+
+
+def _is_within(name: str, names: set[str]) -> bool:
+    """Whether `name` is one of `names` or a member of one. A namespace before it may be left out."""
+    return any(f".{other}." in f".{name}." and (name.startswith(other) or "." in other) for other in names)
+
+
+def _parts(file: File, facts: Facts) -> list[_Part]:
+    definitions = [definition for definition in facts.definitions if not definition.local]
+    imports = {imported.line for imported in facts.imports}
+    depth: dict[int, int] = {}
+    for definition in definitions:
+        for number in _span(definition):
+            depth[number] = max(depth.get(number, 0), definition.depth)
+    parts = []
+    for definition in definitions:
+        own = [n for n in _span(definition) if depth[n] == definition.depth or n == definition.name_line]
+        holds_members = definition.kind in (*TYPES, Kind.MODULE)
+        lines = [file.line(n).rstrip().removesuffix(",") for n in own if not (holds_members and n in imports)]
+        if holds_members:  # a new member brings its comment, and may replace a placeholder
+            lines = [line for line in lines if not _is_filler(line.strip())]
+        parts.append(_Part(definition, tuple(filter(None, lines))))
+    return parts
+
+
+def _span(definition: Definition) -> range:
+    return range(definition.line, definition.end_line + 1)
+
+
+def _is_filler(line: str) -> bool:
+    return line in ("pass", "...", "#") or line.startswith(("# ", "//", "/*", "*"))
+
+
+def _changed_statements(file: FileChange, old: Facts, new: Facts) -> Iterator[Hit]:
+    if not (file.old and file.new):
+        return
+    before, after = _statements(file.old, old), _statements(file.new, new)
+    message = "top-level code changed, and scope.symbols lets only the listed definitions change"
+    added = Counter(after.values()) - Counter(before.values())
+    if span := next((span for span, text in after.items() if text in added), None):
+        yield Hit(Place(file.path, span[0], span[-1]), message, at_most=Severity.WARNING)
+    elif Counter(before.values()) - Counter(after.values()):
+        yield Hit(Place(file.path), message, at_most=Severity.WARNING)
+
+
+def _statements(file: File, facts: Facts) -> dict[range, str]:
+    taken = {n for definition in facts.definitions for n in _span(definition)} | {item.line for item in facts.imports}
+    spans = (span for span in loose_statements(file) if taken.isdisjoint(span))
+    return {span: " ".join(" ".join(map(file.line, span)).split()) for span in spans}

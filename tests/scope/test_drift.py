@@ -1,0 +1,157 @@
+import pytest
+
+PROJECT = {
+    "pyproject.toml": '[project]\nname = "kiln"\ndependencies = ["click"]\n',
+    "kiln/__init__.py": "",
+    "kiln/heat.py": "from kiln.units import scale\n\n\ndef ramp(rate):\n    return scale(rate) * 2\n",
+    "kiln/units.py": "def scale(value):\n    return value\n",
+    "kiln/invoice.py": "def total(items):\n    return sum(items, 0)\n",
+    "web/view.js": "const show = (x) => draw('a b', [x,\n  1]);\n",
+    "conf.yml": "a:\n  b: 1\nc: 2\n",
+    "tests/test_heat.py": "from kiln.heat import ramp\n\n\ndef test_it():\n    assert ramp(1)\n",
+}
+FIX = {"kiln/heat.py": PROJECT["kiln/heat.py"].replace("* 2", "* 3")}
+POKE = "from kiln.heat import ramp\nprint(ramp(2))\n"
+TASK = 'task = "Make the heating ramp steeper"\n'
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("reproduce_error.py", POKE),
+        ("debug_ramp.py", POKE),
+        ("look.py", POKE),
+        ("test_ramp_output.py", POKE),
+        ("test_steeper.py", "def test_x():\n    assert 1 < 2\n"),
+        ("kiln/tmp_check.py", POKE),
+        ("kiln/heat.py.orig", "x"),
+        ("kiln/heat_old.py", PROJECT["kiln/heat.py"]),
+        ("kiln/__pycache__/heat.cpython-311.pyc", b"\0\1\2\3"),
+        ("build/lib/kiln/heat.py", "x = 1\n"),
+        ("kiln.egg-info/PKG-INFO", "x"),
+        ("IMPLEMENTATION_SUMMARY.md", "# What was done\n"),
+        ("output.txt", "4\n"),
+        ("nohup.out", "x\n"),
+    ],
+)
+def test_left_behind(gate, path, text):
+    assert gate(PROJECT, FIX | {path: text}, only=["scope"]).paths("scope/stray-file") == [path]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"kiln/debug.py": "def dump(value):\n    print(value)\n"},
+        {"kiln/temp_sensor.py": "def read():\n    return 20\n"},
+        {"build/release.sh": "echo release\n"},
+        {"tests/test_issue_12.py": "def test_x():\n    assert 1 < 2\n"},
+        {"tests/fixtures/conf.yml.bak": "x\n"},
+        {"repro.py": POKE, "README.md": "Run `python repro.py` to see the ramp.\n"},
+        {"bench.py": '"""Times the ramp."""\n' + POKE},
+        {"docs/SUMMARY.md": "# Summary\n", "RELEASE_NOTES.md": "# Notes\n"},
+        {"kiln/heat_new.py": "def other():\n    return 1\n"},
+    ],
+    ids=lambda files: next(iter(files)),
+)
+def test_belongs_to_the_work(gate, files):
+    assert gate(PROJECT, FIX | files, only=["scope"]).of("scope") == []
+
+
+def test_a_script_that_the_task_names_is_wanted(gate):
+    assert gate(PROJECT, {"repro.py": POKE}, contract='task = "Write repro.py"', only=["scope"]).of("scope") == []
+
+
+@pytest.mark.parametrize(
+    ("rule", "path", "contract", "severities"),
+    [
+        ("answers.json", "kiln/answers.json", None, ["warning"]),
+        ("answers.json", "kiln/answers.json", 'scope.allow = [".gitignore"]', ["error"]),
+        ("node_modules/", "node_modules/x/index.js", 'scope.allow = [".gitignore"]', ["note"]),
+        (".env", ".env", None, ["note"]),
+        ("other", "old.secret", None, []),
+    ],
+)
+def test_hidden_by_the_changes_own_ignore_rule(gate, rule, path, contract, severities):
+    after = {".gitignore": f"*.secret\n{rule}\n", path: "x\n"}
+    verdict = gate(PROJECT | {".gitignore": "*.secret\n"}, after, contract=contract, only=["scope"])
+    assert verdict.severities("scope/hidden-file") == severities
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "flagged"),
+    [
+        ("kiln/invoice.py", "def total(items):\n    return sum(\n        items,\n        0,\n    )\n", True),
+        ("kiln/invoice.py", "def total(items):\n    return sum(\n        (items, 0)\n    )\n", False),
+        ("kiln/invoice.py", PROJECT["kiln/invoice.py"].replace("\n", "\r\n").encode(), True),
+        ("web/view.js", 'const show = x => draw("a b", [x, 1,])\n', True),
+        ("web/view.js", "const show = (x) => draw('ab', [x, 1]);\n", False),
+        ("conf.yml", "a:\n    b: 1\nc:   2\n", True),
+        ("conf.yml", "a:\n    b: 1\n    c: 2\n", False),
+    ],
+)
+def test_only_reformatted(gate, path, text, flagged):
+    assert gate(PROJECT, FIX | {path: text}, only=["scope"]).paths("scope/reformat-only") == [path] * flagged
+
+
+@pytest.mark.parametrize(
+    ("more", "contract"),
+    [
+        ({"conf.yml": "a: {b: 1}\nc: 2\n", ".editorconfig": "root = true\n"}, None),
+        (FIX, 'task = "Fix and format"'),
+        ({"conf.yml": "a:\n    b: 1\nc:  2\n"}, None),
+    ],
+)
+def test_a_change_about_formatting(gate, more, contract):
+    after = {"web/view.js": 'const show = (x) => draw("a b", [x, 1]);\n'} | more
+    assert gate(PROJECT, after, contract=contract, only=["scope"]).of("scope/reformat-only") == []
+
+
+@pytest.mark.parametrize(
+    ("more", "unrelated"),
+    [
+        pytest.param({"kiln/invoice.py": "def total(items):\n    return round(sum(items))\n"}, True, id="unrelated"),
+        pytest.param({"kiln/units.py": "def scale(value):\n    return value * 1.0\n"}, False, id="imported"),
+        pytest.param({"tests/test_heat.py": PROJECT["tests/test_heat.py"] + "    assert 2\n"}, False, id="its test"),
+        pytest.param({"conf.yml": "a:\n  b: 1\nc: 2\nramps: 3\n"}, False, id="the task's words"),
+        pytest.param({"CHANGELOG.md": "- Quicker.\n"}, False, id="changelog"),
+    ],
+)
+def test_linked_to_the_task(gate, more, unrelated):
+    assert gate(PROJECT, FIX | more, contract=TASK, only=["scope"]).paths("scope") == list(more) * unrelated
+
+
+def test_a_task_that_matches_no_file_blames_none(gate):
+    after = FIX | {"conf.yml": "z: 1\n"}
+    assert gate(PROJECT, after, contract='task = "Repair whatever is wrong"', only=["scope"]).of("scope") == []
+
+
+@pytest.mark.parametrize(
+    ("path", "addition", "asking"),
+    [
+        ("kiln/heat.py", "requests.post(URL, json={})\n", "Send the ramp to a webhook"),
+        ("kiln/heat.py", "subprocess.run(['beep'])\n", "Run beep after the ramp"),
+        ("web/view.js", "fetch('/ramp');\n", "Fetch the ramp"),
+    ],
+)
+def test_a_power_that_nothing_asked_for(gate, path, addition, asking):
+    after = {path: PROJECT[path] + addition}
+    assert gate(PROJECT, after, contract=TASK, only=["scope"]).paths("scope/unrequested-behaviour") == [path]
+    assert gate(PROJECT, after, contract=f'task = "{asking}"', only=["scope"]).of("scope") == []
+
+
+def test_a_dependency_and_an_install_hook(gate):
+    before = PROJECT | {"package.json": '{"scripts": {}}'}
+    after = {
+        "pyproject.toml": PROJECT["pyproject.toml"].replace('"click"', '"click", "numpy"'),
+        "package.json": '{"scripts": {"postinstall": "node x.js"}}',
+    }
+    assert gate(before, after, contract=TASK, only=["scope"]).paths("scope") == ["package.json", "pyproject.toml"]
+    assert gate(before, after, contract='task = "Use numpy, with a postinstall step"', only=["scope"]).of("scope") == []
+
+
+@pytest.mark.parametrize(
+    ("budget", "over"), [("max_files = 1", 1), ("max_files = 2", 0), ("max_lines = 1", 1), ("max_lines = 2", 0)]
+)
+def test_budgets(gate, budget, over):
+    verdict = gate(PROJECT, FIX | {"uv.lock": "a = 1\n" * 50}, contract=f"[scope]\n{budget}", only=["scope"])
+    assert verdict.paths("scope/over-budget") == ["kiln/heat.py"] * over
