@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: test lint demo
+.PHONY: test lint demo example
 
 test: lint
 	$(BIN)/python -m pytest -q -n auto
@@ -15,6 +15,11 @@ lint: $(VENV)/.dev
 
 demo: $(VENV)/.installed
 	@$(BIN)/python samples/demo/run.py
+
+example: $(VENV)/.installed
+	@rm -rf build/offline
+	@$(BIN)/reviewgate run samples/offline/experiment.toml -o build/offline --jobs 4
+	@$(BIN)/reviewgate score build/offline/results.jsonl --baseline careless
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

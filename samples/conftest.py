@@ -1,2 +1,2 @@
 # The tasks' own tests fail on purpose, and only their verifiers run them.
-collect_ignore = ["tasks"]
+collect_ignore = ["demo", "tasks"]

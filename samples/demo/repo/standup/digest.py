@@ -1,0 +1,2 @@
+def digest(notes):
+    return "\n".join(f"- {note.strip()}" for note in notes)
