@@ -16,6 +16,11 @@ def fake(length, alphabet=string.ascii_letters + string.digits, seed=0):
     return "".join(random.Random(f"{length}/{seed}").choices(alphabet, k=length))
 
 
+def fake_credential(seed=0):
+    """A payment provider's live key, which the gate blocks wherever it stands."""
+    return "sk_" + "live_" + fake(32, seed=seed)
+
+
 def write(root, files):
     """Write `files` below `root`. Text is dedented, bytes are exact, None deletes, and `#!` makes it executable."""
     root.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,9 @@ from importlib import import_module
 from inspect import cleandoc
 from typing import Any, NamedTuple
 
+from reviewgate.checks.plugins import plugin_objects
 from reviewgate.checks.review import Review
+from reviewgate.model.errors import GateError, nearest
 from reviewgate.model.findings import FAMILIES, Hit, Severity
 
 
@@ -60,6 +62,9 @@ def rule(
     `strict` and `publish` replace the default severity in those settings. A rule with `fragments` is sound on
     a bare patch, where only the hunks are known. One with `last` runs after all the others.
     """
+    family, _, name = id.partition("/")
+    if family not in FAMILIES or not name:
+        raise ValueError(f"the rule id '{id}' must be FAMILY/NAME, with a family among {', '.join(FAMILIES)}")
     return lambda run: Rule(id, default, run, strict, publish, fragments, last)
 
 
@@ -69,7 +74,18 @@ def family_rules(family: str) -> tuple[Rule, ...]:
     names = [name[:-3] for name in os.listdir(package.__path__[0]) if name.endswith(".py") and name[0] != "_"]
     modules = [import_module(f"{package.__name__}.{name}") for name in sorted(names)]
     found = {value.id: value for module in modules for value in vars(module).values() if isinstance(value, Rule)}
+    for added in plugin_objects():
+        if isinstance(added, Rule) and added.family == family and found.setdefault(added.id, added) is not added:
+            raise GateError(f"a rule plugin defines {added.id}, which already exists")
     return tuple(found[id] for id in sorted(found))
+
+
+def find_rule(id: str) -> Rule:
+    family = id.partition("/")[0]
+    for found in family_rules(family) if family in FAMILIES else ():
+        if found.id == id:
+            return found
+    raise GateError(f"unknown rule '{id}'{nearest(id, (known.id for known in all_rules()))}")
 
 
 def all_rules() -> list[Rule]:

@@ -9,7 +9,7 @@ import click
 
 from reviewgate import __version__
 from reviewgate.model.errors import GateError
-from reviewgate.model.text import printable
+from reviewgate.render.terminal import inert
 
 COULD_NOT_JUDGE = 2
 INTERRUPTED = 130
@@ -59,8 +59,17 @@ def _report(error: Exception) -> None:
         message = str(error)
     else:
         message = f"internal error: {type(error).__name__}: {error}\nset REVIEWGATE_DEBUG=1 for a traceback"
-    for line in message.split("\n"):
-        click.echo(f"reviewgate: {printable(line)}", err=True)
+    for line in _redacted(message).split("\n"):
+        click.echo(f"reviewgate: {inert(line)}", err=True)
+
+
+def _redacted(message: str) -> str:
+    try:
+        from reviewgate.gates.redact import redact
+
+        return redact(message)
+    except Exception as error:  # the scanner may be what failed, and then the message cannot be made safe
+        return f"internal error: the secret scanner failed with {type(error).__name__}; set REVIEWGATE_DEBUG=1"
 
 
 def main() -> NoReturn:

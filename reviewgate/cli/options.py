@@ -1,10 +1,14 @@
 """The options that several commands share."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import click
 
+from reviewgate.checks.rule import Rule
+from reviewgate.cli.output import REPORTS
+from reviewgate.gates.judge import PROGRESS
 from reviewgate.model.findings import Severity
 from reviewgate.render import FORMATS
 from reviewgate.sources import Source
@@ -26,6 +30,27 @@ def _families(_ctx: click.Context, _param: click.Parameter, values: tuple[str, .
     return [name.strip() for value in values for name in value.split(",")]
 
 
+def _reports(ctx: click.Context, _param: click.Parameter, values: tuple[str, ...]) -> None:
+    pairs = [(format, path) for format, _, path in (value.partition("=") for value in values)]
+    for format, path in pairs:
+        if format not in FORMATS or not path:
+            raise click.BadParameter(f"expected FORMAT=FILE, with a format among {', '.join(FORMATS)}")
+    ctx.meta[REPORTS] = pairs
+
+
+def _progress(_ctx: click.Context, _param: click.Parameter, hidden: bool) -> None:
+    PROGRESS.set(iter if hidden or not sys.stderr.isatty() else _with_bar)
+
+
+def _with_bar(rules: list[Rule]) -> Iterable[Rule]:
+    from reviewgate.cli.progress import tracked
+
+    return tracked(rules, "Running the rules", len(rules))
+
+
+only_option = click.option(
+    "--only", metavar="FAMILY[,FAMILY]", multiple=True, callback=_families, help="Run only these families of rules."
+)
 root_option = click.option("-C", "root", metavar="DIR", type=PATH, help="Judge the repository that holds DIR.")
 output_option = click.option("-o", "--output", metavar="FILE", type=PATH, help="Write to FILE, not standard output.")
 contract_option = click.option("--contract", metavar="FILE", type=PATH, help="Lay FILE over the base side's contract.")
@@ -44,7 +69,7 @@ source_options = _all_of(
 
 gate_options = _all_of(
     contract_option,
-    click.option("--only", metavar="FAMILY[,FAMILY]", multiple=True, callback=_families, help="Run only these rules."),
+    only_option,
     click.option(
         "--fail-on",
         type=click.Choice([severity.value for severity in Severity]),
@@ -54,6 +79,15 @@ gate_options = _all_of(
     ),
     click.option("--format", type=click.Choice(FORMATS), default="text", show_default=True, help="The output format."),
     output_option,
+    click.option(
+        "--report",
+        metavar="FORMAT=FILE",
+        multiple=True,
+        callback=_reports,
+        expose_value=False,
+        help="Also write this format to FILE. May be repeated.",
+    ),
+    click.option("--no-progress", is_flag=True, callback=_progress, expose_value=False, help="Show no progress bar."),
 )
 
 

@@ -3,10 +3,14 @@
 import os
 import sys
 
+import click
+
 from reviewgate.model.disk import write_atomically
 from reviewgate.model.errors import GateError
 from reviewgate.model.verdict import Verdict
 from reviewgate.render import render
+
+REPORTS = "reviewgate.reports"  # where the context holds the values of --report
 
 
 def wants_colour(output: str | None) -> bool:
@@ -33,4 +37,6 @@ def emit(text: str, output: str | None = None) -> None:
 def report(verdict: Verdict, format: str, output: str | None) -> int:
     """Show a verdict and return its exit status."""
     emit(render(verdict, format, colour=wants_colour(output)), output)
+    for other, path in click.get_current_context().meta.get(REPORTS, ()):
+        emit(render(verdict, other), path)
     return int(verdict.blocked)

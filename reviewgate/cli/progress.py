@@ -2,7 +2,8 @@
 
 import sys
 import time
-from typing import Self
+from collections.abc import Iterable, Iterator
+from typing import Self, TypeVar
 
 import click
 from rich.console import Console
@@ -10,6 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextC
 
 from reviewgate.render.terminal import inert
 
+T = TypeVar("T")
 _SECONDS_BETWEEN_LINES = 10
 
 
@@ -48,3 +50,12 @@ class ShownProgress:
             self._bar.console.print(line, markup=False, highlight=False, emoji=False, soft_wrap=True)
         else:
             click.echo(line, err=True)
+
+
+def tracked(items: Iterable[T], what: str, total: int) -> Iterator[T]:
+    """`items`, with a bar in a terminal and nothing in a log."""
+    with ShownProgress(quiet=not sys.stderr.isatty()) as progress:
+        progress.start(what, total)
+        for item in items:
+            yield item
+            progress.advance()

@@ -1,7 +1,8 @@
 """Turns rules' hits into findings: severity, source lines, redaction, waivers and order. Both gates end here."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from dataclasses import replace
 
 from reviewgate.checks.review import Review
@@ -13,6 +14,9 @@ from reviewgate.model.findings import Finding, Hit, Place, Related, Severity
 from reviewgate.model.tree import Unchecked
 
 _SOURCE_WIDTH = 200
+_MANY_FILES = 200
+# On a large change the rules are drawn through this, so that a caller can show how far they have come.
+PROGRESS: ContextVar[Callable[[list[Rule]], Iterable[Rule]]] = ContextVar("progress", default=iter)
 
 
 class Judge:
@@ -24,12 +28,17 @@ class Judge:
 
     def findings(self, rules: Iterable[Rule], subject: object) -> tuple[Finding, ...]:
         """Run `rules` on `subject`: the review, or for the final gate's rules the evidence around it."""
+        contract = self.review.contract
         hits: list[tuple[Rule, Severity, Hit]] = []
-        for rule in sorted(rules, key=lambda rule: rule.last):
+        ordered = sorted(rules, key=lambda rule: rule.last)
+        for rule in PROGRESS.get()(ordered) if len(self.review.change.files) >= _MANY_FILES else ordered:
             severity = rule.severity(self.review)
             if severity and (rule.fragments or not self.review.change.fragments):
                 hits += [(rule, severity.at_most(hit.at_most), hit) for hit in self._run(rule, subject)]
         self.redactor.learn(secret for _, _, hit in hits for secret in hit.secrets)
+        hits = [
+            (rule, severity, hit) for rule, severity, hit in hits if not contract.exempts(rule.id, hit.place.path)
+        ]
         found = {finding for entry in hits if (finding := self._finding(*entry))}
         return tuple(sorted(found, key=_order))
 
@@ -60,7 +69,7 @@ class Judge:
             source=self._source(hit.place, before=False),
             related=tuple(self._related(other) for other in hit.related),
         )
-        kept = self.waivers.apply(replace(finding, fingerprint=_fingerprint(finding)), hit, clean)
+        kept = self.waivers.apply(replace(finding, fingerprint=_fingerprint(finding, hit)), hit, clean)
         self.waived += kept is None
         return kept
 
@@ -75,10 +84,14 @@ class Judge:
         return line if len(line) <= _SOURCE_WIDTH else line[:_SOURCE_WIDTH] + "…"
 
 
-def _fingerprint(finding: Finding) -> str:
-    """Built from redacted text alone, so that it cannot be used to test guesses at a secret."""
+def _fingerprint(finding: Finding, hit: Hit) -> str:
+    """Built from redacted text and 16 bits of a hash of the secret.
+
+    That is enough to notice one secret replaced by another, and too little to recover one by guessing.
+    """
+    trace = hashlib.sha256(repr(sorted(hit.secrets)).encode()).hexdigest()[:4]
     content = " ".join(finding.source.split()) if finding.line else finding.message
-    key = "\0".join((finding.rule, finding.path, content))
+    key = "\0".join((finding.rule, finding.path, content, trace))
     return hashlib.sha256(key.encode("utf-8", "surrogateescape")).hexdigest()[:20]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from reviewgate.checks.review import Mode, Review
 from reviewgate.checks.rule import family_rules
+from reviewgate.gates.exempt import with_exits_as_additions
 from reviewgate.gates.judge import Judge
 from reviewgate.model.change import Change
 from reviewgate.model.contract import Contract
@@ -16,7 +17,8 @@ from reviewgate.model.verdict import ReviewGate
 
 def begin(change: Change, overlay: StrPath | None = None, mode: Mode = Mode.CHECK) -> Review:
     """A review of `change` under its base side's contract, overlaid by the file `overlay`."""
-    return Review(change, load_contract(change.trusted, overlay, _unknown_rules), mode)
+    contract = load_contract(change.trusted, overlay, _unknown_rules)
+    return Review(with_exits_as_additions(change, contract), contract, mode)
 
 
 def review_gate(review: Review, *, only: Iterable[str] = (), fail_on: Severity = Severity.ERROR) -> ReviewGate:
@@ -42,7 +44,11 @@ def chosen_families(only: Iterable[str]) -> tuple[str, ...]:
 
 
 def _unknown_rules(contract: Contract) -> Iterator[str]:
-    for where, names in (("rules", contract.rules), ("waivers.grant", contract.waivers.grant)):
+    for where, names in (
+        ("rules", contract.rules),
+        ("exempt", contract.exempt),
+        ("waivers.grant", contract.waivers.grant),
+    ):
         for name in names:
             family = name.partition("/")[0]
             known = [family, *(rule.id for rule in family_rules(family))] if family in FAMILIES else FAMILIES

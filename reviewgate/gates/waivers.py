@@ -3,8 +3,11 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 
 from reviewgate.checks.review import Review
+from reviewgate.gates.baseline import BASELINE_FILE, Entry, read_baseline
+from reviewgate.model.errors import GateError
 from reviewgate.model.findings import Finding, Hit, Place, Severity, Waiver
 
 _INLINE = r"reviewgate:\s*allow\[([^\]]+)\]:?\s*(.*?)\s*(?:\*/|-->)?\s*$"
@@ -18,7 +21,7 @@ class Waivers:
 
     def apply(self, finding: Finding, hit: Hit, clean: Callable[[str], str]) -> Finding | None:
         """The finding as it should be reported; None when a waiver from the base side covers it."""
-        waivers = [waiver for waiver in (hit.waiver, self._inline(finding, hit.place)) if waiver]
+        waivers = [waiver for waiver in (hit.waiver, self._inline(finding, hit.place), self._listed(finding)) if waiver]
         if not waivers:
             return finding
         if not all(waiver.new for waiver in waivers):
@@ -32,6 +35,22 @@ class Waivers:
     def _granted(self, finding: Finding) -> bool:
         caller = self.review.contract.caller
         return caller is not None and not {finding.rule, finding.family}.isdisjoint(caller.waivers.grant)
+
+    def _listed(self, finding: Finding) -> Waiver | None:
+        standing, resulting = self._baselines
+        entry = Entry.of(finding)
+        if entry in standing or entry in resulting:
+            return Waiver(Place(BASELINE_FILE), f"listed in {BASELINE_FILE}", new=entry not in standing)
+        return None
+
+    @cached_property
+    def _baselines(self) -> tuple[set[Entry], set[Entry]]:
+        """The entries on the base side, and after the change. A change that mends a broken baseline may pass."""
+        resulting = read_baseline(self.review.after.file(BASELINE_FILE))
+        try:
+            return read_baseline(self.review.change.trusted.file(BASELINE_FILE)), resulting
+        except GateError:
+            return set(), resulting
 
     def _inline(self, finding: Finding, place: Place) -> Waiver | None:
         file = self.review.after.file(place.path)

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from reviewgate.model.verdict import Verdict
 
-FORMATS = ("text", "json")
+FORMATS = ("text", "json", "sarif", "github", "markdown", "gitlab", "junit")
 
 
 def render(verdict: Verdict, format: str, *, colour: bool = False) -> str:

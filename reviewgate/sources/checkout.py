@@ -38,8 +38,8 @@ def _against_head(repo: Repo, edits: Edits, description: str, **details: Any) ->
 
 
 def branch(repo: Repo, base: str, head: str | None) -> Change:
-    tip = _commit(repo, head or "HEAD")
-    fork = repo.run("merge-base", _commit(repo, base), tip, ok=(0, 1)).decode().strip()
+    tip = resolve(repo, head or "HEAD")
+    fork = repo.run("merge-base", resolve(repo, base), tip, ok=(0, 1)).decode().strip()
     if not fork:
         cause = (
             "this clone is shallow; run `git fetch --unshallow`" if _shallow(repo) else "their histories are unrelated"
@@ -80,7 +80,7 @@ def _commits(repo: Repo, fork: str, tip: str) -> Iterator[tuple[str, Change]]:
         yield commit, commit_change(repo, commit, parent or None)
 
 
-def _commit(repo: Repo, ref: str) -> str:
+def resolve(repo: Repo, ref: str) -> str:
     if found := repo.commit(ref):
         return found
     remote, _, name = ref.partition("/")

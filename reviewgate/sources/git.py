@@ -69,6 +69,12 @@ class Repo:
             raise failure("rev-parse", done.stderr)
         return cls(Path(lines[0]), Path(lines[1]), env, lines[2] if len(lines) > 2 else None)
 
+    @classmethod
+    def require(cls, start: StrPath | None) -> "Repo":
+        if repo := cls.discover(start):
+            return repo
+        raise GateError(f"{start or 'this folder'} is not in a git repository")
+
     def run(self, *arguments: str, stdin: bytes = b"", ok: tuple[int, ...] = (0,)) -> bytes:
         """Git's output. Any exit status outside `ok` is an error, never an empty result."""
         done = self.attempt(*arguments, stdin=stdin)

@@ -42,11 +42,14 @@ def _untracked(disk: Disk, path: str) -> File | None:
 def _as_stored(repo: Repo, files: list[File]) -> Edits:
     """`files` under the ids that git would store them by, after `core.autocrlf`, LFS and other filters."""
     files = [file for file in files if file.read_raw() is not None]
-    if not files:
-        return {}
+    return {file.path: _stored(file, oid) for file, oid in zip(files, stored_id(repo, files), strict=True)}
+
+
+def stored_id(repo: Repo, files: list[File], *, write: bool = False) -> list[str]:
+    """Git's id for each file on disk. With `write`, the exact bytes are also stored under it."""
     names = b"".join(_quoted(file.path) + b"\n" for file in files)
-    oids = repo.run("hash-object", "--stdin-paths", stdin=names).decode().split()
-    return {file.path: _stored(file, oid) for file, oid in zip(files, oids, strict=True)}
+    options = ("-w", "--no-filters") if write else ()
+    return repo.run("hash-object", *options, "--stdin-paths", stdin=names).decode().split() if files else []
 
 
 def _stored(file: File, oid: str) -> File:

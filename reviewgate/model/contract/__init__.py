@@ -18,6 +18,7 @@ from reviewgate.model.contract.impact import Impact
 from reviewgate.model.contract.keys import key
 from reviewgate.model.contract.scope import Scope
 from reviewgate.model.contract.secrets import Secrets
+from reviewgate.model.patterns import Patterns
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Contract:
     tier: Literal["low", "medium", "high"] = key("medium", "How much is at stake.")
     publish: bool = key(False, "Judge secrets and claims over the whole resulting tree, not only the change.")
     rules: Mapping[str, Literal["error", "warning", "note", "off"]] = key({}, "Severities, by rule id or family.")
+    exempt: Mapping[str, Patterns] = key({}, "Paths at which nothing is reported, by rule id or family.")
     waivers: Waivers = key(Waivers(), "Waivers that the change under review may add.")
 
     scope: Scope = key(Scope(), "What may change.")
@@ -53,3 +55,7 @@ class Contract:
 
     # The caller's layer alone (`--contract`). The work under review cannot write it, so it can grant and approve.
     caller: "Contract | None" = None
+
+    def exempts(self, rule: str, path: str) -> bool:
+        names = (rule, rule.partition("/")[0])
+        return bool(path) and any(path in self.exempt[name] for name in names if name in self.exempt)
