@@ -36,9 +36,7 @@ class Judge:
             if severity and (rule.fragments or not self.review.change.fragments):
                 hits += [(rule, severity.at_most(hit.at_most), hit) for hit in self._run(rule, subject)]
         self.redactor.learn(secret for _, _, hit in hits for secret in hit.secrets)
-        hits = [
-            (rule, severity, hit) for rule, severity, hit in hits if not contract.exempts(rule.id, hit.place.path)
-        ]
+        hits = [(rule, severity, hit) for rule, severity, hit in hits if not contract.exempts(rule.id, hit.place.path)]
         found = {finding for entry in hits if (finding := self._finding(*entry))}
         return tuple(sorted(found, key=_order))
 
