@@ -71,7 +71,7 @@ def _forwards(resolver: Resolver, user: Part, decorator: Expr) -> bool:
 
 def _constructor(resolver: Resolver, type: Symbol) -> Callee | None:
     language, sure = type.language, type.sure
-    if type.definition.kind is not Kind.CLASS:
+    if type.definition.kind is not Kind.CLASS or language.converts:
         return None
     for item in resolver.lineage(type) if language.constructor else [type]:
         if isinstance(item, Outside) and language.outside_member(item.name, language.constructor) is False:

@@ -73,6 +73,10 @@ class Arguments(NamedTuple):
     spread_keywords: bool = False  # `**options`, `..base`, a keyed Go literal: no named parameter counts as missing
     lenient: bool = False  # the language accepts any number of arguments
     literal: bool = False  # a struct or object literal of the type, not a call
+    cases: bool = False  # with `literal`: an exhaustive match on the enum, whose `keywords` are the members handled
+    literals: tuple[str, ...] = ()  # for each positional argument: "text", "number" or "boolean" if it is a literal
+    results: int | None = None  # how many results the site takes, where a function can give several
+    sole_call: str = ""  # with `spread`: the only argument is this call, which may give several results
 
 
 class Role(Enum):

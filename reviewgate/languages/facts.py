@@ -84,6 +84,7 @@ class Import(NamedTuple):
     guarded: bool = False  # its failure is caught
     types_only: bool = False  # never run: `import type`, `if TYPE_CHECKING`
     binds: Expr | None = None  # where the alias is not the thing imported: `import a.b` binds `a`
+    exported: bool = False  # declared so that other modules can name it: Rust's `pub use` and `mod`
 
     @property
     def target(self) -> Expr:
@@ -124,6 +125,8 @@ class Language(ABC):
     ambient = False  # tools may declare names globally, so a use needs no import (TypeScript)
     # An override's parameters: as many as the base's; able to take every call of the base; or perhaps fewer.
     override_fit: Literal["exact", "accepts", "prefix"] = "exact"
+    methods_apart = False  # the field `x` and the method `x()` are different names (Rust, Java)
+    converts = False  # calling a type converts a value to it, and constructs nothing (Go)
     structural = False  # a type implements an interface without saying so (Go)
 
     @abstractmethod
@@ -148,6 +151,10 @@ class Language(ABC):
 
     def find_module(self, tree: Tree, importer: File, spelling: str) -> Module | None:
         """Where an import leads; None when it is not in the tree. `importer` may belong to the other tree."""
+        return None
+
+    def implied(self, tree: Tree, file: File, name: str) -> Expr | None:
+        """What a name stands for that the file neither defines nor visibly imports, such as another Rust crate."""
         return None
 
     def submodule(self, tree: Tree, parent: Module, name: str) -> Module | None:

@@ -17,7 +17,18 @@ from reviewgate.languages.facts import (
     language_for,
 )
 from reviewgate.languages.occurrences import present
-from reviewgate.languages.values import Instance, Many, Missing, Outside, Part, Pending, Symbol, Value, symbol_of
+from reviewgate.languages.values import (
+    Instance,
+    Many,
+    Missing,
+    Outside,
+    Part,
+    Pending,
+    Symbol,
+    Value,
+    as_used,
+    symbol_of,
+)
 from reviewgate.model.tree import File, Tree, per_file
 
 T = TypeVar("T")
@@ -63,6 +74,14 @@ def offers(tree: Tree, file: File, name: str) -> bool | None:
     return None if value is None else True
 
 
+def _hides_bases(found: list[Part], language: Language) -> bool:
+    """Whether these members leave no use of their name to a base."""
+    kinds = {part.definition.kind for part in found}
+    if language.methods_apart and kinds == {Kind.FIELD}:
+        return False
+    return not (language.overloads_inherited and Kind.METHOD in kinds)
+
+
 class Resolver:
     def __init__(self, tree: Tree, language: Language | None = None) -> None:
         self.tree = tree
@@ -100,11 +119,11 @@ class Resolver:
             return self.module(file, expr.name)
         if expr.of is None:
             return None
-        inner = self.value(file, expr.of)
+        inner = self.follow(as_used(self.resolve(file, expr.of), called=expr.op is Op.CALL))
         return self.member(inner, expr.name) if expr.op is Op.MEMBER else self._step(expr, inner)
 
     def value(self, file: File, expr: Expr) -> Value:
-        return self.follow(self.resolve(file, expr))
+        return self.follow(as_used(self.resolve(file, expr), called=False))
 
     def follow(self, value: Value) -> Value:
         """What a variable, field or alias holds; anything else as it is."""
@@ -176,7 +195,8 @@ class Resolver:
         if not found or all(part.definition.kind is Kind.IMPL for part in found):
             owner, _, name = qualified_name.rpartition(".")
             named = self.name(file, name, owner)
-            return None if isinstance(named, Missing) else named
+            if not found or isinstance(named, Symbol):  # otherwise it adds to a type from outside the tree
+                return None if isinstance(named, Missing) else named
         return symbol_of(found, language)
 
     def _declared(self, files: list[File], qualified_name: str) -> list[Part]:
@@ -199,6 +219,9 @@ class Resolver:
         found = self._bound(file, language, name, "")
         if isinstance(found, Missing) and language.is_builtin(name):
             return Outside(name)
+        if isinstance(found, Missing) and (implied := language.implied(self.tree, file, name)):
+            meant = self.resolve(file, implied)
+            found = found if isinstance(meant, Missing) else meant
         return found._replace(certain=certain and found.certain) if isinstance(found, Missing) else found
 
     def _bound(self, file: File, language: Language, name: str, scope: str) -> Value:
@@ -341,7 +364,7 @@ class Resolver:
         for item in lineage:
             if isinstance(item, Symbol):
                 found += self._declared(self.part_files(item, name), f"{item.definition.name}.{name}")
-                if found and not (language.overloads_inherited and found[0].definition.kind is Kind.METHOD):
+                if found and _hides_bases(found, language):
                     break
                 continue
             has = language.outside_member(item.name, name) if item else None

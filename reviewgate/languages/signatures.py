@@ -20,11 +20,13 @@ class Parameter(NamedTuple):
     passing: Passing = Passing.POSITION
     required: bool = True
     type: Expr = UNKNOWN
+    takes: str = ""  # "text", "number" or "boolean", where no other kind of literal compiles
 
 
 class Signature(NamedTuple):
     parameters: tuple[Parameter, ...] = ()  # without the receiver
     receiver: bool = False  # a call through the type, not an instance, passes the instance first
+    results: int | None = None  # how many values it gives, where that can be several
 
     def passed(self, *ways: Passing) -> list[Parameter]:
         return [parameter for parameter in self.parameters if parameter.passing in ways]
@@ -35,10 +37,28 @@ class Signature(NamedTuple):
 
     def unbound(self) -> "Signature":
         """The signature that a call through the type sees."""
-        return Signature((Parameter("self", Passing.EITHER), *self.parameters)) if self.receiver else self
+        return (
+            Signature((Parameter("self", Passing.EITHER), *self.parameters), results=self.results)
+            if self.receiver
+            else self
+        )
 
     def misfit(self, arguments: Arguments) -> str | None:
         """Why the arguments do not bind, as the end of a sentence about the call; None when they do."""
+        if arguments.cases:
+            unhandled = [p.name for p in self.parameters if p.required and p.name not in arguments.keywords]
+            return f"does not handle {', '.join(map(repr, unhandled))}" if unhandled else None
+        return self._misbinding(arguments) or self._mistyping(arguments)
+
+    def _mistyping(self, arguments: Arguments) -> str | None:
+        for parameter, literal in zip(self.positional, arguments.literals, strict=False):
+            if literal and parameter.takes and literal != parameter.takes:
+                return f"passes a {literal} literal as '{parameter.name}', which takes a {parameter.takes} value"
+        if self.results is not None and arguments.results not in (None, self.results):
+            return f"takes {plural(arguments.results or 0, 'result')} where it gives {self.results}"
+        return None
+
+    def _misbinding(self, arguments: Arguments) -> str | None:
         slots, given = self.positional, len(arguments.positional)
         if given > len(slots) and not self.passed(Passing.REST):
             taken = ("at most " if slots and not slots[-1].required else "") + plural(len(slots), "argument")

@@ -73,3 +73,14 @@ class Missing(NamedTuple):
 
 
 Value = Module | Symbol | Instance | Many | Pending | Outside | Missing | None
+
+
+def as_used(value: Value, *, called: bool) -> Value:
+    """Where fields and methods are different names, the parts that a call, or a plain use, can mean."""
+    if not isinstance(value, Symbol) or not value.language.methods_apart:
+        return value
+    other = Kind.FIELD if called else Kind.METHOD
+    parts = tuple(part for part in value.parts if part.definition.kind is not other)
+    if not parts and value.unbound and not called:
+        return value  # `Type::method` as a value
+    return value._replace(parts=parts) if parts else Missing(value.file, value.definition.short_name, value.sure)

@@ -23,6 +23,9 @@ def call_faults(case: Case, file: File, reference: Reference, now: Value, was: V
     old = callee_of(case.past, was, literal=given.literal)
     if old is None:
         return
+    takes_one = all(len(item.positional) == len(item.parameters) == 1 for _, item in old.overloads)
+    if given.sole_call and takes_one and not case.is_new(file, reference):  # so that call gives one result
+        reference = reference._replace(arguments=given._replace(positional=(given.sole_call,), spread=False))
     call = Call(case, file, reference, old, new)
     if hit := call.misfit() or call.shifted():
         yield "call", hit
@@ -64,7 +67,7 @@ class Call:
             changed = [item for _, item in self.old_callee.overloads] != [item for _, item in self.new_callee.overloads]
             if not changed or not self.new_callee.sure or self._is_unchanged():
                 return None
-        what = "literal of" if self.given.literal else "call to"
+        what = "match on" if self.given.cases else "literal of" if self.given.literal else "call to"
         cap = Severity.NOTE if self.given.lenient or self._may_be_overridden() else Severity.ERROR
         return self._hit(f"this {what} {self.title} {self.new.misfit(self.given)}", self._tip(), cap)
 

@@ -15,7 +15,7 @@ from reviewgate.languages.facts import (
     language_for,
 )
 from reviewgate.model.change import FileChange
-from reviewgate.model.paths import is_fixture
+from reviewgate.model.paths import folder_of, is_fixture
 from reviewgate.model.tree import File, Unchecked
 
 
@@ -29,6 +29,7 @@ class Wanted:
         self.within: dict[str, set[str]] = {}  # by path: names that matter only inside that file
         self.types: set[str] = set()  # whose subtypes matter
         self.constructed: set[str] = set()  # those among them whose subtypes' constructions matter too
+        self.interfaces: set[str] = set()  # those among them that a type may implement without saying so
 
     def __bool__(self) -> bool:
         return bool(self.anywhere or self.types or any(self.through.values()) or any(self.within.values()))
@@ -79,6 +80,8 @@ def _compare(review: Review, change: FileChange, old_file: File, delta: Delta) -
     if new.error_line and not old.error_line:
         review.skip(Unchecked(change.path, f"invalid {delta.language.name} at line {new.error_line}"))
         return
+    if change.new and old.package:
+        _want_former_neighbours(review, old_file, change.new, delta)
     if stays is None:
         delta.anywhere.update(delta.language.module_words(old_file.path))
         delta.through.setdefault(old_file.path, set()).update(delta.language.module_words(old_file.path))
@@ -94,6 +97,19 @@ def _compare(review: Review, change: FileChange, old_file: File, delta: Delta) -
         kept = {found.name for found in (*attributes_of(stays), *new.definitions)}
         lost = {found.name: found for found in attributes_of(old_file) if found.name not in kept}
         _compare_definitions(old_file, lost.values(), (), delta)
+
+
+def _want_former_neighbours(review: Review, old: File, new: File, delta: Delta) -> None:
+    """A file that leaves its package no longer sees what the package's other files define."""
+    before = delta.language.module_of(review.before, old) if _has_moved(old, new) else None
+    for path in before.paths if before else ():
+        if (file := review.before.file(path)) and isinstance(facts := facts_of(file), Facts):
+            delta.within.setdefault(new.path, set()).update(item.name for item in facts.definitions if not item.owner)
+
+
+def _has_moved(old: File, new: File) -> bool:
+    packages = {facts.package for file in (old, new) if isinstance(facts := facts_of(file), Facts)}
+    return len(packages) > 1 or folder_of(old.path) != folder_of(new.path)
 
 
 def _module_survives(review: Review, gone: File, language: Language) -> bool:
@@ -125,7 +141,7 @@ def _compare_definitions(file: File, before: Iterable[Definition], after: Iterab
             continue
         found = next(iter((was or now).values()))
         owner = next(iter(old.get(found.owner, {}).values()), None)
-        if was and found.owner in old and found.owner not in new:
+        if was and owner and owner.kind is not Kind.IMPL and found.owner not in new:
             continue  # it went with its owner, whose users are the stale ones
         if was:
             delta.add(file.path, found)
@@ -137,6 +153,8 @@ def _compare_definitions(file: File, before: Iterable[Definition], after: Iterab
         binds_subtypes = any(item.abstract for item in now.values()) or (was and found.kind is not Kind.VARIANT)
         if found.owner and not found.local and binds_subtypes and (owner is None or owner.kind in TYPES):
             delta.add_type(found.owner.rpartition(".")[2])
+        if delta.language.structural and any(item.abstract for item in now.values()):
+            delta.interfaces.add(found.owner or name)
         if owner and owner.kind is Kind.INTERFACE and found.kind is Kind.FIELD:
             delta.anywhere.add(owner.short_name)  # its literals
 
@@ -150,6 +168,7 @@ def _compare_bindings(file: File, old: Facts, new: Facts, delta: Delta) -> None:
 
     lost = {alias for alias, _ in bound(old) - bound(new)}
     delta.within.setdefault(file.path, set()).update(lost)
+    delta.anywhere.update(imported.alias for imported in old.imports if imported.exported and imported.alias in lost)
     offered = delta.through.setdefault(file.path, set())
     if delta.language.reexports_imports:
         offered.update(lost & {imported.alias for imported in old.imports if not imported.scope})

@@ -5,6 +5,7 @@ from reviewgate.languages.expressions import Expr, Op
 from reviewgate.languages.facts import TYPES, Import, Kind, language_for
 from reviewgate.languages.occurrences import present
 from reviewgate.languages.resolver import index_of
+from reviewgate.languages.signatures import Signature
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.tree import File, Tree
 
@@ -113,6 +114,8 @@ class Search:
             if is_alias and found.short_name not in names:
                 names.add(found.short_name)
                 wanted.through.setdefault(file.path, set()).add(found.short_name)
+            if wanted.interfaces and found.signature and _takes_any(found.signature, wanted.interfaces):
+                wanted.anywhere.add(found.short_name)  # its arguments must implement the interface
             bases = types.intersection(map(_last_name, found.bases)) if found.kind in TYPES else set()
             if bases and not found.local:
                 types.add(found.short_name)
@@ -139,6 +142,10 @@ class Search:
             names.add(short_name)
             self.wanted.anywhere.add(short_name)
             self.wanted.constructed.add(short_name)
+
+
+def _takes_any(signature: Signature, types: set[str]) -> bool:
+    return any(parameter.type.of and _last_name(parameter.type.of) in types for parameter in signature.parameters)
 
 
 def _last_name(expr: Expr) -> str:

@@ -8,7 +8,7 @@ from reviewgate.checks.impact.code.successors import advice, old_and_new, succes
 from reviewgate.languages.expressions import Op, Reference, Role
 from reviewgate.languages.facts import Kind, Module, is_confirmed
 from reviewgate.languages.resolver import Resolver, index_of
-from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol, Value
+from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol, Value, as_used
 from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.tree import File
 
@@ -34,7 +34,10 @@ def site_faults(case: Case, file: File, reference: Reference) -> Iterator[Fault]
 
 
 def _lookup(resolver: Resolver, file: File, reference: Reference) -> Value:
-    return resolver.resolve(file, reference.expr)
+    found = resolver.resolve(file, reference.expr)
+    if reference.role is Role.IMPORT:
+        return found
+    return as_used(found, called=reference.arguments is not None and not reference.arguments.literal)
 
 
 def _gone_module(case: Case, file: File, reference: Reference) -> Hit | None:

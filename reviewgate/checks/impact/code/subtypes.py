@@ -56,6 +56,8 @@ def _lacks(resolver: Resolver, file: File, reference: Reference) -> tuple[Symbol
 
 def _unimplemented(resolver: Resolver, type: Symbol) -> dict[object, Part]:
     """The abstract members of the type's bases for which nothing in its lineage has a body."""
+    if _has_impl_blocks(resolver, type):
+        return _left_out_of_blocks(resolver, type)
     required: dict[object, Part] = {}
     supplied: set[object] = set()
     for item in resolver.ancestors(type):
@@ -68,6 +70,26 @@ def _unimplemented(resolver: Resolver, type: Symbol) -> dict[object, Part]:
             elif not found.abstract and (key not in required or not type.language.dynamic):
                 supplied.add(key)
     return {key: member for key, member in required.items() if key not in supplied}
+
+
+def _has_impl_blocks(resolver: Resolver, type: Symbol) -> bool:
+    parts = (found for file in resolver.part_files(type) for found in index_of(file).definitions.get(type.key[1], ()))
+    return any(found.kind is Kind.IMPL for found in parts)
+
+
+def _left_out_of_blocks(resolver: Resolver, type: Symbol) -> dict[object, Part]:
+    """Each trait is implemented in a block of its own, and nothing else can supply its members."""
+    lacking: dict[object, Part] = {}
+    for file in resolver.part_files(type):
+        index = index_of(file)
+        for block in index.definitions.get(type.definition.name, ()):
+            trait = resolver.value(file, block.bases[0]) if block.kind is Kind.IMPL and block.bases else None
+            if isinstance(trait, Symbol) and not block.open:
+                members = index.members.get(block.name, ())
+                given = {found.short_name for found in members if block.line <= found.line <= block.end_line}
+                required = (part for part in resolver.members(trait) if part.definition.abstract)
+                lacking |= {part.definition.name: part for part in required if part.definition.short_name not in given}
+    return lacking
 
 
 def _missing_members(case: Case, type: Symbol, before: Symbol) -> Iterator[Hit]:
@@ -104,6 +126,8 @@ def _declaration(case: Case, type: Symbol, member: Part) -> Part:
 
 
 def _sureness(case: Case, type: Symbol, members: list[Part]) -> Severity:
+    if _has_impl_blocks(case.now, type):
+        return Severity.ERROR
     lineage, name = case.now.lineage(type), members[0].definition.short_name
     for item in lineage:
         if item is None or (isinstance(item, Outside) and case.language.outside_member(item.name, name) is not False):
@@ -122,6 +146,8 @@ def _lack_hit(type: Part, members: list[Part], cap: Severity) -> Hit:
 def _stale_override(case: Case, type: Symbol, before: Symbol, member: Part) -> Hit | None:
     name, title = member.definition.short_name, f"`{member.definition.name}`"
     if name not in case.delta.removed and name not in case.delta.altered:
+        return None
+    if not member.definition.overrides and _has_impl_blocks(case.now, type):
         return None
     was = case.past.member(Instance(before, inherited_only=True), name)
     now = case.now.member(Instance(type, inherited_only=True), name)
@@ -162,7 +188,16 @@ def _conflict(override: Part, base: Part, fit: str) -> str | None:
         return None
     if fit == "exact":
         counts = len(mine.parameters), len(theirs.parameters)
-        return None if counts[0] == counts[1] else f"it has {counts[0]} parameters, and the base {counts[1]}"
+        if counts[0] != counts[1]:
+            return f"it has {counts[0]} parameters, and the base {counts[1]}"
+        pairs = zip(mine.parameters, theirs.parameters, strict=True)
+        if retyped := next((own.name for own, other in pairs if "" != own.takes != other.takes != ""), None):
+            return f"'{retyped}' has another type there"
+        return (
+            None
+            if mine.results == theirs.results
+            else f"it gives {mine.results} results, and the base {theirs.results}"
+        )
     if fit == "prefix":
         needed = sum(parameter.required for parameter in mine.positional)
         is_short = needed > len(theirs.positional) and not theirs.passed(Passing.REST)
