@@ -99,6 +99,7 @@ class Facts(NamedTuple):
     whole: Expr | None = None  # what the module itself stands for (`module.exports = value`)
     public: frozenset[str] | None = None  # what a star import takes, where the file says (`__all__`)
     open: bool = False  # it may offer names that it does not spell out
+    untyped: bool = False  # no compiler checks it, though one checks other files of its language (JavaScript)
     package: str = ""  # where the file declares one
     error_line: int | None = None  # its first syntax error: some definitions may be missing
 

@@ -122,17 +122,17 @@ class Call:
         return None
 
     def unawaited(self) -> Hit | None:
-        result = self.reference.result
+        result, language = self.reference.result, self.case.language
         if self.old_callee.asynchronous == self.new_callee.asynchronous:
             return None
         if self.old_callee.asynchronous:
-            if result is not Result.AWAITED or self.case.language.may_be_awaited(*self.new_part):
+            if result is not Result.AWAITED or not language.dynamic or language.may_be_awaited(*self.new_part):
                 return None
             return self._hit(f"{self.title} is no longer asynchronous, and this call awaits it", "remove the await")
-        was_awaitable = self.old_part.definition.value.of is None and result is not Result.CONSUMED
-        if result is Result.AWAITED or (was_awaitable and self._was_awaited_somewhere()):
+        was_awaitable = result is not Result.CONSUMED and language.may_be_awaited(*self.old_part)
+        if result is Result.AWAITED or (was_awaitable and (not language.dynamic or self._was_awaited_somewhere())):
             return None
-        fails = result is Result.CONSUMED or (result is Result.DROPPED and self.case.language.dynamic)
+        fails = result is Result.CONSUMED or (result is Result.DROPPED and language.dynamic)
         if not fails and self.case.is_new(self.file, self.reference):
             return None
         message = f"{self.title} is now asynchronous, and this call does not await it"

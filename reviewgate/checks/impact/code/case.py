@@ -65,6 +65,9 @@ class Case:
                 for inner in (*facts.forwards, *(found.module for found in facts.imports if found.name == "*")):
                     yield from self._starred_names(file, inner, seen)
 
+    def is_dynamic(self, file: File) -> bool:
+        return self.language.dynamic or index_of(file).facts.untyped
+
     def is_new(self, file: File, reference: Reference) -> bool:
         """Whether the change wrote any line of the site."""
         return any(self.review.is_new_line(file.path, line) for line in range(reference.line, reference.end_line + 1))

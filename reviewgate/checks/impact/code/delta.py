@@ -30,6 +30,7 @@ class Wanted:
         self.types: set[str] = set()  # whose subtypes matter
         self.constructed: set[str] = set()  # those among them whose subtypes' constructions matter too
         self.interfaces: set[str] = set()  # those among them that a type may implement without saying so
+        self.shapes: set[str] = set()  # those among them whose literals matter, also as arguments
 
     def __bool__(self) -> bool:
         return bool(self.anywhere or self.types or any(self.through.values()) or any(self.within.values()))
@@ -41,10 +42,22 @@ class Wanted:
         elif definition.kind is Kind.CONSTRUCTOR or definition.short_name == "__call__":
             self.anywhere.add(owner)
             self.add_type(owner, constructed=True)
+        elif definition.name == "default":
+            self.add_export(path, "default")
         else:
             self.anywhere.add(definition.short_name)
             if definition.kind in TYPES:
                 self.add_type(definition.short_name, constructed=True)
+
+    def add_shape(self, interface: Definition) -> None:
+        """An interface that literals must fit. One that is written in a parameter list goes by its function."""
+        name = interface.owner.rpartition(".")[2] if interface.local else interface.short_name
+        self.anywhere.add(name)
+        self.shapes.add(name)
+        self.add_type(name, constructed=True)
+
+    def add_export(self, path: str, name: str) -> None:
+        (self.through.setdefault(path, set()) if name == "default" else self.anywhere).add(name)
 
     def add_type(self, name: str, *, constructed: bool = False) -> None:
         self.types.add(name)
@@ -93,7 +106,8 @@ def _compare(review: Review, change: FileChange, old_file: File, delta: Delta) -
             return
     _compare_definitions(old_file, old.definitions, new.definitions if old.package == new.package else (), delta)
     _compare_bindings(old_file, old, new, delta)
-    if stays and delta.language.dynamic and any("self." in line for _, line in change.removed_lines()):
+    is_dynamic = delta.language.dynamic or old.untyped
+    if stays and is_dynamic and any("self." in line or "this." in line for _, line in change.removed_lines()):
         kept = {found.name for found in (*attributes_of(stays), *new.definitions)}
         lost = {found.name: found for found in attributes_of(old_file) if found.name not in kept}
         _compare_definitions(old_file, lost.values(), (), delta)
@@ -155,8 +169,8 @@ def _compare_definitions(file: File, before: Iterable[Definition], after: Iterab
             delta.add_type(found.owner.rpartition(".")[2])
         if delta.language.structural and any(item.abstract for item in now.values()):
             delta.interfaces.add(found.owner or name)
-        if owner and owner.kind is Kind.INTERFACE and found.kind is Kind.FIELD:
-            delta.anywhere.add(owner.short_name)  # its literals
+        if owner and owner.kind is Kind.INTERFACE and delta.language.ambient:
+            delta.add_shape(owner)
 
 
 def _compare_bindings(file: File, old: Facts, new: Facts, delta: Delta) -> None:
@@ -173,7 +187,9 @@ def _compare_bindings(file: File, old: Facts, new: Facts, delta: Delta) -> None:
     if delta.language.reexports_imports:
         offered.update(lost & {imported.alias for imported in old.imports if not imported.scope})
     exports = new.exports or {}
-    offered.update(name for name, expr in (old.exports or {}).items() if exports.get(name) != expr)
+    for name, expr in (old.exports or {}).items():
+        if exports.get(name) != expr:
+            delta.add_export(file.path, name)
     if old.whole != new.whole and old.whole is not None:
         offered.add("default")
     if new.public is not None and new.public != old.public:

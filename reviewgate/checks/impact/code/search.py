@@ -2,7 +2,7 @@
 
 from reviewgate.checks.impact.code.delta import Wanted
 from reviewgate.languages.expressions import Expr, Op
-from reviewgate.languages.facts import TYPES, Import, Kind, language_for
+from reviewgate.languages.facts import TYPES, Definition, Import, Kind, language_for
 from reviewgate.languages.occurrences import present
 from reviewgate.languages.resolver import index_of
 from reviewgate.languages.signatures import Signature
@@ -116,6 +116,8 @@ class Search:
                 wanted.through.setdefault(file.path, set()).add(found.short_name)
             if wanted.interfaces and found.signature and _takes_any(found.signature, wanted.interfaces):
                 wanted.anywhere.add(found.short_name)  # its arguments must implement the interface
+            if wanted.shapes:
+                self._follow_shape(found, names)
             bases = types.intersection(map(_last_name, found.bases)) if found.kind in TYPES else set()
             if bases and not found.local:
                 types.add(found.short_name)
@@ -130,9 +132,23 @@ class Search:
             last = _last_name(expr)
             if last in names or last in types:
                 if name != last or last not in wanted.anywhere | wanted.types:
-                    wanted.through.setdefault(file.path, set()).add(name)
+                    wanted.add_export(file.path, name)
                 if last in types and name != "default":
                     wanted.types.add(name)
+
+    def _follow_shape(self, found: Definition, names: set[str]) -> None:
+        """What extends a changed interface has changed too, and so has a function that takes one."""
+        shapes = self.wanted.shapes
+        if found.kind in (Kind.INTERFACE, Kind.ALIAS) and shapes.intersection(
+            map(_last_name, (*found.bases, found.value))
+        ):
+            self.wanted.add_shape(found)
+        taken = (parameter.type.of for parameter in found.signature.parameters) if found.signature else ()
+        if not found.local and any(_last_name(type) in shapes for type in taken if type):
+            called = found.owner.rpartition(".")[2] if found.kind is Kind.CONSTRUCTOR else found.short_name
+            names.add(called)
+            if called != "default":
+                self.wanted.anywhere.add(called)
 
     def _follow_constructor(self, file: File, subtype: str, names: set[str]) -> None:
         """A subtype calls its base's constructor, or inherits it and with it the change."""

@@ -85,7 +85,7 @@ def _gone_name(case: Case, file: File, reference: Reference, missing: Missing) -
     tip = advice(old, new) if old else "restore the import, or update this use"
     if old and new and new.definition.name == old.definition.name and new.file.path == old.file.path:
         tip = f"it is still defined in {new.file.path}, but can no longer be reached this way"
-    return Hit(place, _message(missing, reference), related, tip, _certainty(case, missing, was, new))
+    return Hit(place, _message(missing, reference), related, tip, _certainty(case, file, missing, was, new))
 
 
 def _may_have_lost(case: Case, missing: Missing) -> bool:
@@ -125,7 +125,7 @@ def _message(missing: Missing, reference: Reference) -> str:
     return f"{name} is gone"
 
 
-def _certainty(case: Case, missing: Missing, was: Value, new: Part | None) -> Severity:
+def _certainty(case: Case, file: File, missing: Missing, was: Value, new: Part | None) -> Severity:
     owner = missing.owner
     old = was.definition if isinstance(was, Symbol) else None
     if isinstance(owner, File) and case.language.ambient and not isinstance(was, Symbol | Module):
@@ -136,7 +136,7 @@ def _certainty(case: Case, missing: Missing, was: Value, new: Part | None) -> Se
         is_renamed = old is not None and new is not None and new.definition.short_name != old.short_name
         is_private = missing.name.startswith(("_", "#")) and not missing.name.endswith("__")
         cap = Severity.WARNING if is_own and (is_renamed or is_private) else Severity.NOTE
-    if case.language.dynamic and isinstance(owner, Instance | Symbol):
+    if case.is_dynamic(file) and isinstance(owner, Instance | Symbol):
         cap = cap.at_most(_unless_supplied(case, owner, missing.name))
     return cap
 

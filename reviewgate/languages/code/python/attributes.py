@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from reviewgate.languages.code.nodes import field
 from reviewgate.languages.code.python.scopes import Scopes, binder_of, qualified_name, scopes_of
-from reviewgate.languages.code.python.syntax import annotated, expression, field
+from reviewgate.languages.code.python.syntax import annotated, expression
 from reviewgate.languages.expressions import UNKNOWN, Expr
 from reviewgate.languages.facts import Definition, Kind
 from reviewgate.languages.parsing import line_of, text_of

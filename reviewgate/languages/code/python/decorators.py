@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.python.syntax import field, keyword_value, last_name, parts
+from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.code.python.syntax import keyword_value, last_name
 from reviewgate.languages.parsing import text_of
 from reviewgate.languages.signatures import Parameter, Passing, Signature
 

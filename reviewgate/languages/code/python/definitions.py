@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from reviewgate.languages.code.nodes import field, parts
 from reviewgate.languages.code.python import decorators
 from reviewgate.languages.code.python.syntax import (
     annotated,
     expression,
-    field,
     keyword_value,
     last_name,
     parameters,
-    parts,
     string_value,
 )
 from reviewgate.languages.expressions import UNKNOWN, Expr, Op, module, name, own

@@ -4,11 +4,12 @@ import re
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
+from reviewgate.languages.code.nodes import field, parts
 from reviewgate.languages.code.python.definitions import IMPORT_FAILURES, caught_by, imports_in
 from reviewgate.languages.code.python.results import result_of
 from reviewgate.languages.code.python.scopes import IMPORTS, Scopes, binder_of
 from reviewgate.languages.code.python.strings import named_in_string
-from reviewgate.languages.code.python.syntax import arguments, dotted, expression, field, last_name, parts
+from reviewgate.languages.code.python.syntax import arguments, dotted, expression, last_name
 from reviewgate.languages.expressions import Arguments, Op, Reference, Role, module
 from reviewgate.languages.occurrences import enclosing, occurrences
 from reviewgate.languages.parsing import end_line_of, line_of, text_of

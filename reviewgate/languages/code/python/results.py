@@ -3,8 +3,9 @@
 import re
 from typing import TYPE_CHECKING
 
+from reviewgate.languages.code.nodes import field
 from reviewgate.languages.code.python.scopes import Scopes, binder_of, scopes_of
-from reviewgate.languages.code.python.syntax import field, last_name
+from reviewgate.languages.code.python.syntax import last_name
 from reviewgate.languages.expressions import Expr, Result, name
 from reviewgate.languages.parsing import text_of
 

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from reviewgate.languages.code.nodes import field, parts
 from reviewgate.languages.code.python.definitions import PATTERNS, imports_in
-from reviewgate.languages.code.python.syntax import annotated, expression, field, last_name, parts
+from reviewgate.languages.code.python.syntax import annotated, expression, last_name
 from reviewgate.languages.expressions import UNKNOWN, Expr, Op, name, own
 from reviewgate.languages.occurrences import enclosing, offsets
 from reviewgate.languages.parsing import text_of

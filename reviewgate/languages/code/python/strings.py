@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
+from reviewgate.languages.code.nodes import field, parts
 from reviewgate.languages.code.python.scopes import Scopes
-from reviewgate.languages.code.python.syntax import dotted, expression, field, keyword_value, last_name, parts
+from reviewgate.languages.code.python.syntax import dotted, expression, keyword_value, last_name
 from reviewgate.languages.expressions import Expr, Reference, Role, module, name
 from reviewgate.languages.occurrences import enclosing, present
 from reviewgate.languages.parsing import line_of, text_of

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from reviewgate.languages.code.nodes import field, parts
 from reviewgate.languages.expressions import UNKNOWN, Arguments, Expr, Op, name
 from reviewgate.languages.parsing import text_of
 from reviewgate.languages.signatures import Parameter, Passing
@@ -21,15 +22,6 @@ _COLLECTIONS = frozenset(
 
 def at_top_level(identifier: "Node") -> Expr:
     return name(text_of(identifier))
-
-
-def field(node: "Node | None", name: str) -> "Node | None":
-    return node.child_by_field_name(name) if node else None
-
-
-def parts(node: "Node | None") -> list["Node"]:
-    """The named children, without comments."""
-    return [child for child in node.named_children if not child.is_extra] if node else []
 
 
 def last_name(node: "Node | None") -> str:

@@ -1,0 +1,99 @@
+"""TypeScript and JavaScript. What only references need is imported on use."""
+
+import re
+from collections.abc import Collection, Iterable
+from typing import TYPE_CHECKING
+
+from reviewgate.languages.code.nodes import field
+from reviewgate.languages.code.typescript.linkage import Linker
+from reviewgate.languages.code.typescript.scopes import Scopes, class_name
+from reviewgate.languages.code.typescript.syntax import CLASSES, expression, is_typed
+from reviewgate.languages.expressions import UNKNOWN, Reference
+from reviewgate.languages.facts import Definition, Facts, Kind, Language, Module, facts_of
+from reviewgate.languages.occurrences import enclosing
+from reviewgate.languages.parsing import SUFFIXES, line_of
+from reviewgate.model.paths import folder_of, name_of
+from reviewgate.model.tree import File, Tree
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+_EVERY_OBJECT = frozenset({"toString", "valueOf", "hasOwnProperty", "toLocaleString", "constructor", "prototype"})
+_GLOBALS = frozenset(
+    {"AbortController", "Blob", "Buffer", "Event", "EventTarget", "File", "FormData", "Headers", "Promise", "Request"}
+    | {"Response", "TextDecoder", "TextEncoder", "URL", "URLSearchParams", "WebSocket", "Awaited", "NoInfer", "Omit"}
+    | {"Partial", "Pick", "Record", "atob", "btoa", "crypto", "fetch", "isNaN", "isFinite", "performance", "process"}
+    | {"queueMicrotask", "setImmediate", "setTimeout", "structuredClone", "window", "document", "ReadableStream"}
+)
+_BUILTIN_MEMBERS = {
+    "Error": {"name", "message", "stack", "cause", "captureStackTrace"},
+    "Map": {"get", "set", "has", "delete", "clear", "size", "keys", "values", "entries", "forEach"},
+    "Set": {"add", "has", "delete", "clear", "size", "keys", "values", "entries", "forEach"},
+}
+
+
+class TypeScript(Language):
+    name = "TypeScript or JavaScript"
+    suffixes = SUFFIXES["typescript"] + SUFFIXES["tsx"] + SUFFIXES["javascript"]
+    constructor = "constructor"
+    ambient = True
+    override_fit = "prefix"
+
+    def extract(self, file: File, root: "Node") -> Facts:
+        return Linker(file.utf8, typed=is_typed(file.path)).facts(root)
+
+    def references(self, file: File, root: "Node", names: Collection[str]) -> Iterable[Reference]:
+        from reviewgate.languages.code.typescript.references import references
+
+        return references(_scopes(file, root), names)
+
+    def attributes(self, file: File, root: "Node") -> Iterable[Definition]:
+        scopes = _scopes(file, root)
+        for match in re.finditer(rb"(?<![\w$.])([\w$]+)(?:\.prototype)?\.([\w$]+) *(?:\?\?|\|\|)?=[^=]", file.utf8):
+            node = root.descendant_for_byte_range(*match.span(2))
+            if node is None or node.type != "property_identifier" or (scopes.typed and match[1] == b"this"):
+                continue
+            type = next((up for up, _ in enclosing(node) if up.type in CLASSES), None)
+            owner = class_name(type) if type and match[1] == b"this" else match[1].decode()
+            value = expression(field(node.parent.parent, "right"), scopes.lookup) if node.parent else UNKNOWN
+            line = line_of(node)
+            yield Definition(f"{owner}.{match[2].decode()}", Kind.FIELD, line, line, line, value=value)
+
+    def find_module(self, tree: Tree, importer: File, spelling: str) -> Module | None:
+        from reviewgate.languages.code.typescript.modules import find
+
+        path = find(tree, folder_of(importer.path), spelling, typed=is_typed(importer.path))
+        return Module(path, (path,), self) if path else None
+
+    def module_words(self, path: str) -> Collection[str]:
+        stem = re.sub(r"(?:\.d)?\.\w+$", "", name_of(path))
+        return (name_of(folder_of(path)) or stem, stem) if stem == "index" else (stem,)
+
+    def supplied_elsewhere(self, tree: Tree, importer: File, spelling: str) -> bool:
+        from reviewgate.languages.code.typescript.modules import supplied_elsewhere
+
+        return supplied_elsewhere(tree, folder_of(importer.path), spelling)
+
+    def is_builtin(self, name: str) -> bool:
+        return name in _BUILTIN_MEMBERS or name in _GLOBALS
+
+    def outside_member(self, type_name: str, member: str) -> bool | None:
+        if not type_name:
+            return member in _EVERY_OBJECT
+        known = _BUILTIN_MEMBERS.get(type_name)
+        return None if known is None else member in known or member == self.constructor
+
+    def may_be_awaited(self, file: File, function: Definition) -> bool:
+        from reviewgate.languages.code.typescript.results import may_be_awaited
+
+        return may_be_awaited("\n".join(file.lines[function.name_line - 1 : function.end_line]))
+
+
+def _scopes(file: File, root: "Node") -> Scopes:
+    facts = facts_of(file)
+    definitions = facts.definitions if isinstance(facts, Facts) else ()
+    listed = {found.name for found in definitions if found.local and found.kind is Kind.CLASS}
+    return Scopes(file.utf8, root, listed, typed=is_typed(file.path))
+
+
+LANGUAGE = TypeScript()

@@ -1,0 +1,55 @@
+"""The object literals and JSX elements that must fit a named type."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.code.typescript.syntax import CLASSES, FUNCTIONS
+from reviewgate.languages.expressions import Arguments
+from reviewgate.languages.parsing import text_of
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+
+def literals_of_type(type: "Node") -> Iterator["Node"]:
+    """Those that initialise a variable of the type or of an array of it, satisfy it, or are returned as it."""
+    holder, in_array = type.parent, False
+    while holder is not None and holder.type in ("generic_type", "array_type", "type_arguments", "type_annotation"):
+        if holder.type == "type_arguments" and text_of(field(holder.parent, "name")) != "Promise":
+            return
+        in_array = in_array or holder.type == "array_type"
+        holder = holder.parent
+    if holder is None:
+        return
+    for value in _values(holder):
+        while value.type == "parenthesized_expression" and parts(value):
+            value = parts(value)[0]
+        items = (parts(value) if value.type == "array" else []) if in_array else [value]
+        yield from (item for item in items if item.type == "object")
+
+
+def _values(holder: "Node") -> Iterator["Node"]:
+    if holder.type == "satisfies_expression":
+        yield parts(holder)[0]
+    elif holder.type in FUNCTIONS and (body := field(holder, "body")):
+        yield from _returned(body) if body.type == "statement_block" else [body]
+    elif holder.type != "type_alias_declaration" and (value := field(holder, "value")):
+        yield value
+
+
+def _returned(node: "Node") -> Iterator["Node"]:
+    for child in parts(node):
+        if child.type == "return_statement":
+            yield from parts(child)
+        elif child.type not in FUNCTIONS and child.type not in CLASSES and b"return" in (child.text or b""):
+            yield from _returned(child)
+
+
+def props_of(element: "Node") -> Arguments:
+    given = element.children_by_field_name("attribute")
+    names = [text_of(item.child(0)) for item in given if item.type == "jsx_attribute"]
+    keywords = [name for name in names if name.isidentifier() and name not in ("key", "ref")]
+    if element.type == "jsx_opening_element" and len(parts(element.parent)) > 2:
+        keywords.append("children")
+    return Arguments(keywords=tuple(keywords), spread_keywords=len(names) < len(given), literal=True)

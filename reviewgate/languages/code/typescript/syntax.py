@@ -1,0 +1,145 @@
+"""TypeScript and JavaScript expressions, types and parameter lists in the neutral terms."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.expressions import UNKNOWN, Arguments, Expr, Op, module
+from reviewgate.languages.parsing import text_of
+from reviewgate.languages.signatures import Parameter, Passing, Signature
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Lookup = Callable[["Node"], Expr]  # what an identifier, `this` or `super` stands for where it is
+
+CLASSES = ("class_declaration", "abstract_class_declaration", "class")
+FUNCTION_VALUES = ("arrow_function", "function_expression", "generator_function")
+FUNCTION_DECLARATIONS = ("function_declaration", "generator_function_declaration", "function_signature")
+FUNCTIONS = (*FUNCTION_VALUES, *FUNCTION_DECLARATIONS, "method_definition")
+DECLARATIONS = ("lexical_declaration", "variable_declaration")
+_COLLECTIONS = frozenset({"Array", "ReadonlyArray", "Set", "ReadonlySet", "Iterable"})
+_NOTHING = (b"null", b"undefined")
+
+
+def is_typed(path: str) -> bool:
+    return path.endswith((".ts", ".tsx", ".mts", ".cts"))
+
+
+def string_value(node: "Node | None") -> str | None:
+    if node is None or node.type not in ("string", "template_string") or node.named_child_count != 1:
+        return None
+    return text_of(node.named_children[0]) if node.named_children[0].type == "string_fragment" else None
+
+
+def key_of(node: "Node | None") -> str:
+    """The name of a member or property; empty when it is computed."""
+    return string_value(node) or (
+        text_of(node) if node is not None and node.type.endswith(("identifier", "pattern")) else ""
+    )
+
+
+def has_token(node: "Node", token: str) -> bool:
+    return any(child.type == token for child in node.children)
+
+
+def required_module(node: "Node | None") -> str | None:
+    """The spelling in `require("x")` or `import("x")`."""
+    if node is None or node.type != "call_expression" or text_of(field(node, "function")) not in ("require", "import"):
+        return None
+    given = parts(field(node, "arguments"))
+    return string_value(given[0]) if given else None
+
+
+def expression(node: "Node | None", lookup: Lookup) -> Expr:
+    if node is None:
+        return UNKNOWN
+    match node.type:
+        case "identifier" | "type_identifier" | "shorthand_property_identifier" | "this" | "super":
+            return lookup(node)
+        case "member_expression" | "nested_identifier":
+            return expression(field(node, "object"), lookup).member(text_of(field(node, "property")))
+        case "nested_type_identifier":
+            return expression(field(node, "module"), lookup).member(text_of(field(node, "name")))
+        case "generic_type":
+            return expression(field(node, "name"), lookup)
+        case "call_expression":
+            spelling = required_module(node)
+            return module(spelling) if spelling else expression(field(node, "function"), lookup).called()
+        case "new_expression":
+            return expression(field(node, "constructor"), lookup).called()
+        case "await_expression":
+            inner = expression(node.named_children[-1], lookup)
+            return inner if inner.op is Op.MODULE else inner.then(Op.AWAIT)
+        case "parenthesized_expression" | "non_null_expression" | "satisfies_expression" if node.named_child_count:
+            return expression(node.named_children[0], lookup)
+        case "as_expression" if len(sides := parts(node)) == 2:
+            return annotated(sides[1], lookup)
+        case "subscript_expression":
+            return expression(field(node, "object"), lookup).then(Op.EACH)
+    return UNKNOWN
+
+
+def annotated(node: "Node | None", lookup: Lookup) -> Expr:
+    """A value of this type. `T | undefined` counts as `T`; any other union is unknown."""
+    inner = parts(node)
+    match node.type if node is not None else "":
+        case "type_annotation" | "parenthesized_type" | "readonly_type" if inner:
+            return annotated(inner[0], lookup)
+        case "type_identifier" | "nested_type_identifier":
+            return expression(node, lookup).instance()
+        case "array_type" if inner:
+            return annotated(inner[0], lookup).then(Op.MANY)
+        case "union_type" if len(real := [option for option in inner if option.text not in _NOTHING]) == 1:
+            return annotated(real[0], lookup)
+        case "generic_type":
+            head, given = text_of(field(node, "name")), parts(field(node, "type_arguments"))
+            if given and (head in _COLLECTIONS or head == "Readonly"):
+                first = annotated(given[0], lookup)
+                return first if head == "Readonly" else first.then(Op.MANY)
+            return expression(node, lookup).instance()
+    return UNKNOWN
+
+
+def promised(annotation: "Node | None") -> "Node | None":
+    """`T` in `: Promise<T>`."""
+    type = next(iter(parts(annotation)), None)
+    if type is None or type.type != "generic_type" or text_of(field(type, "name")) != "Promise":
+        return None
+    return next(iter(parts(field(type, "type_arguments"))), None)
+
+
+def parameter_nodes(function: "Node") -> list["Node"]:
+    lone = field(function, "parameter")
+    listed = [lone] if lone else parts(field(function, "parameters"))
+    return [node for node in listed if text_of(field(node, "pattern")) != "this"]
+
+
+def signature_of(function: "Node", lookup: Lookup, *, typed: bool) -> Signature:
+    """In plain JavaScript, any number of arguments fits."""
+    found = []
+    for index, node in enumerate(parameter_nodes(function)):
+        pattern = field(node, "pattern") or field(node, "left") or node
+        type = field(node, "type")
+        if pattern.type == "rest_pattern":
+            found.append(Parameter(text_of(pattern).lstrip("."), Passing.REST, required=False))
+            continue
+        may_be_void = type is not None and any(part.strip(": ") == "void" for part in text_of(type).split("|"))
+        required = typed and node.type != "optional_parameter" and not field(node, "value") and not may_be_void
+        title = text_of(pattern) if pattern.type == "identifier" else f"argument {index + 1}"
+        found.append(Parameter(title, Passing.POSITION, required, annotated(type, lookup)))
+    return Signature(tuple(found) if typed else (*found, Parameter("arguments", Passing.REST, required=False)))
+
+
+def arguments(node: "Node | None", *, typed: bool) -> Arguments:
+    if node is not None and node.type == "template_string":
+        return Arguments(spread=True)
+    given = parts(node)
+    count = next((i for i, item in enumerate(given) if item.type == "spread_element"), len(given))
+    return Arguments(tuple(map(text_of, given[:count])), spread=count < len(given), lenient=not typed)
+
+
+def literal(node: "Node") -> Arguments:
+    """The keys of an object literal."""
+    keys = [key_of(field(item, "key") or field(item, "name") or item) for item in parts(node)]
+    return Arguments(keywords=tuple(filter(None, keys)), spread_keywords="" in keys, literal=True)
