@@ -26,6 +26,8 @@ def audit_and_report(root: Path, results: Path, settings: Settings, *, quiet: bo
     ]
     if summary.kept:
         lines.append(f"Kept from an earlier audit: {plural(summary.kept, 'run')}")
+    if summary.missing_check:
+        lines.append(f"Not verified because a check gave no result: {plural(summary.missing_check, 'run')}")
     if summary.not_judged:
         lines.append(f"Could not be judged: {plural(summary.not_judged, 'run')}")
     lines.append(f"Next: reviewgate score {shlex.quote(str(results))}")

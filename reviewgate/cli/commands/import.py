@@ -40,9 +40,11 @@ def swe_bench(predictions: Path, output: Path, **options: Any) -> None:
     With --dataset and --clones, each patch is judged against its base commit. Without them it is a bare patch, and
     only its own lines are read.
     """
-    runs = swebench.import_predictions(predictions, swebench.Options(**options))
+    runs, replaced = swebench.import_predictions(predictions, swebench.Options(**options))
     bare = sum("fixture" not in run.values for run in runs)
     remarks = [f"Bare patches, with no clone or base commit: {bare:,}"] if bare else []
+    if replaced:
+        remarks.append(f"Predictions replaced by a later one for the same instance: {replaced:,}")
     if not options["report"]:
         remarks.append("There is no --report, so only a run whose verifier can be run will count as verified")
     _write(runs, output, remarks)

@@ -17,6 +17,7 @@ from reviewgate.evals.records import read_record, records_folder, write_record
 from reviewgate.evals.rows import PUBLIC_ARMS
 from reviewgate.evidence.process import unwind_on_sigterm
 from reviewgate.model.errors import GateError
+from reviewgate.model.final import Result
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +34,7 @@ class Summary:
     runs: Counter[str] = field(default_factory=Counter)  # by arm
     verified: Counter[str] = field(default_factory=Counter)
     kept: int = 0  # runs that an earlier audit had judged
+    missing_check: int = 0  # judged runs with a check that could not be run, or proved nothing
     not_judged: int = 0  # runs with a row that says why, and those with no row
 
 
@@ -71,10 +73,10 @@ def audit(root: Path, results: Path, settings: Settings, progress: Progress) -> 
 
 
 def _jobs(root: Path, results: Path, runs: list[Run], settings: Settings) -> Iterator[Job]:
-    root, results = root.absolute(), results.absolute()
+    results = results.absolute()
     for run in runs:
         earlier = store.earlier_record(results, run.id)
-        yield Job(run, root / run.folder, results, settings.prefix, earlier.inputs if earlier else "")
+        yield Job(run, (root / run.folder).resolve(), results, settings.prefix, earlier.inputs if earlier else "")
 
 
 def _judge_all(jobs: Iterator[Job], count: int, settings: Settings, progress: Progress) -> Done:
@@ -93,6 +95,8 @@ def _rows(results: Path, runs: list[Run], summary: Summary) -> Iterator[dict[str
             raise GateError(f"the record of {run.id} was removed during the audit; run it again")
         summary.runs[run.arm] += 1
         summary.verified[run.arm] += record.row["metrics"]["verifiedSuccess"]
+        checks = record.verdict["final_gate"]["checks"] if record.verdict else ()
+        summary.missing_check += any(check["result"] == Result.MISSING for check in checks)
         yield record.row
 
 

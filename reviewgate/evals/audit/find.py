@@ -60,6 +60,7 @@ class _Search:
         self.runs: list[Run] = []
         self.unreadable: list[str] = []
         self.trees: dict[str, str] = {}  # each workspace and fixture, and the first run's folder that names it
+        self.own_trees: set[str] = set()  # those inside their run's folder, which need no search
         self.linked = {self.real_root}
 
     def walk(self) -> None:
@@ -83,6 +84,8 @@ class _Search:
         for tree in trees:
             if not Path(here).is_relative_to(tree):
                 self.trees.setdefault(tree, folder)
+            if Path(tree).is_relative_to(here):
+                self.own_trees.add(tree)
         return here not in trees and any(values.get(key) for key in ("workspace", "patch", "outcome"))
 
     def _children(self, folder: str) -> Iterator[str]:
@@ -91,7 +94,7 @@ class _Search:
         for name, is_link in entries:
             child = name if folder == "." else f"{folder}/{name}"
             real = self._real(child)
-            if name == ".git" or real in self.trees:
+            if name == ".git" or real in self.own_trees:
                 continue
             if is_link:  # followed once, and never to what the search reaches anyway
                 if self.linked.intersection(_lineage(real)) or real in _lineage(self.real_root):

@@ -26,6 +26,9 @@ _ANSWER = "answer.md"
 _INSTRUCTIONS = "instructions.md"
 _ERRORS = "stderr.log"
 _COULD_NOT_START = (126, 127)
+# Starts the command, which leads a process group of its own. Should reviewgate be killed outright, nothing would
+# enforce the time limit, so a loop in that group then ends it.
+_GUARDED = '(while kill -0 $PPID; do sleep 1; done; kill -s KILL -- -$$) >/dev/null 2>&1 & exec /bin/sh -c "$0"'
 
 
 class Attempt:
@@ -78,9 +81,9 @@ class Attempt:
             (self.folder / _TRANSCRIPT).open("wb") as stdout,
             (self.folder / _ERRORS).open("wb") as stderr,
         ):
-            workspace = stage / FIXTURE
+            words, workspace = ["/bin/sh", "-c", _GUARDED, command], stage / FIXTURE
             done = run_process(
-                command, workspace, limits.wall_seconds, env=env, stdin=stdin, stdout=stdout, watch=stderr.write
+                words, workspace, limits.wall_seconds, env=env, stdin=stdin, stdout=stdout, watch=stderr.write
             )
         if done.exit_code in _COULD_NOT_START and not (self.folder / _TRANSCRIPT).stat().st_size:
             raise GateError(

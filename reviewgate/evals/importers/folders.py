@@ -50,7 +50,7 @@ def _holds(path: Path, text: str) -> bool:
 
 def _files(run: Imported, folder: Path) -> dict[str, str]:
     """`run.json` comes last, so that a killed import leaves no half of a run."""
-    values = {"schemaVersion": 1} | {
+    values = {"schemaVersion": 1, "runId": f"{run.values['taskId']}/{run.values['arm']}/{run.name}"} | {
         key: relative(value, folder) if isinstance(value, Path) else value
         for key, value in run.values.items()
         if value is not None

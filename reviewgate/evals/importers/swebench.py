@@ -61,10 +61,13 @@ class Report:
         return {"source": _SOURCE, "passed": False, "detail": "not listed as resolved"}
 
 
-def import_predictions(path: Path, options: Options) -> list[Imported]:
+def import_predictions(path: Path, options: Options) -> tuple[list[Imported], int]:
+    """The runs, and how many predictions a later one replaced: as in the harness, an instance's last one counts."""
     if (options.dataset is None) != (options.clones is None):
         raise GateError("--dataset and --clones go together: one names each base commit, and the other holds it")
-    predictions = list(_predictions(path, options.arm))
+    given = list(_predictions(path, options.arm))
+    predictions = list({prediction[:3]: prediction for prediction in given}.values())
+    replaced = len(given) - len(predictions)
     if not predictions:
         raise GateError(f"{path} holds no prediction")
     report = Report(options.report) if options.report else None
@@ -89,7 +92,7 @@ def import_predictions(path: Path, options: Options) -> list[Imported]:
         }
         base = _base(bases.get(instance), options.clones) if options.clones else {}
         runs.append(Imported(str(options.attempt), values | base, patch))
-    return runs
+    return runs, replaced
 
 
 def _predictions(path: Path, chosen_arm: str | None) -> Iterator[tuple[str, str, str | None, str]]:
