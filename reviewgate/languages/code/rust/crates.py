@@ -79,6 +79,11 @@ def _crate_root(tree: Tree, path: str) -> str | None:
     return library if is_in_library and named else None
 
 
+def is_built(tree: Tree, path: str) -> bool:
+    """Whether the file is part of some crate."""
+    return find(tree, path, "crate") is not None
+
+
 def _package(tree: Tree, path: str) -> Manifest | None:
     return next((manifest for manifest in governing(tree, path, "cargo") if manifest.name), None)
 

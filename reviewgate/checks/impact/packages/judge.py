@@ -1,0 +1,130 @@
+"""Reports imports that nothing declares, at the manifest that should."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from reviewgate.checks.impact.packages import Site, is_in_tree, is_project_code
+from reviewgate.checks.impact.packages.ecosystem import Ecosystem, is_side_code
+from reviewgate.checks.review import Review
+from reviewgate.languages.data import Invalid
+from reviewgate.languages.imported import SOURCES, PackageUse, package_uses
+from reviewgate.languages.manifests import Manifest, line_naming, manifest_at, read_manifest
+from reviewgate.model.findings import Hit, Place, Related, Severity
+from reviewgate.model.paths import folder_of, is_test, name_of
+from reviewgate.model.text import plural
+from reviewgate.model.tree import File, Tree, Unchecked
+
+_SITES_SHOWN = 5
+
+
+def _ecosystem(tree: Tree, name: str) -> Ecosystem:
+    if name == "python":
+        from reviewgate.checks.impact.packages.python import Python
+
+        return Python(tree)
+    if name == "npm":
+        from reviewgate.checks.impact.packages.npm import Npm
+
+        return Npm(tree)
+    from reviewgate.checks.impact.packages.compiled import Cargo, Go
+
+    return Go(tree) if name == "go" else Cargo(tree)
+
+
+def undeclared(review: Review, sites: list[Site]) -> Iterator[Hit]:
+    ecosystems = cache(_ecosystem)
+    missing: dict[tuple[str, str, bool], list[tuple[Severity, Site]]] = {}
+    for file, use in sites:
+        ecosystem = ecosystems(review.after, use.ecosystem)
+        manifests = ecosystem.manifests(file, use)
+        if not manifests or _is_exempt(review, file, use):
+            continue
+        if ecosystem.is_only_for_development(file, use, manifests):
+            missing.setdefault((manifests[0].path, use.name, True), []).append((Severity.WARNING, (file, use)))
+        elif not ecosystem.is_declared(use, manifests) and not ecosystem.is_explained(file, use):
+            earlier = ecosystems(review.before, use.ecosystem)
+            # What was declared or in the tree until now is another rule's to report.
+            if not earlier.is_declared(use, earlier.manifests(file, use)) and not is_in_tree(review.before, file, use):
+                severity = ecosystem.certainty(file, use, manifests, was_declared=False)
+                missing.setdefault((manifests[0].path, use.name, False), []).append((severity, (file, use)))
+    for (path, name, for_development), found in missing.items():
+        if not _was_imported(review, folder_of(path), found[0][1][1]):
+            state = "declared only for development" if for_development else "not declared here"
+            yield _hit(Place(path), name, f"is {state}", found, "add it to the dependencies, or do without it")
+
+
+def _is_exempt(review: Review, file: File, use: PackageUse) -> bool:
+    provided = review.contract.impact.provided
+    return file.is_generated or any(f"{use.name}/".startswith(f"{name}/") for name in provided)
+
+
+def _was_imported(review: Review, folder: str, use: PackageUse) -> bool:
+    """Whether the project relied on the package before, so that its absence from the manifest is an older fault."""
+    paths = [] if review.change.whole else review.before.grep([use.name], SOURCES[use.ecosystem])
+    files = (review.before.file(path) for path in paths if path.startswith(_prefix(folder)) and is_project_code(path))
+    uses = (other for file in files if file and not _is_aside(file.path) for other in package_uses(file))
+    return any(other.name == use.name and not other.optional for other in uses)
+
+
+def _is_aside(path: str) -> bool:
+    return is_test(path) or is_side_code(path)
+
+
+def _prefix(folder: str) -> str:
+    """Where the code is that a manifest in `folder` serves."""
+    return f"{folder_of(folder) if name_of(folder) == 'requirements' else folder}/".lstrip("/")
+
+
+def removed(review: Review) -> Iterator[Hit]:
+    for change in review.change:
+        old = manifest_at(review.before, change.old.path) if change.old and is_project_code(change.path) else None
+        if old is None or change.old is None:
+            continue
+        if change.new and isinstance(invalid := read_manifest(change.new), Invalid):
+            review.skip(Unchecked(change.path, f"not a valid manifest: {invalid.reason}"))
+            continue
+        ecosystem, new = _ecosystem(review.after, old.ecosystem), manifest_at(review.after, change.path)
+        lost = ecosystem.offered(old) - (ecosystem.offered(new) if new else set()) | _demoted(old, new)
+        words = {word for name in lost for word in ecosystem.words(name)}
+        paths = review.after.grep(words, SOURCES[old.ecosystem]) if words else []
+        files = (review.after.file(path) for path in paths if path.startswith(_prefix(old.folder)))
+        sites = [(file, use) for file in files if file and is_project_code(file.path) for use in package_uses(file)]
+        for name in sorted(lost):
+            if found := list(_left_behind(review, ecosystem, old, name, sites)):
+                was = Related(Place(old.path, line_naming(change.old, name)), "it was declared here", before=True)
+                state = "was this package's name" if name == old.name else "is no longer a dependency"
+                hit = _hit(Place(change.path), name, state, found, "restore it, or update the imports")
+                yield hit._replace(related=(*hit.related, was))
+
+
+def _demoted(old: Manifest, new: Manifest | None) -> set[str]:
+    """What was needed at run time and is now declared for something else."""
+    needed = [{item.name for item in manifest.dependencies if not item.group} for manifest in (old, new or old)]
+    return needed[0] - needed[1]
+
+
+def _left_behind(
+    review: Review, ecosystem: Ecosystem, old: Manifest, name: str, sites: list[Site]
+) -> Iterator[tuple[Severity, Site]]:
+    for file, use in sites:
+        if use.optional or not ecosystem.supplies(name, use) or _is_exempt(review, file, use):
+            continue
+        manifests = ecosystem.manifests(file, use)
+        if not manifests or is_in_tree(review.after, file, use):
+            continue
+        if old.ecosystem in ("go", "cargo") and manifests[0].folder != old.folder:
+            continue
+        if ecosystem.is_only_for_development(file, use, manifests):
+            if any(item.name == name and not item.group for item in old.dependencies):
+                yield Severity.WARNING, (file, use)
+        elif not ecosystem.is_declared(use, manifests) and not ecosystem.is_explained(file, use):
+            yield ecosystem.certainty(file, use, manifests, was_declared=True), (file, use)
+
+
+def _hit(place: Place, name: str, state: str, found: list[tuple[Severity, Site]], tip: str) -> Hit:
+    found = sorted(found, key=lambda item: -item[0].rank)
+    sites = list(dict.fromkeys(Place(file.path, use.line) for _, (file, use) in found))
+    others = len({site.path for site in sites}) - 1
+    importers = f"{sites[0].path} and {plural(others, 'other file')} import" if others else f"{sites[0].path} imports"
+    related = tuple(Related(site, "it is imported here") for site in sites[:_SITES_SHOWN])
+    return Hit(place, f"`{name}` {state}, and {importers} it", related, tip, found[0][0])
