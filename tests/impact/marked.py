@@ -1,0 +1,35 @@
+"""Cases whose sources mark the lines that must be reported: `<- stale-call`, or `<- stale-call warning`."""
+
+import re
+import textwrap
+
+import pytest
+
+_MARK = r"<- ([a-z-]+)(?: (warning|error))?"
+
+
+def case(title, files, *edits):
+    """`edits` are (path, old, new) replacements, or (path, content) where None deletes the file."""
+    before = {path: textwrap.dedent(text).removeprefix("\n") for path, text in files.items()}
+    after = dict(before)
+    for path, *edit in edits:
+        if len(edit) == 2:
+            assert edit[0] in after[path], f"{title}: {path} does not hold {edit[0]!r}"
+        after[path] = after[path].replace(*edit) if len(edit) == 2 else edit[0] and textwrap.dedent(edit[0])
+    return pytest.param(before, after, id=title)
+
+
+def assert_marked(gate, before, after):
+    """The errors and warnings are exactly the marked ones."""
+    expected = {
+        (path, number, f"impact/{rule}", severity or "error")
+        for path, text in after.items()
+        for number, line in enumerate((text or "").split("\n"), 1)
+        for rule, severity in re.findall(_MARK, line)
+    }
+    verdict = gate(before=_unmarked(before), after=_unmarked(after), only=["impact"])
+    assert {(f.path, f.line, f.rule, f.severity.value) for f in verdict.of("impact")} == expected
+
+
+def _unmarked(files):
+    return {path: text and re.sub(r" *(?:#|//) *<- .*", "", text) for path, text in files.items()}
