@@ -90,7 +90,11 @@ def _of_signature(path: Path, function: Node, name: str, *, member: bool) -> Ite
     if python or not any(node.type == "optional_parameter" or node.child_by_field_name("value") for node in given):
         added = (b", " if given else b"") + (b"*, extra: int" if python else b"extra: number")
         yield Mutation(path, "parameter required", name, member, ((end, end, added),))
-    if own and b"\n" not in own[-1].text and not own[-1].text.startswith((b"private", b"public", b"protected", b"read")):
+    if (
+        own
+        and b"\n" not in own[-1].text
+        and not own[-1].text.startswith((b"private", b"public", b"protected", b"read"))
+    ):
         last = own[-1]
         stop = last.next_sibling.end_byte if last.next_sibling.type == "," else last.end_byte
         yield Mutation(path, "parameter removed", name, member, ((last.start_byte, stop, b""),), body)
@@ -105,7 +109,9 @@ def _new_duty(path: Path, type: Node, name: str) -> Iterator[Mutation]:
     if type.type in ("interface_declaration", "abstract_class_declaration"):
         added = b" extra(): void;" if type.type == "interface_declaration" else b" abstract extra(): void;"
         yield Mutation(path, "member required", name, True, ((body.start_byte + 1, body.start_byte + 1, added),))
-    elif type.type == "class_definition" and (b"@dataclass" in type.parent.text[:40] or b"NamedTuple)" in type.text[:80]):
+    elif type.type == "class_definition" and (
+        b"@dataclass" in type.parent.text[:40] or b"NamedTuple)" in type.text[:80]
+    ):
         fields = [node for node in _declarations(body) if node.child_by_field_name("type")]
         if fields:
             start = fields[0].start_byte

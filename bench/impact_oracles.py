@@ -26,8 +26,9 @@ import reviewgate
 PYTHON = ("click==8.1.7", "httpx==0.27.2", "rich==13.9.4", "werkzeug==3.0.4", "jinja2==3.1.4", "packaging==24.1")
 TYPESCRIPT = ("rxjs@7.8.1", "immer@10.1.1", "@tanstack/query-core@5.59.0", "mobx@6.13.5")
 TSC = "typescript@5.6.3"
-TSCONFIG = """{"include": ["src"], "compilerOptions": {"strict": true, "noEmit": true, "skipLibCheck": true, "types": [],
-"target": "es2022", "module": "esnext", "moduleResolution": "bundler", "allowImportingTsExtensions": true}}"""
+TSCONFIG = """{"include": ["src"], "compilerOptions": {"strict": true, "noEmit": true, "skipLibCheck": true,
+"types": [], "target": "es2022", "module": "esnext", "moduleResolution": "bundler",
+"allowImportingTsExtensions": true}}"""
 FILES_A_BATCH = 12
 
 
@@ -120,7 +121,9 @@ def measure(package: str, batches: int, *, show: bool) -> dict[str, Counter]:
         oracle = (python_project if "==" in package else typescript_project)(package, folder)
         root = commit_all(folder / "project")
         known = {error[:2] for error in errors_of(oracle, root)}
-        pool = [found for path in sorted(root.rglob("*.py" if "==" in package else "*.ts")) for found in mutations(path)]
+        pool = [
+            found for path in sorted(root.rglob("*.py" if "==" in package else "*.ts")) for found in mutations(path)
+        ]
         rng, counts = random.Random(package), {"imported names": Counter(), "members": Counter()}
         for group, total in counts.items():
             for _ in range(batches):
@@ -141,7 +144,9 @@ def print_row(title: str, counts: dict[str, Counter]) -> None:
 
 def main() -> None:
     options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    options.add_argument("packages", nargs="*", default=PYTHON + TYPESCRIPT, help="NAME==VERSION, or npm's NAME@VERSION")
+    options.add_argument(
+        "packages", nargs="*", default=PYTHON + TYPESCRIPT, help="NAME==VERSION, or npm's NAME@VERSION"
+    )
     options.add_argument("--batches", type=int, default=3, help="for each package and group")
     options.add_argument("--show", action="store_true", help="print each disagreement")
     arguments = options.parse_args()

@@ -6,7 +6,7 @@ from reviewgate.languages.expressions import Arguments, Expr
 from reviewgate.languages.facts import CALLABLES, Kind, Module
 from reviewgate.languages.resolver import Resolver
 from reviewgate.languages.signatures import Parameter, Passing, Signature
-from reviewgate.languages.values import Instance, Outside, Part, Symbol, Value
+from reviewgate.languages.values import Outside, Part, Symbol, Value
 
 _DECORATORS_DEEP = 4
 
@@ -32,8 +32,6 @@ def callee_of(resolver: Resolver, value: Value, *, literal: bool = False) -> Cal
     target = resolver.follow(value)
     if isinstance(target, Module):
         target = resolver.whole(target)
-    if isinstance(target, Instance) and target.type.language.dynamic:
-        target = resolver.member(target, "__call__")
     if not isinstance(target, Symbol):
         return None
     if target.is_type:

@@ -82,6 +82,7 @@ class Arguments(NamedTuple):
 class Role(Enum):
     USE = "use"
     IMPORT = "import"
+    ALIAS = "alias"  # a call through a local name: if the target is gone, the binding is the stale site
     WRITE = "write"  # a member is assigned to
     STRING = "string"  # a string that is certainly looked up: a patch target, `__all__`, an entry point
     MENTION = "mention"  # a string that only looks like a dotted name

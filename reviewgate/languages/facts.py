@@ -58,6 +58,7 @@ class Definition(NamedTuple):
     overrides: bool = False  # marked as an override, so that a base must have it
     extends: bool = False  # calls the member of the same name in a base
     optional: bool = False  # a field that a literal or an implementer may leave out
+    accessor: bool = False  # a field that is computed: a property or getter
     local: bool = False  # inside a function, so that nothing outside can name it
     open: bool = False  # a type that may have members that it does not declare
     altered: bool = False  # a decorator or metaclass may change what a call must pass

@@ -27,6 +27,7 @@ def subclass(title, source, *edits):
 
 CASES = [
     signature("a, b", "a", "f(1, 2)", STALE),
+    signature("a,  # first\n b", "a", "f(1, 2)", STALE),
     signature("a, b=1", "a", "f(1)"),
     signature("a, b=1", "a, b", "f(1)", STALE),
     signature("a", "a, /", "f(a=1)", STALE),
@@ -109,13 +110,6 @@ CASES = [
         "",
     ),
     library("first constructor", "class A: ...", ": ...", ":\n    def __init__(self, a): ...", "A()" + STALE),
-    library(
-        "callable instance",
-        "class A:\n    def __call__(self): ...",
-        "(self)",
-        "(self, a)",
-        "def f():\n    a = A()\n    a()" + STALE,
-    ),
     library(
         "became a property",
         "class A:\n    def size(self) -> int: ...",

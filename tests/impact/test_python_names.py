@@ -127,7 +127,8 @@ CASES = [
     receiver("element of a list", "def f(all: list[Shape]):\n    return [s.area() for s in all]  # <- stale-reference"),
     receiver(
         "attribute set from a parameter",
-        "class A:\n    def __init__(self, s: Shape):\n        self.s = s\n    def f(self):\n        self.s.area()  # <- stale-reference",
+        "class A:\n    def __init__(self, s: Shape):\n        self.s = s\n"
+        "    def f(self):\n        self.s.area()  # <- stale-reference",
     ),
     receiver("inherited", "class Box(Shape):\n    def f(self):\n        return self.area()  # <- stale-reference"),
     receiver("module-level instance", "UNIT = Shape()\ndef f():\n    UNIT.area()  # <- stale-reference"),

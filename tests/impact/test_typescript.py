@@ -85,7 +85,8 @@ CASES = [
         LOAD,
         (
             LOAD,
-            "export function load(a: string): void;\nexport function load(a: string, b: number): void;\nexport function load(a: string, b?: number) {}",
+            "export function load(a: string): void;\nexport function load(a: string, b: number): void;\n"
+            "export function load(a: string, b?: number) {}",
         ),
         "import { load } from './lib';\nload('');",
     ),

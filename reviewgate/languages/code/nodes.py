@@ -27,6 +27,11 @@ def first(node: "Node | None", *types: str) -> "Node | None":
     return next(iter(parts(node, *types)), None)
 
 
+def head(node: "Node | None") -> "Node | None":
+    """The first child, named or not."""
+    return node.child(0) if node and node.child_count else None
+
+
 def type_of(node: "Node | None") -> str:
     return node.type if node else ""
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from reviewgate.checks.impact.code.case import Case, Fault
-from reviewgate.checks.impact.code.successors import old_and_new, successor
+from reviewgate.checks.impact.code.successors import old_and_new, predecessor
 from reviewgate.languages.calls import Callee, callee_of
-from reviewgate.languages.expressions import Arguments, Reference, Result
-from reviewgate.languages.facts import references_in
+from reviewgate.languages.expressions import Arguments, Reference, Result, Role
+from reviewgate.languages.facts import Kind, references_in
 from reviewgate.languages.signatures import Passing, Signature
-from reviewgate.languages.values import Instance, Missing, Part, Symbol, Value
+from reviewgate.languages.values import Instance, Missing, Symbol, Value
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.tree import File, Unchecked
 
@@ -19,7 +19,7 @@ def call_faults(case: Case, file: File, reference: Reference, now: Value, was: V
     if new is None:
         return
     if isinstance(was, Missing):
-        was = _predecessor(case, new)
+        was = _predecessor(case, now)
     old = callee_of(case.past, was, literal=given.literal)
     if old is None:
         return
@@ -33,14 +33,31 @@ def call_faults(case: Case, file: File, reference: Reference, now: Value, was: V
         yield "await", hit
 
 
-def _predecessor(case: Case, new: Callee) -> Symbol | None:
-    """What the callee was before it was moved, for a site that followed the move."""
-    part = new.overloads[0][0]
-    name = part.definition.name if part.definition.signature and not part.definition.owner else ""
-    for old in (Part(*pair) for pair in case.delta.removed.get(name, ())):
-        if successor(case, old) == part:
-            return Symbol((old,), case.language)
-    return None
+def _predecessor(case: Case, now: Value) -> Symbol | None:
+    """What the callee was before it was moved or renamed, for a site that followed its name and nothing more."""
+    old = predecessor(case, now.parts[0]) if isinstance(now, Symbol) else None
+    was = case.past.own(old.file, old.definition.name) if old else None
+    return was._replace(unbound=now.unbound) if isinstance(was, Symbol) and isinstance(now, Symbol) else None
+
+
+def changed_accessor(case: Case, file: File, reference: Reference, now: Symbol) -> Hit | None:
+    """A method that became a property and is still called, or a property that became a method and is still read."""
+    new, is_called = now.definition, reference.arguments is not None
+    if new.short_name not in case.delta.altered or reference.role is not Role.USE or now.unbound:
+        return None
+    was = case.past.resolve(file, reference.expr)
+    if not isinstance(was, Symbol) or case.is_new(file, reference):
+        return None
+    old, given = was.definition, reference.arguments or Arguments()
+    if is_called and new.accessor and old.kind is Kind.METHOD and not given.positional and not given.keywords:
+        message, tip = f"`{new.name}` is now a property, and this still calls it", "remove the parentheses"
+    elif not is_called and old.accessor and new.kind is Kind.METHOD and not new.altered:
+        message, tip = f"`{new.name}` is now a method, and this reads it without calling it", "call it"
+    else:
+        return None
+    return Hit(
+        Place(file.path, reference.line), message, old_and_new(was.parts[0], now.parts[0]), tip, Severity.WARNING
+    )
 
 
 class Call:

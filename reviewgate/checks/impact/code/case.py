@@ -9,6 +9,7 @@ from reviewgate.checks.impact.code.search import Search
 from reviewgate.checks.review import Review
 from reviewgate.languages.expressions import Reference
 from reviewgate.languages.facts import TYPES, Kind, Module, references_in
+from reviewgate.languages.occurrences import present
 from reviewgate.languages.resolver import Resolver, index_of
 from reviewgate.languages.values import Part, Symbol
 from reviewgate.model.findings import Hit
@@ -26,6 +27,9 @@ class Case:
         self.now = Resolver(review.after, delta.language)
         self.past = Past(review.change, delta.language)
         self._want_what_was_inherited()
+        for change in review.change if delta.written else ():
+            if change.new and change.path.endswith(self.language.suffixes):
+                delta.within.setdefault(change.path, set()).update(present(change.new.utf8, delta.written))
         search = Search(review.after, delta)
         self.names = {file: names for file, names in search.names.items() if not is_fixture(file.path)}
         self.references = {file: self._read(file, names) for file, names in self.names.items()}

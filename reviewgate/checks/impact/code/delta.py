@@ -39,7 +39,7 @@ class Wanted:
         owner = definition.owner.rpartition(".")[2]
         if definition.local:
             self.within.setdefault(path, set()).add(definition.short_name)
-        elif definition.kind is Kind.CONSTRUCTOR or definition.short_name == "__call__":
+        elif definition.kind is Kind.CONSTRUCTOR:
             self.anywhere.add(owner)
             self.add_type(owner, constructed=True)
         elif definition.name == "default":
@@ -70,6 +70,7 @@ class Delta(Wanted):
         super().__init__(language)
         self.removed: dict[str, list[tuple[File, Definition]]] = {}  # by short name
         self.altered: dict[str, list[tuple[File, Definition]]] = {}  # the same, as they were
+        self.written: set[str] = set()  # new names, which only the changed files can use
         self.rebased: list[tuple[File, Definition]] = []  # types that lost a base
         self.unstarred: list[tuple[File, str]] = []  # modules that a file no longer imports or passes on whole
 
@@ -149,6 +150,7 @@ def _shapes(definitions: Iterable[Definition]) -> dict[str, dict[object, Definit
 
 def _compare_definitions(file: File, before: Iterable[Definition], after: Iterable[Definition], delta: Delta) -> None:
     old, new = _shapes(before), _shapes(after)
+    lossy = {name.rpartition(".")[0] for name in old.keys() - new.keys()}
     for name in sorted(old.keys() | new.keys()):
         was, now = old.get(name, {}), new.get(name, {})
         if was.keys() == now.keys():
@@ -162,6 +164,8 @@ def _compare_definitions(file: File, before: Iterable[Definition], after: Iterab
             (delta.altered if now else delta.removed).setdefault(found.short_name, []).append((file, found))
         elif found.kind is Kind.CONSTRUCTOR and owner:
             delta.add(file.path, found)
+        elif found.signature and found.owner in lossy:  # perhaps a renamed one, whose callers follow only its name
+            delta.written.add(found.short_name)
         bases = {base for definition in now.values() for base in definition.bases}
         delta.rebased += [(file, type) for type in was.values() if now and not bases.issuperset(type.bases)]
         binds_subtypes = any(item.abstract for item in now.values()) or (was and found.kind is not Kind.VARIANT)

@@ -116,7 +116,7 @@ class _Finder:
         value = self.resolver.resolve(file, expr)
         if self.definition is None:
             origin = self.resolver.resolve(file, expr.of) if expr.of and reference.role is Role.IMPORT else None
-            is_named = reference.role is not Role.USE and file is not self.file
+            is_named = reference.role in _KINDS and file is not self.file
             return is_named and any(isinstance(at, Module) and self.file.path in at.paths for at in (value, origin))
         held = self.resolver.whole(value) if isinstance(value, Module) else self.resolver.follow(value)
         if self._is_target(value) or (

@@ -126,7 +126,7 @@ class Search:
             if bases and (not wanted.constructed.isdisjoint(originals) or ("default" in originals and bases & names)):
                 self._follow_constructor(file, found.name, names)
             elif found.short_name in wanted.constructed:
-                names.add(self.language.constructor)
+                names.update((self.language.constructor, "cls"))
         offered = {**(facts.exports or {}), **({"default": facts.whole} if facts.whole else {})}
         for name, expr in offered.items():
             last = _last_name(expr)
@@ -153,7 +153,7 @@ class Search:
     def _follow_constructor(self, file: File, subtype: str, names: set[str]) -> None:
         """A subtype calls its base's constructor, or inherits it and with it the change."""
         constructor, short_name = self.language.constructor, subtype.rpartition(".")[2]
-        names.update((constructor, "super"))
+        names.update((constructor, "super", "cls"))
         if f"{subtype}.{constructor}" not in index_of(file).definitions:
             names.add(short_name)
             self.wanted.anywhere.add(short_name)

@@ -31,6 +31,15 @@ def successor(case: Case, old: Part) -> Part | None:
     return found
 
 
+def predecessor(case: Case, new: Part) -> Part | None:
+    """The removed definition whose successor this is."""
+    if new not in case.added.get(new.definition.short_name, ()):
+        return None
+    removed = [Part(*pair) for pairs in case.delta.removed.values() for pair in pairs]
+    near = [old for old in removed if new.file.path == old.file.path or new.definition.name == old.definition.name]
+    return next((old for old in near[:_MOST_CANDIDATES] if _same_sort(old, new) and successor(case, old) == new), None)
+
+
 def _moved(case: Case, old: Part) -> Part | None:
     same = [part for part in case.added.get(old.definition.short_name, ()) if _same_sort(old, part)]
     best = max(same[:_MOST_CANDIDATES], key=lambda part: _likeness(old, part), default=None)

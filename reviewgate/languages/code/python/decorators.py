@@ -1,8 +1,9 @@
 """What decorators, bases and field declarations do to a Python definition."""
 
+import re
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.code.nodes import field, head, parts
 from reviewgate.languages.code.python.syntax import keyword_value, last_name
 from reviewgate.languages.parsing import text_of
 from reviewgate.languages.signatures import Parameter, Passing, Signature
@@ -17,6 +18,16 @@ CONTEXT_MANAGERS = frozenset({"contextmanager", "asynccontextmanager"})
 TRANSPARENT = (
     frozenset({"staticmethod", "classmethod", "override", "final", "overload", "cache", "lru_cache", "deprecated"})
     | {"no_type_check", "total_ordering", "runtime_checkable", "unique", "atomic"}
+    | {
+        "retry",
+        "login_required",
+        "permission_required",
+        "require_POST",
+        "csrf_exempt",
+        "route",
+        "cached",
+        "typechecked",
+    }
     | ABSTRACT
     | CONTEXT_MANAGERS
 )
@@ -31,7 +42,7 @@ def record_signature(body: "Node | None", decorator: "Node | None") -> Signature
     passing = Passing.KEYWORD if text_of(keyword_value(decorator, "kw_only")) == "True" else Passing.EITHER
     found = []
     for statement in parts(body):
-        assignment = statement.child(0) if statement.type == "expression_statement" else statement
+        assignment = head(statement) if statement.type == "expression_statement" else statement
         if is_attrs and statement.type == "decorated_definition" and b".default" in (statement.text or b""):
             return None
         annotation, value = text_of(field(assignment, "type")), field(assignment, "right")
@@ -46,6 +57,21 @@ def record_signature(body: "Node | None", decorator: "Node | None") -> Signature
             required = not _has_default(maker) if maker else value is None
             found.append(Parameter(name.lstrip("_") if is_attrs else name, chosen or passing, required))
     return Signature(tuple(found))
+
+
+def model_signature(body: "Node") -> Signature | None:
+    """A pydantic model takes its fields by name and ignores any others. Its settings and validators may supply more."""
+    declared = record_signature(body, None)
+    if declared is None or any(word in (body.text or b"") for word in (b"alias", b"_validator", b"Annotated")):
+        return None
+    # In the first version of pydantic, an optional type makes the field optional.
+    optional = set(re.findall(r"(\w+) *: *(?:Optional|Any\b|[^=\n]*None)", text_of(body)))
+    fields = [
+        Parameter(item.name, Passing.KEYWORD, item.required and item.name not in optional)
+        for item in declared.parameters
+        if not item.name.startswith("_")
+    ]
+    return Signature((*fields, Parameter("others", Passing.REST_KEYWORDS, required=False)))
 
 
 def _has_default(maker: "Node") -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.code.nodes import field, head, parts
 from reviewgate.languages.code.python import decorators
 from reviewgate.languages.code.python.syntax import (
     annotated,
@@ -70,7 +70,7 @@ class Extractor:
         for node in block.named_children:
             kind = node.type
             if kind == "expression_statement":
-                if not in_function and (inner := node.child(0)) and inner.type == "assignment":
+                if not in_function and (inner := head(node)) and inner.type == "assignment":
                     self._assignment(inner, context)
             elif kind in ("function_definition", "class_definition", "decorated_definition"):
                 self._definition(node, context)
@@ -140,6 +140,9 @@ class Extractor:
         metaclass = last_name(keyword_value(node, "metaclass"))
         maker = next((marks[mark] for mark in marks if mark in decorators.RECORDS), None)
         record = (maker is not None and text_of(keyword_value(maker, "init")) != "False") or "NamedTuple" in names
+        signature = decorators.record_signature(body, maker) if record else None
+        if "BaseModel" in names and b"pydantic" in self.source:
+            record, signature = True, decorators.model_signature(body)
         dynamic = re.search(_DYNAMIC_CLASS, self.source[body.start_byte : body.end_byte]) is not None
         altered = not marks.keys() <= decorators.TRANSPARENT | decorators.RECORDS or metaclass not in ("", "ABCMeta")
         written = [expression(field(base, "value") if base.type == "subscript" else base) for base in bases]
@@ -148,7 +151,7 @@ class Extractor:
         return found._replace(
             kind=Kind.ENUM if names & decorators.ENUMS else Kind.INTERFACE if "Protocol" in names else Kind.CLASS,
             bases=tuple(written),
-            signature=decorators.record_signature(body, maker) if record else None,
+            signature=signature,
             record=record,
             open=dynamic,
             altered=altered,
@@ -159,7 +162,7 @@ class Extractor:
         short_name, returns = found.short_name, field(node, "return_type")
         value = annotated(returns)
         enters_itself = short_name in ("__enter__", "__aenter__") and self._holds(node, b"return self\n")
-        if context.in_class and (enters_itself or last_name(returns and returns.child(0)) == "Self"):
+        if context.in_class and (enters_itself or last_name(head(returns)) == "Self"):
             value = own(context.scope).instance()
         found = found._replace(
             abstract=not decorators.ABSTRACT.isdisjoint(marks),
@@ -167,7 +170,7 @@ class Extractor:
             extends=context.in_class and self._holds(node, b"super()." + short_name.encode()),
         )
         if context.in_class and not decorators.PROPERTIES.isdisjoint(marks):
-            return found._replace(kind=Kind.FIELD, value=value)
+            return found._replace(kind=Kind.FIELD, value=value, accessor=True)
         listed = parameters(field(node, "parameters"))
         bound = context.in_class and "staticmethod" not in marks
         if bound and listed and listed[0].passing is not Passing.REST:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.code.nodes import field, head, parts
 from reviewgate.languages.code.python.definitions import IMPORT_FAILURES, caught_by, imports_in
 from reviewgate.languages.code.python.results import result_of
 from reviewgate.languages.code.python.scopes import IMPORTS, Scopes, binder_of
@@ -50,7 +50,7 @@ def _in_dotted_name(node: "Node", parent: "Node", scopes: Scopes) -> Reference |
 
 
 def _use(node: "Node", parent: "Node", scopes: Scopes) -> Reference | None:
-    if parent.type in ("keyword_argument", "keyword_pattern") and parent.child(0) == node:
+    if parent.type in ("keyword_argument", "keyword_pattern") and head(parent) == node:
         return None
     whole = parent if parent.type == "attribute" and field(parent, "attribute") == node else node
     binder, line = binder_of(whole), line_of(node)
@@ -64,12 +64,13 @@ def _use(node: "Node", parent: "Node", scopes: Scopes) -> Reference | None:
         return Reference(expr, line, line, Role.WRITE)
     guarded = _is_guarded(whole, _USE_FAILURES) or _is_probed(whole, text_of(node))
     if whole.parent is not None and whole.parent.type == "subscript" and text_of(node)[:1].isupper():
-        whole = whole.parent if whole.parent.child(0) == whole and expr.op is Op.NAME else whole  # `Box[int](...)`
+        whole = whole.parent if head(whole.parent) == whole and expr.op is Op.NAME else whole  # `Box[int](...)`
     call = whole.parent
     if call is not None and call.type == "call" and field(call, "function") == whole:
         given = arguments(field(call, "arguments"))
         guarded = guarded or _is_guarded(call, frozenset({"TypeError"}))
-        return Reference(expr, line, end_line_of(call), Role.USE, given, result_of(call, scopes), guarded)
+        role = Role.ALIAS if whole == node and expr.op is not Op.NAME else Role.USE
+        return Reference(expr, line, end_line_of(call), role, given, result_of(call, scopes), guarded)
     if whole == node and expr.op is not Op.NAME:
         return None  # a local alias: what is stale is the statement that binds it
     return Reference(expr, line, line, arguments=_implied_call(whole), guarded=guarded)
@@ -94,7 +95,7 @@ def _is_guarded(node: "Node", failures: frozenset[str]) -> bool:
         is_body = parent.type in ("try_statement", "with_statement") and field(parent, "body") == child
         if is_body and not failures.isdisjoint(caught_by(parent)):
             return True
-        if parent.type == "except_clause" and re.search(r"ImportError|ModuleNotFound|AttributeError", _head(parent)):
+        if parent.type == "except_clause" and re.search(r"ImportError|ModuleNotFound|AttributeError", _heading(parent)):
             return True  # the fallback for another version
     return False
 
@@ -108,5 +109,5 @@ def _is_probed(node: "Node", word: str) -> bool:
     return re.search(rb"(?:has|get)attr\([^()]*, *[\"']%s[\"']" % re.escape(word.encode()), before) is not None
 
 
-def _head(clause: "Node") -> str:
+def _heading(clause: "Node") -> str:
     return text_of(clause).partition(":")[0]

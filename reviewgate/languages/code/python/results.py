@@ -29,16 +29,19 @@ _CARRIERS = frozenset(
 
 def result_of(call: "Node", scopes: Scopes) -> Result:
     parent = call.parent
+    while parent is not None and parent.type in _CARRIERS:
+        parent = parent.parent
     target = field(parent, "left") if parent is not None and parent.type == "assignment" else None
     if target is None:
         return _direct_result(call)
     if target.type != "identifier":
-        return Result.PASSED if target.type in ("attribute", "subscript") else Result.CONSUMED
+        return Result.PASSED if target.type in ("attribute", "subscript") or call.parent != parent else Result.CONSUMED
     scope = next(iter(scopes_of(call)), scopes.root)
     for node in scopes.identifiers(scope, text_of(target)):
         is_label = node.parent is not None and node in (field(node.parent, "attribute"), field(node.parent, "name"))
         if node.start_byte > call.end_byte and not is_label and not binder_of(node):
-            return _direct_result(node)
+            result = _direct_result(node)
+            return result if call.parent == parent or result is Result.AWAITED else Result.PASSED
     return Result.PASSED
 
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.code.nodes import field, head, parts
 from reviewgate.languages.code.python.definitions import PATTERNS, imports_in
 from reviewgate.languages.code.python.syntax import annotated, expression, last_name
 from reviewgate.languages.expressions import UNKNOWN, Expr, Op, name, own
@@ -42,7 +42,7 @@ def binder_of(node: "Node") -> "Node | None":
             return parent if field(parent, _BINDING_FIELDS[parent.type]) == child else None
         if parent.type in ("dotted_name", "aliased_import"):
             return _import_or_capture(node, parent)
-        is_capture = parent.type == "as_pattern" and parent.child(0) != child
+        is_capture = parent.type == "as_pattern" and head(parent) != child
         return parent if is_capture or parent.type in _ALWAYS_BINDING else None
     return None
 
@@ -93,7 +93,7 @@ def class_of(function: "Node") -> "Node | None":
 
 def decorator_names(function: "Node") -> set[str]:
     outer = function.parent
-    return {last_name(item.child(1)) for item in parts(outer) if item.type == "decorator"}
+    return {last_name(mark) for item in parts(outer, "decorator") for mark in parts(item)}
 
 
 class Scopes:
@@ -174,7 +174,7 @@ class Scopes:
             case "parameters" if parts(binder)[0] == identifier and binder.parent:
                 return _receiver(binder.parent)
             case "as_pattern_target" if binder.parent and (item := binder.parent.parent):
-                given = expression(binder.parent.child(0), self.lookup)
+                given = expression(head(binder.parent), self.lookup)
                 if item.type == "except_clause":
                     return given.instance()
                 return _entered(given, item)
@@ -183,7 +183,7 @@ class Scopes:
 
 def _entered(manager: Expr, item: "Node") -> Expr:
     statement = item.parent.parent if item.parent else None
-    if statement is not None and text_of(statement.child(0)) == "async":
+    if statement is not None and text_of(head(statement)) == "async":
         return manager.member("__aenter__").called().then(Op.AWAIT)
     return manager.member("__enter__").called()
 

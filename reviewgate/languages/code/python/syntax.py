@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.code.nodes import field, head, parts
 from reviewgate.languages.expressions import UNKNOWN, Arguments, Expr, Op, name
 from reviewgate.languages.parsing import text_of
 from reviewgate.languages.signatures import Parameter, Passing
@@ -27,7 +27,7 @@ def at_top_level(identifier: "Node") -> Expr:
 def last_name(node: "Node | None") -> str:
     """`c` for `a.b.c`, `a.b.c(...)` and `a.b.c[...]`."""
     if node is not None and node.type in ("call", "subscript"):
-        node = node.child(0)
+        node = head(node)
     if node is not None and node.type == "attribute":
         node = field(node, "attribute")
     return text_of(node) if node is not None and node.type == "identifier" else ""
@@ -43,7 +43,7 @@ def string_value(node: "Node | None") -> str | None:
 
 def keyword_value(call: "Node | None", keyword: str) -> "Node | None":
     listed = field(call, "arguments") or field(call, "superclasses")
-    found = (item for item in parts(listed) if item.type == "keyword_argument" and text_of(item.child(0)) == keyword)
+    found = (item for item in parts(listed) if item.type == "keyword_argument" and text_of(head(item)) == keyword)
     return field(next(found, None), "value")
 
 
@@ -103,8 +103,8 @@ def _only(options: list["Node"], lookup: Lookup) -> Expr:
     return annotated(real[0], lookup) if len(real) == 1 else UNKNOWN
 
 
-def _generic(head: "Node", given: list["Node"], lookup: Lookup) -> Expr:
-    kind = last_name(head)
+def _generic(start: "Node", given: list["Node"], lookup: Lookup) -> Expr:
+    kind = last_name(start)
     first = annotated(given[0], lookup) if given else UNKNOWN
     if kind in _WRAPPERS:
         return first
@@ -114,7 +114,7 @@ def _generic(head: "Node", given: list["Node"], lookup: Lookup) -> Expr:
         return first.of if first.op is Op.INSTANCE and first.of else UNKNOWN
     if kind in _COLLECTIONS or (kind in ("tuple", "Tuple") and given and given[-1].text == b"..."):
         return first.then(Op.MANY)
-    return expression(head, lookup).instance()
+    return expression(start, lookup).instance()
 
 
 def _quoted(text: str) -> Expr:
@@ -136,20 +136,20 @@ def parameters(node: "Node | None") -> list[Parameter]:
     passing = Passing.EITHER
     for item in node.named_children if node else ():
         kind = item.type
-        head = item if kind in ("identifier", "list_splat_pattern", "dictionary_splat_pattern") else item.child(0)
+        start = item if kind in ("identifier", "list_splat_pattern", "dictionary_splat_pattern") else head(item)
         if kind == "positional_separator":
             found = [parameter._replace(passing=Passing.POSITION) for parameter in found]
         elif kind == "keyword_separator":
             passing = Passing.KEYWORD
-        elif head is None:
+        elif start is None:
             continue
-        elif head.type == "list_splat_pattern":
-            found.append(Parameter(text_of(head).lstrip("*"), Passing.REST, required=False))
+        elif start.type == "list_splat_pattern":
+            found.append(Parameter(text_of(start).lstrip("*"), Passing.REST, required=False))
             passing = Passing.KEYWORD
-        elif head.type == "dictionary_splat_pattern":
-            found.append(Parameter(text_of(head).lstrip("*"), Passing.REST_KEYWORDS, required=False))
-        elif head.type == "identifier":
-            found.append(Parameter(text_of(head), passing, required="default" not in kind))
+        elif start.type == "dictionary_splat_pattern":
+            found.append(Parameter(text_of(start).lstrip("*"), Passing.REST_KEYWORDS, required=False))
+        elif start.type == "identifier":
+            found.append(Parameter(text_of(start), passing, required="default" not in kind))
     return found
 
 
@@ -159,7 +159,7 @@ def arguments(node: "Node | None") -> Arguments:
     positional, keywords, spread, spread_keywords = [], [], False, False
     for item in parts(node):
         if item.type == "keyword_argument":
-            keywords.append(text_of(item.child(0)))
+            keywords.append(text_of(head(item)))
         elif item.type == "dictionary_splat":
             spread_keywords = True
         elif item.type == "list_splat" or text_of(item).startswith("*"):

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.code.nodes import field, head, parts
 from reviewgate.languages.code.typescript.scopes import NAMESPACES, class_name, is_local
 from reviewgate.languages.code.typescript.syntax import (
     CLASSES,
@@ -108,7 +108,7 @@ class Definer:
             self.found += [self.start(outer, item, Kind.VARIABLE, context, target) for item in names]
             return names
         found = self.start(outer, text_of(target), Kind.VARIABLE, context, target)
-        is_constant = node.parent is not None and text_of(node.parent.child(0)) == "const"
+        is_constant = node.parent is not None and text_of(head(node.parent)) == "const"
         if annotation is not None:
             self._annotated(found, annotation, value, context)
         elif (
@@ -235,7 +235,9 @@ class Definer:
         elif item.type in _FIELDS:
             self.value(found, field(item, "value"), context)
         elif has_token(item, "get") or has_token(item, "set"):
-            self.found.append(found._replace(value=annotated(field(item, "return_type"), context.lookup)))
+            self.found.append(
+                found._replace(value=annotated(field(item, "return_type"), context.lookup), accessor=True)
+            )
         elif found.short_name != "constructor":
             self._function(found._replace(kind=Kind.METHOD), item, context)
         else:

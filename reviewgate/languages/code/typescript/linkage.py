@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.code.nodes import field, head, parts
 from reviewgate.languages.code.typescript.definitions import Context, Definer, hide_implementation
 from reviewgate.languages.code.typescript.syntax import (
     DECLARATIONS,
@@ -174,7 +174,7 @@ def imports_in(statement: "Node") -> Iterator[tuple["Node", Import]]:
         return node, Import(spelling, imported, alias, line_of(node), types_only=types_only or has_token(node, "type"))
 
     if clause.type == "import_require_clause":
-        yield found(clause, "", text_of(clause.child(0)))
+        yield found(clause, "", text_of(head(clause)))
     elif clause.type != "import_clause":
         yield found(statement, "", "")
     for item in parts(clause) if clause.type == "import_clause" else ():

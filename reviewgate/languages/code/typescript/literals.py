@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.code.nodes import field, head, parts
 from reviewgate.languages.code.typescript.syntax import CLASSES, FUNCTIONS
 from reviewgate.languages.expressions import Arguments
 from reviewgate.languages.parsing import text_of
@@ -48,7 +48,7 @@ def _returned(node: "Node") -> Iterator["Node"]:
 
 def props_of(element: "Node") -> Arguments:
     given = element.children_by_field_name("attribute")
-    names = [text_of(item.child(0)) for item in given if item.type == "jsx_attribute"]
+    names = [text_of(head(item)) for item in given if item.type == "jsx_attribute"]
     keywords = [name for name in names if name.isidentifier() and name not in ("key", "ref")]
     if element.type == "jsx_opening_element" and len(parts(element.parent)) > 2:
         keywords.append("children")

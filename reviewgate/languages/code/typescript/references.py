@@ -112,7 +112,8 @@ def _used(whole: "Node", expr: Expr, name: "Node", scopes: Scopes) -> Iterator[R
     if call := _call_of(whole):
         listed = field(call, "arguments")
         given, is_optional = arguments(listed, typed=scopes.typed), not scopes.typed and b"?.(" in (call.text or b"")
-        yield Reference(expr, line, end_line_of(call), Role.USE, given, result_of(call, scopes), is_optional)
+        role = Role.ALIAS if whole.type == "identifier" and expr.op is not Op.NAME else Role.USE
+        yield Reference(expr, line, end_line_of(call), role, given, result_of(call, scopes), is_optional)
         for index, item in enumerate(parts(listed)[: len(given.positional)] if scopes.typed else ()):
             if item.type == "object":
                 yield Reference(

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.code.nodes import field, head, parts
 from reviewgate.languages.code.typescript.syntax import (
     CLASSES,
     FUNCTION_DECLARATIONS,
@@ -137,7 +137,7 @@ class Scopes:
     def _meaning(self, scope: "Node", identifier: "Node", binder: "Node") -> Expr:
         if identifier.id not in self._meanings:
             self._meanings[identifier.id] = UNKNOWN
-            is_variable = binder.parent is None or not text_of(binder.parent.child(0)).startswith("const")
+            is_variable = binder.parent is None or not text_of(head(binder.parent)).startswith("const")
             if self.typed or not is_variable or not self._is_reassigned(scope, text_of(identifier)):
                 self._meanings[identifier.id] = self.bound_value(identifier, binder)
         return self._meanings[identifier.id]
