@@ -83,18 +83,37 @@ class Light(Language):
     def references(self, file: File, root: "Node", names: Collection[str]) -> Iterable[Reference]:
         """Each place where one of `names` is a word of the code. After a dot or an arrow, its owner is unknown."""
         source, is_shell = file.utf8, language_of(file) == "bash"
-        for word, at, node in occurrences(source, root, names):
-            if text_of(node) != word or not node.type.endswith(_WORDS):
+        found = [item for item in occurrences(source, root, names) if _is_code(item[2], item[0], is_shell)]
+        variables = {word for word, _, node in found if _declares_variable(node)}
+        for word, at, node in found:
+            is_member = source[max(0, at - 80) : at].rstrip(b" \t").endswith(_MEMBER_ACCESS)
+            if word in variables and not is_member:
                 continue
-            if is_shell and type_of(node.parent) != "command_name":
-                continue
-            is_member = source[max(0, at - 80) : at].rstrip().endswith(_MEMBER_ACCESS)
             is_call = is_shell or source[node.end_byte : node.end_byte + 20].lstrip(b" ").startswith(b"(")
             expr = UNKNOWN.member(word) if is_member else name(word)
             arguments = Arguments(spread=True, lenient=True) if is_call else None
             yield Reference(
                 expr, line_of(node), line_of(node), arguments=arguments, guarded=_is_tested(node), offset=at
             )
+
+
+def _is_code(node: "Node", word: str, is_shell: bool) -> bool:
+    if text_of(node) != word or not node.type.endswith(_WORDS) or type_of(node.parent) == "variable_name":
+        return False
+    return not is_shell or type_of(node.parent) == "command_name"
+
+
+def _declares_variable(node: "Node") -> bool:
+    parent = node.parent
+    if parent is None or node.type in ("constant", "type_identifier") or parent.type == "function_declarator":
+        return False
+    if parent.type == "assignment":
+        return node == field(parent, "left")
+    is_declaration = parent.type.endswith(("parameter", "parameters", "declarator", "variable_declaration"))
+    is_given = node in (field(parent, "type"), field(parent, "value"), field(parent, "size")) or (
+        type_of(node.prev_sibling) == "="
+    )
+    return (is_declaration and not is_given) or node in fields(parent, "declarator")
 
 
 def _is_tested(node: "Node") -> bool:
@@ -111,7 +130,8 @@ def _definitions(node: "Node", definers: dict[str, Kind], scope: str, depth: int
         for named in names if kind else ():
             word = re.sub(r"<.*>|\s", "", text_of(named)).replace("::", ".").strip(".")
             exact = _exact_kind(child, kind or Kind.VARIABLE, bool(scope) or "." in word)
-            yield definition(child, named, qualify(scope, word), exact, depth)._replace(open=exact in TYPES)
+            found = definition(child, named, qualify(scope, word), exact, depth)
+            yield found._replace(open=exact in TYPES, abstract=child.type == "declaration" and _is_prototype(child))
         if kind in TYPES and names:
             yield from _definitions(child, definers, qualify(scope, text_of(names[0]).replace("::", ".")), depth + 1)
         elif kind not in (Kind.FUNCTION, Kind.CONSTRUCTOR) and child.type not in _NO_DEFINITIONS:

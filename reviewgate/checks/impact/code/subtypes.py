@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewgate.checks.impact.code.case import Case, Fault
 from reviewgate.checks.impact.code.successors import advice, old_and_new, place_of, successor
 from reviewgate.languages.expressions import Arguments, Reference
-from reviewgate.languages.facts import Kind
+from reviewgate.languages.facts import TYPES, Kind
 from reviewgate.languages.resolver import Resolver, index_of
 from reviewgate.languages.signatures import Passing, Signature
 from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol
@@ -63,6 +63,8 @@ def _unimplemented(resolver: Resolver, type: Symbol) -> dict[object, Part]:
     for item in resolver.ancestors(type):
         for member in resolver.members(item):
             found = member.definition
+            if found.kind in TYPES:
+                continue  # an abstract nested type asks nothing of the type around it
             arity = len(found.signature.parameters) if found.signature and type.language.overloads_inherited else None
             key = (found.short_name, arity)
             if found.abstract and not found.optional:

@@ -49,6 +49,10 @@ class Rust(Language):
     def module_words(self, path: str) -> Collection[str]:
         return (name_of(crates.key_of(path)),)
 
+    def supplied_elsewhere(self, tree: Tree, importer: File, spelling: str) -> bool:
+        """Another crate may now come from the registry, and a file that left its crate is not compiled."""
+        return not spelling.startswith("self::")
+
     def part_files(self, tree: Tree, file: File, definition: Definition) -> Sequence[str]:
         return crates.impl_files(tree, file.path, definition.name)
 

@@ -1,0 +1,125 @@
+"""Finds the uses of names that are now defined nowhere, in languages whose imports are not followed."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewgate.checks.review import Review
+from reviewgate.languages.code.light import related_suffixes
+from reviewgate.languages.expressions import Op, Reference
+from reviewgate.languages.facts import CALLABLES, Definition, Facts, Kind, facts_of, references_in
+from reviewgate.languages.occurrences import present
+from reviewgate.languages.parsing import language_of
+from reviewgate.model.change import FileChange
+from reviewgate.model.findings import Hit, Place, Related, Severity
+from reviewgate.model.paths import is_fixture, is_vendored, name_of
+from reviewgate.model.resources import rule_data
+from reviewgate.model.tree import File, Unchecked
+
+_SITES_A_NAME = 25
+# Ways to define or import a name that leave no definition in the facts.
+_INDIRECT = (
+    r"(?m)(?:attr_\w+|delegate|define_method|alias_method|scope|has_\w+|belongs_to|let!?|Struct\.new|def_delegators?)"
+    r"""\b.{{0,200}}:{0}\b|(?:define\(|@method .{{0,80}}|\balias )["' ]*{0}\b"""
+)
+
+
+class Lost(NamedTuple):
+    file: File
+    definition: Definition
+    successor: Definition | None
+
+
+def undefined_names(review: Review, changes: list[FileChange]) -> Iterator[Hit]:
+    families: dict[tuple[str, ...], dict[str, Lost]] = {}
+    for change in changes:
+        for lost in _lost_in(change) if not is_fixture(change.path) and not is_vendored(change.path) else ():
+            families.setdefault(related_suffixes(lost.file), {}).setdefault(lost.definition.short_name, lost)
+    for suffixes, names in families.items():
+        holders: dict[str, list[File]] = {}
+        for path in review.after.grep(names, () if ".sh" in suffixes else suffixes):  # a script needs no suffix
+            file = review.after.file(path)
+            if file and language_of(file) and related_suffixes(file) == suffixes and not is_fixture(path):
+                for name in present(file.utf8, names):
+                    holders.setdefault(name, []).append(file)
+        for name, files in sorted(holders.items()):
+            if not any(_defines(review, file, names[name]) for file in files):
+                hits = [hit for file in files for hit in _uses(review, file, names[name])]
+                yield from hits[:_SITES_A_NAME]
+
+
+def _definitions(file: File | None) -> list[Definition]:
+    facts = facts_of(file) if file else None
+    return list(facts.definitions) if isinstance(facts, Facts) else []
+
+
+def _lost_in(change: FileChange) -> Iterator[Lost]:
+    old, new = _definitions(change.old), _definitions(change.new)
+    kept = {found.short_name for found in new if not found.abstract}
+    had = {found.short_name for found in old}
+    types_lost = {found.name for found in old} - {found.name for found in new}
+    for found in old if change.old else ():
+        name = found.short_name
+        is_value = found.kind in (Kind.FIELD, Kind.VARIABLE) and name.islower() and "_" not in name
+        if (
+            name in kept
+            or found.abstract
+            or found.owner in types_lost
+            or is_value
+            or not re.fullmatch(r"\w\w+[?!]?", name)
+        ):
+            continue
+        if found.kind is not Kind.CONSTRUCTOR and change.old:
+            added = [d for d in new if d.short_name not in had and (d.kind, d.owner) == (found.kind, found.owner)]
+            yield Lost(change.old, found, added[0] if len(added) == 1 else None)
+
+
+def _defines(review: Review, file: File, lost: Lost) -> bool:
+    name, facts = lost.definition.short_name, facts_of(file)
+    if isinstance(facts, Unchecked):
+        review.skip(facts)
+        return True
+    if any(found.short_name == name and not (found.abstract and not found.owner) for found in facts.definitions):
+        return True
+    header = lost.file.line(lost.definition.name_line).strip()
+    if facts.error_line and any(line.strip() == header for line in file.lines):
+        return True  # the parser may have lost it
+    return re.search(_INDIRECT.format(re.escape(name)), file.text) is not None
+
+
+def _uses(review: Review, file: File, lost: Lost) -> Iterator[Hit]:
+    old, name = lost.definition, lost.definition.short_name
+    references = references_in(file, [name])
+    if isinstance(references, Unchecked) or is_vendored(file.path):
+        return
+    declared = {found.name_line for found in _definitions(file) if found.short_name == name}
+    imports = [
+        found for found in references if file.line(found.line).lstrip().startswith(("import ", "use ", "using "))
+    ]
+    if any(review.is_new_line(file.path, found.line) for found in imports):
+        return  # it now comes from a library
+    related = (Related(Place(lost.file.path, old.name_line), "it was defined here", before=True),)
+    tip = (
+        f"it seems to be named `{lost.successor.short_name}` now"
+        if lost.successor
+        else "update this use, or restore it"
+    )
+    for line, found in {found.line: found for found in references if not found.guarded}.items():
+        if line not in declared:
+            cap = Severity.WARNING if _is_likely(file, found, lost) else Severity.NOTE
+            yield Hit(Place(file.path, line), f"`{name}` is no longer defined anywhere", related, tip, cap)
+
+
+def _is_likely(file: File, use: Reference, lost: Lost) -> bool:
+    """Whether the word is more likely to mean the lost definition than something of a library's."""
+    old, name = lost.definition, lost.definition.short_name
+    if name.lower().replace("_", "").rstrip("?!") in rule_data("names.toml")["everyday"].split():
+        return False
+    if use.expr.op is Op.MEMBER and not old.owner and language_of(file) != "kotlin":
+        return False
+    is_compound = re.search(r"[a-z\d][A-Z]|\w_\w", name) is not None
+    if old.kind in CALLABLES and use.arguments is None and not is_compound and language_of(file) != "ruby":
+        return False
+    clues = [old.owner.rpartition(".")[2]] if old.owner else [name_of(lost.file.path)]
+    is_near = file.path == lost.file.path or any(clue.lower() in file.text.lower() for clue in clues)
+    return is_near or is_compound or not (old.owner or language_of(file) == "bash")

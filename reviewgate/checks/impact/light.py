@@ -1,0 +1,22 @@
+"""The languages in which names are matched and not resolved."""
+
+from collections.abc import Iterator
+
+from reviewgate.checks.review import Review
+from reviewgate.checks.rule import rule
+from reviewgate.languages.parsing import language_of
+from reviewgate.model.findings import Hit, Severity
+
+_LIGHT = ("c", "cpp", "c_sharp", "ruby", "php", "kotlin", "bash")
+
+
+@rule("impact/undefined-name", Severity.WARNING)
+def undefined_name(review: Review) -> Iterator[Hit]:
+    """C, C++, C#, Ruby, PHP, Kotlin or shell code uses a name whose last definition the change removed.
+
+    Names are matched as words of the code, so a library may supply this one; that is why it is only a warning.
+    """
+    if changes := [file for file in review.change if file.old and language_of(file.old) in _LIGHT]:
+        from reviewgate.checks.impact._undefined import undefined_names
+
+        yield from undefined_names(review, changes)

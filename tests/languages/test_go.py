@@ -1,0 +1,159 @@
+import pytest
+
+from tests.languages.project import broken, findings
+
+STORE, DISK, MAIN = "store/store.go", "store/disk.go", "main.go"
+PROJECT = {
+    "go.mod": "module example.com/depot\n\ngo 1.22\n",
+    STORE: """
+        package store
+
+        const Limit = 10
+
+        type Base struct{ ID int }
+
+        func (b *Base) Touch() {}
+
+        type Item struct {
+            Base
+            Label string
+        }
+
+        type Point struct{ X, Y int }
+
+        type Reader interface {
+            Get(key string) *Item
+        }
+
+        type Sink interface{ Put(n int) }
+
+        func Drain(s Sink) {}
+
+        func Open(path string) *Disk { return nil }
+
+        func Pair() (int, int) { return 1, 2 }
+
+        func Sum(a, b int) int { return 0 }
+
+        func Twice(n int) int { return 0 }
+
+        func Keep[T any](value T) T { return value }
+
+        func tidy() {}
+    """,
+    DISK: """
+        package store
+
+        type Disk struct{ items []*Item } // @disk
+
+        func (d *Disk) Get(key string) *Item { return nil }
+
+        func (d *Disk) All() []*Item {
+            tidy() // @tidy
+            return d.items
+        }
+
+        func NewReader() Reader { return &Disk{} }
+
+        type Cached struct{ Reader }
+
+        var _ Reader = Cached{}
+    """,
+    "go-sinks/void.go": """
+        package drains
+
+        type Void struct{} // @void
+
+        func (Void) Put(n int) {}
+
+        func Count() int { return 0 }
+    """,
+    MAIN: """
+        package main
+
+        import (
+            "example.com/depot/go-sinks" // @import
+            db "example.com/depot/store"
+        )
+
+        type fake struct{ Limit int }
+
+        func main() {
+            disk := db.Open("data") // @open
+            for _, item := range disk.All() { // @all
+                item.Touch() // @touch
+                println(item.Label) // @label
+            }
+            _ = []db.Item{{Label: "a"}} // @keyed
+            _ = db.Point{1, 2} // @unkeyed
+            _ = db.Point{X: 1}
+            println(db.Limit) // @limit
+            db.Sum(db.Pair())
+            db.Twice(drains.Count()) // @twice
+            db.Keep[int](1) // @keep
+            db.Drain(drains.Void{})
+            if db := (fake{}); db.Limit > 0 {
+                println(db.Limit)
+            }
+        }
+    """,
+}
+CASES = {
+    "constant renamed, and a local hides the package": ([(STORE, "Limit", "Most")], "limit"),
+    "private function used by another file": ([(STORE, "tidy", "sweep")], "tidy"),
+    "function moved within the package": (
+        [(STORE, "func tidy() {}", ""), (DISK, "var _", "func tidy() {}\nvar _")],
+        "",
+    ),
+    "method of a result": ([(DISK, "All()", "All(n int)")], "all"),
+    "promoted method": ([(STORE, "Touch", "Stamp")], "touch"),
+    "method moved out of the embedded type": ([(STORE, "(b *Base)", "(b *Item)")], ""),
+    "field renamed": ([(STORE, "Label", "Title")], "keyed label"),
+    "field added breaks only unkeyed literals": ([(STORE, "X, Y", "X, Y, Z")], "unkeyed"),
+    "result added": ([(STORE, "*Disk { return nil", "(*Disk, error) { return nil, nil")], "open"),
+    "result added and ignored": ([(STORE, "func tidy() {}", "func tidy() error { return nil }")], ""),
+    "parameter of another type": ([(STORE, "path string", "path int")], "open"),
+    "variadic parameter added": ([(STORE, "path string", "path string, options ...int")], ""),
+    "only argument is a call": ([(STORE, "Twice(n int)", "Twice(n, m int)")], "twice"),
+    "several results fill several parameters": ([(STORE, "Sum(a, b int)", "Sum(a, b int, more ...int)")], ""),
+    "generic function": ([(STORE, "(value T)", "(value, other T)")], "keep"),
+    "interface gains a method": ([(STORE, "Get(key string) *Item", "Get(key string) *Item\nClose()")], "disk"),
+    "interface gains a method that exists": (
+        [(STORE, "Get(key string) *Item", "Get(key string) *Item\nAll() []*Item")],
+        "",
+    ),
+    "interface method changes": ([(STORE, "Get(key string) *Item", "Get(key string) (*Item, error)")], "disk"),
+    "implementer passed as an argument": ([(STORE, "Put(n int)", "Put(n int); Flush()")], "void"),
+    "implementer loses its method": ([("go-sinks/void.go", "Put", "Add")], "void"),
+    "package not named as its folder": ([("go-sinks/void.go", "Count", "Size")], "twice"),
+    "package moved": ([("go-sinks/void.go", None), ("drains/void.go", PROJECT["go-sinks/void.go"])], "import"),
+    "type kept as an alias": ([(STORE, "type Point struct", "type Point = Spot\ntype Spot struct")], ""),
+}
+
+
+@pytest.mark.parametrize(("edits", "lines"), CASES.values(), ids=CASES)
+def test_edit(edits, lines):
+    assert broken(PROJECT, edits) == lines
+
+
+def test_message_counts_the_results():
+    (finding,) = findings(PROJECT, CASES["result added"][0])
+    assert finding.message == "this call to `Open` takes 1 result where it gives 2"
+
+
+@pytest.mark.parametrize(
+    ("link", "lines"),
+    [
+        ({"go.work": "go 1.22\nuse (\n./lib\n./app\n)\n"}, "call"),
+        ({"app/go.mod": "module a.com/app\nrequire a.com/lib v1.0.0\nreplace a.com/lib => ../lib\n"}, "call"),
+        ({}, ""),
+    ],
+)
+def test_other_module_counts_only_where_it_is_built_from_the_tree(link, lines):
+    project = {
+        "lib/go.mod": "module a.com/lib\n",
+        "lib/lib.go": "package lib\nfunc Run() {}\n",
+        "app/go.mod": "module a.com/app\nrequire a.com/lib v1.0.0\n",
+        "app/main.go": 'package main\nimport "a.com/lib"\nfunc main() { lib.Run() } // @call\n',
+    }
+    assert broken(project | link, [("lib/lib.go", "Run", "Start")]) == lines
