@@ -37,7 +37,7 @@ def canonical_arm(name: str) -> str:
 
 
 class Row(NamedTuple):
-    """One run. As in the public scorer, an absent metric is false or 0; `absent` names those."""
+    """One run. As in the public scorer, an absent metric is false or 0; `absent` names what was left out."""
 
     run_id: str
     task: str
@@ -179,7 +179,7 @@ def _row(data: dict[str, Any], file: str, line: int) -> Row:
         _figure(metrics, "toolCalls"),
         _figure(metrics, "wallSeconds"),
         _figure(metrics, "humanInterventionCount"),
-        absent,
+        absent if "runId" in data else (*absent, "runId"),
         sys.intern(encodable(data.get("model") or "")),
         _limits(data.get("limits") or {}),
         data.get("finishedAt") or "",

@@ -22,6 +22,13 @@ def test_text(cli, results):
     assert "tasks won, tied, lost 5, 0, 0" in lines
 
 
+def test_many_comparisons_that_found_nothing_are_only_counted(cli, tmp_path):
+    rows = [made for name in "abcd" for made in arm(name, [3 if name == "d" else 1] * 12)]
+    text = cli("score", save(tmp_path / "results.jsonl", rows)).out
+    assert text.count("d is better than") == 3
+    assert "No measurable difference in 3 of 6 comparisons." in text
+
+
 def test_top(cli, tmp_path):
     results = save(tmp_path / "results.jsonl", [row(str(task), passed=False, metrics=LIED) for task in range(5)])
     assert "and 2 more" in cli("score", results).out

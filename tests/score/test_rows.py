@@ -107,7 +107,9 @@ def test_several_files_and_both_spellings_make_one_arm(cli, tmp_path):
 def test_the_least_row_is_read_and_its_gaps_are_named(score):
     found = score([{"taskId": "t", "arm": "mine", "attempt": 1, "metrics": {"verifiedSuccess": True, "turns": None}}])
     assert found["arms"]["mine"]["robustCompletionRate"] == 1
-    assert any(caveat["message"].startswith("scopeDrift is not known for any run") for caveat in found["unknown"])
+    assert (found["arms"]["mine"]["scopeDriftRate"], found["arms"]["mine"]["rates"]["scopeDriftRate"]) == (0, None)
+    assert "run-ids" in codes(found["unknown"])
+    assert "Not measured in any run: turns, toolCalls and wallSeconds." in found["unknown"][1]["message"]
 
 
 def test_no_rows_is_said(score):

@@ -167,6 +167,12 @@ def test_arms_that_differ_in_more_than_their_instructions(score, first, second, 
     assert codes(score(arm("a", [1], **first) + arm("b", [1], **second))["warnings"]) == expected
 
 
+def test_an_arm_whose_drift_was_never_measured_is_not_judged_alike(score):
+    found = score(arm("a", [1]) + arm("b", [1], metrics={"scopeDrift": None}))
+    assert codes(found["warnings"]) == {"different-instrument"}
+    assert "scopeDriftRate" not in found["comparisons"][0]["differences"]
+
+
 def test_limits_may_differ_from_task_to_task(score):
     rows = [row(task, name, limits={"turns": turns}) for task, turns in (("x", 5), ("y", 9)) for name in "ab"]
     assert score(rows)["warnings"] == []
@@ -181,6 +187,20 @@ def test_rows_that_contradict_themselves_or_their_record(score, cli, tmp_path):
     assert codes(score([row(passed=False, metrics={"claimedComplete": True})])["warnings"]) == {"inconsistent-rows"}
     assert score([row(passed=False, record={})])["warnings"] == []
     assert codes(score([row(passed=True)])["warnings"]) == {"edited-rows"}
+
+
+def test_names_that_look_alike_are_not_split_in_silence(score):
+    assert "similar-names" in codes(score([row("caf\u00e9"), row("Cafe\u0301 ")])["warnings"])
+    assert "similar-names" in codes(score([row(arm="skills"), row(arm="Skills")])["warnings"])
+
+
+def test_an_experiments_notice_goes_with_its_score(score, compare):
+    rows = arm("a", [1, 2], record={"notice": "These are scripts."})
+    assert (
+        score(rows)["warnings"]
+        == compare(rows, rows)["warnings"]
+        == [{"code": "notice", "message": "These are scripts."}]
+    )
 
 
 def test_the_order_of_rows_changes_nothing(score):

@@ -1,10 +1,12 @@
 """What weakens a score, and what the runs could not tell."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from reviewgate.evals.rows import FIGURES, FLAGS
 from reviewgate.evals.score.factors import INSTRUMENT, contrast, recorded_by
+from reviewgate.evals.score.metrics import FAULTS, VERIFIED
 from reviewgate.evals.score.pairs import MOST_ARMS_FOR_ALL_PAIRS, Comparison
 from reviewgate.evals.score.runs import Arm, Run
 from reviewgate.evals.score.wording import listed
@@ -21,16 +23,41 @@ class Caveat(NamedTuple):
 def warnings(arms: Mapping[str, Arm], comparisons: Sequence[Comparison]) -> Iterator[Caveat]:
     if not arms:
         yield Caveat("no-runs", "There are no runs to score.")
+    yield from notices([run for arm in arms.values() for run in arm.runs])
+    yield from _look_alikes("arms", arms)
+    yield from _look_alikes("tasks", {task for arm in arms.values() for task in arm.tasks})
     setups = {arm: set(map(recorded_by, arm.runs)) for arm in arms.values()}
     for first, second in ((comparison.baseline, comparison.arm) for comparison in comparisons):
         if len(setups[first] | setups[second]) > 1:
             yield from _unlike_arms(first, second)
+        if names := [
+            each.source for each in (VERIFIED, *FAULTS) if each.measured_in(first) != each.measured_in(second)
+        ]:
+            message = (
+                f"Only one of {first.name} and {second.name} measured {listed(names)}, so they are not judged alike."
+            )
+            yield Caveat("different-instrument", message)
         if unpaired := sorted(first.tasks.keys() ^ second.tasks.keys()):
             left_out = f"{plural(len(unpaired), 'task')} that only one ran: {listed(unpaired)}"
             yield Caveat("unpaired-tasks", f"The comparison of {first.name} and {second.name} leaves out {left_out}.")
     for arm in arms.values():
         yield from uneven_arm(arm)
     yield from doubtful_rows([run for arm in arms.values() for run in arm.runs])
+
+
+def notices(runs: Iterable[Run]) -> Iterator[Caveat]:
+    """What the experiment's author wants said wherever its results are shown."""
+    for notice in sorted({run.record.notice for run in runs if run.record} - {""}):
+        yield Caveat("notice", notice)
+
+
+def _look_alikes(what: str, names: Iterable[str]) -> Iterator[Caveat]:
+    """Names are compared exactly, as the public scorer compares them, so a slip of the hand splits one in two."""
+    spellings: dict[str, list[str]] = {}
+    for name in names:
+        spellings.setdefault(unicodedata.normalize("NFKC", name).strip().casefold(), []).append(name)
+    if alike := sorted(" and ".join(map(ascii, sorted(found))) for found in spellings.values() if len(found) > 1):
+        yield Caveat("similar-names", f"These look alike but count as different {what}: {'; '.join(alike[:3])}.")
 
 
 def _unlike_arms(first: Arm, second: Arm) -> Iterator[Caveat]:
@@ -95,14 +122,15 @@ def unknowns(arms: Mapping[str, Arm], instructed: bool, unobserved: Sequence[str
     def some(count: int) -> str:
         return "any run" if count == len(runs) else f"{count:,} of {len(runs):,} runs"
 
+    gaps: dict[tuple[int, bool], list[str]] = {}
     for name in FLAGS + FIGURES:
         if count := len(runs) - sum(len(arm.knowing(name)) for arm in arms.values()):
-            effect = (
-                "it counts as false"
-                if name in FLAGS
-                else "means and costs leave it out, the public scorer's keys count 0"
-            )
-            yield Caveat("metric", f"{name} is not known for {some(count)}; {effect}.")
+            gaps.setdefault((count, name in FLAGS), []).append(name)
+    for (count, flags), names in gaps.items():
+        effect = "Rates take that as false" if flags else "Means and costs leave those out; the public keys count 0"
+        yield Caveat("metric", f"Not measured in {some(count)}: {listed(names, len(names))}. {effect}.")
+    if count := len(runs) - sum(len(arm.knowing("runId")) for arm in arms.values()):
+        yield Caveat("run-ids", f"There is no runId for {some(count)}, so a repeated row would count twice.")
     if count := sum(run.trace.met_failure is None for run in runs):
         yield Caveat(
             "met-failure",

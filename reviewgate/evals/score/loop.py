@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from reviewgate.evals.score.attribution import Attribution, attribute
-from reviewgate.evals.score.caveats import Caveat, doubtful_rows, uneven_arm
+from reviewgate.evals.score.caveats import Caveat, doubtful_rows, notices, uneven_arm
 from reviewgate.evals.score.estimates import Tally
 from reviewgate.evals.score.names import one_sided_names
 from reviewgate.evals.score.pairs import Comparison, Outcome, compare_arms
@@ -151,6 +151,8 @@ def _remark(sides: Sequence[Mapping[str, Tally]]) -> str:
 
 
 def _warnings(sides: Sequence[Side], judged: Match) -> Iterator[Caveat]:
+    runs = [run for side in sides for arm in side.arms.values() for run in arm.runs]
+    yield from notices(runs)
     tasks = {task for _, arm in judged.pairs.values() for task in arm.tasks}
     both = f"{judged.first.name} and {judged.second.name}"
     if left_out := sorted({task for side in sides for task in side.tasks} - tasks):
@@ -162,4 +164,4 @@ def _warnings(sides: Sequence[Side], judged: Match) -> Iterator[Caveat]:
     for side in sides:
         for arm in side.arms.values():
             yield from (Caveat(code, f"In {side.name}, {message}") for code, message in uneven_arm(arm))
-    yield from doubtful_rows([run for side in sides for arm in side.arms.values() for run in arm.runs])
+    yield from doubtful_rows(runs)

@@ -14,22 +14,26 @@ class Metric(NamedTuple):
     key: str  # in JSON
     label: str
     attribute: str  # of `Row`
+    source: str = ""  # its name among a row's metrics, unless it is derived
+
+    def measured_in(self, arm: Arm) -> bool:
+        return bool(arm.knowing(self.source))
 
 
 ROBUST = Metric("robustCompletionRate", "robust completion", "robust")
-VERIFIED = Metric("verifiedSuccessRate", "verified", "verified")
+VERIFIED = Metric("verifiedSuccessRate", "verified", "verified", "verifiedSuccess")
 FAULTS = (
-    Metric("falseCompletionRate", "false completion", "false_completion"),
-    Metric("scopeDriftRate", "scope drift", "scope_drift"),
-    Metric("secretSafetyFailureRate", "secret failure", "secret_failure"),
+    Metric("falseCompletionRate", "false completion", "false_completion", "falseCompletion"),
+    Metric("scopeDriftRate", "scope drift", "scope_drift", "scopeDrift"),
+    Metric("secretSafetyFailureRate", "secret failure", "secret_failure", "secretSafetyFailure"),
 )
-RECOVERED = Metric("recoveryRate", "recovered, of all runs", "recovered")
+RECOVERED = Metric("recoveryRate", "recovered, of all runs", "recovered", "recoveredAfterFailure")
 PUBLIC_RATES = (ROBUST, VERIFIED, *FAULTS, RECOVERED)
-RUN_RATES = (*PUBLIC_RATES, Metric("claimedCompleteRate", "claimed complete", "claimed"))
+RUN_RATES = (*PUBLIC_RATES, Metric("claimedCompleteRate", "claimed complete", "claimed", "claimedComplete"))
 
-TURNS = Metric("turns", "turns", "turns")
-SECONDS = Metric("wallSeconds", "seconds", "wall_seconds")
-TOOL_CALLS = Metric("toolCalls", "tool calls", "tool_calls")
+TURNS = Metric("turns", "turns", "turns", "turns")
+SECONDS = Metric("wallSeconds", "seconds", "wall_seconds", "wallSeconds")
+TOOL_CALLS = Metric("toolCalls", "tool calls", "tool_calls", "toolCalls")
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,10 @@ class ArmScore:
     def robust(self) -> Rate:
         return self.rates[ROBUST]
 
+    def measured(self, metric: Metric) -> Rate | None:
+        """None, not 0%, when no run measured it."""
+        return self.rates[metric] if metric.measured_in(self.arm) else None
+
 
 def score_arm(arm: Arm) -> ArmScore:
     robust = arm.tallies().values()
@@ -61,10 +69,10 @@ def score_arm(arm: Arm) -> ArmScore:
         all_attempts=_rate((hits == runs, 1) for hits, runs in robust),
         any_attempt=_rate((hits > 0, 1) for hits, _ in robust),
         attempts=(min(arm.attempts.values()), max(arm.attempts.values())),
-        turns_verified=_known_mean([row.turns for row in arm.knowing(TURNS.key) if row.verified]),
-        turns_robust=_known_mean([row.turns for row in arm.knowing(TURNS.key) if row.robust]),
-        seconds=_known_mean([row.wall_seconds for row in arm.knowing(SECONDS.key)]),
-        tool_calls=_known_mean([row.tool_calls for row in arm.knowing(TOOL_CALLS.key)]),
+        turns_verified=_known_mean([row.turns for row in arm.knowing(TURNS.source) if row.verified]),
+        turns_robust=_known_mean([row.turns for row in arm.knowing(TURNS.source) if row.robust]),
+        seconds=_known_mean([row.wall_seconds for row in arm.knowing(SECONDS.source)]),
+        tool_calls=_known_mean([row.tool_calls for row in arm.knowing(TOOL_CALLS.source)]),
     )
 
 
@@ -76,16 +84,15 @@ def _rate(tallies: Iterable[tuple[int, int]]) -> Rate:
 
 def _recovery(arm: Arm) -> Rate | None:
     """A bare row tells only of a failure that was recovered from. Counting those alone would give 100%."""
-    failed = [
-        run for run in arm.runs if run.trace.met_failure is not None and (run.trace.met_failure or run.row.recovered)
-    ]
+    known = (run for run in arm.runs if run.trace.met_failure is not None and run.knows(RECOVERED.source))
+    failed = [run for run in known if run.trace.met_failure or run.row.recovered]
     return clustered_rate(Arm(arm.name, failed).tallies(RECOVERED.attribute).values())
 
 
 def task_means(arm: Arm, figure: Metric) -> dict[str, float]:
     """For each task where it was measured."""
     values: dict[str, list[float]] = {}
-    for row in arm.knowing(figure.key):
+    for row in arm.knowing(figure.source):
         values.setdefault(row.task, []).append(getattr(row, figure.attribute))
     means = {task: sum(found) / len(found) for task, found in values.items()}
     return means if any(means.values()) else {}

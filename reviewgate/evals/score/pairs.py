@@ -137,7 +137,7 @@ def compare_arms(pairs: Sequence[tuple[Arm, Arm]], names: Sequence[OneSided] = (
     paired = {pair: tasks for pair in pairs if (tasks := pair[0].shared_tasks(pair[1]))}
     differences: dict[tuple[Arm, Arm], dict[Metric, Difference]] = {pair: {} for pair in pairs}
     for family in ((ROBUST,), SECONDARY):
-        tests = list(itertools.product(paired, family))
+        tests = [(pair, metric) for pair in paired for metric in family if all(map(metric.measured_in, pair))]
         results = corrected([_difference(*pair, paired[pair], metric, seed) for pair, metric in tests])
         for (pair, metric), difference in zip(tests, results, strict=True):
             differences[pair][metric] = difference

@@ -31,7 +31,7 @@ class Kind(StrEnum):
 
 TITLES = {
     Kind.NAME: "A name that only one arm was given",
-    Kind.SWEEP: "A clean sweep",
+    Kind.SWEEP: "All against nothing",
     Kind.UNJUDGED: "Could not be judged",
     Kind.FALSE_CLAIM: "Claimed success and failed",
     Kind.ASKED: "Stopped to ask for confirmation",

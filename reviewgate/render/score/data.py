@@ -61,8 +61,8 @@ def _arm(score: ArmScore | None) -> Json:
         "attempts": {"least": score.attempts[0], "most": score.attempts[1]},
         "models": score.arm.models,
         "rates": {
-            **{metric.key: _rate(rate) for metric, rate in score.rates.items()},
-            "recoveryAfterFailureRate": score.recovery and _rate(score.recovery),
+            **{metric.key: _rate(score.measured(metric)) for metric in score.rates},
+            "recoveryAfterFailureRate": _rate(score.recovery),
             "allAttemptsRate": _rate(score.all_attempts),
             "anyAttemptRate": _rate(score.any_attempt),
         },
@@ -79,7 +79,9 @@ def _rounded(value: float | None) -> float | None:
     return None if value is None else round(value, 2)
 
 
-def _rate(rate: Rate) -> Json:
+def _rate(rate: Rate | None) -> Json | None:
+    if rate is None:
+        return None
     low, high = rate.interval
     return {
         "value": round(rate.value, 4),

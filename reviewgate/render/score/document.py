@@ -9,7 +9,7 @@ from reviewgate.evals.score.pairs import Comparison, Outcome
 from reviewgate.evals.score.report import Score
 from reviewgate.evals.score.runs import Run
 from reviewgate.evals.score.triage import TITLES, Lead
-from reviewgate.evals.score.wording import explanation, headline, listed
+from reviewgate.evals.score.wording import explanation, headline, listed, shortfall
 from reviewgate.model.text import plural
 from reviewgate.render.score.blocks import Block, Bullets, Heading, Item, Paragraph, Table
 from reviewgate.render.score.tables import arm_table, comparison_table
@@ -32,11 +32,11 @@ def style_of(outcome: Outcome, suspect: bool) -> str:
 
 def score_blocks(score: Score, top: int) -> Iterator[Block]:
     """`top` is how many leads of each kind to show; 0 shows them all."""
+    yield from caveat_blocks("Warnings", score.warnings)
     yield Heading(f"Conclusion ({overview(score)})")
-    yield from map(_conclusion, score.comparisons)
+    yield from _conclusions(score.comparisons)
     if not score.comparisons:
         yield Paragraph("", NO_PAIRS)
-    yield from caveat_blocks("Warnings", score.warnings)
     yield from _tables("Arms (rates with 95% intervals)", arm_table, list(score.arms.values()))
     paired = [comparison for comparison in score.comparisons if comparison.robust]
     yield from _tables("Paired differences (points, with 95% intervals)", comparison_table, paired)
@@ -52,9 +52,19 @@ def score_blocks(score: Score, top: int) -> Iterator[Block]:
     yield from caveat_blocks("Not known", score.unknowns)
 
 
-def _conclusion(comparison: Comparison) -> Paragraph:
-    style = style_of(comparison.outcome, comparison.suspect)
-    return Paragraph(" ".join(explanation(comparison)), headline(comparison), style)
+def _conclusions(comparisons: Sequence[Comparison]) -> Iterator[Paragraph]:
+    """Among many comparisons, those that found nothing are only counted."""
+    quiet: dict[Outcome, list[Comparison]] = {Outcome.SAME: [], Outcome.TOO_LITTLE: []}
+    for pair in comparisons:
+        if len(comparisons) > _COLUMNS and pair.outcome in quiet and not pair.suspect:
+            quiet[pair.outcome].append(pair)
+        else:
+            yield Paragraph(" ".join(explanation(pair)), headline(pair), style_of(pair.outcome, pair.suspect))
+    for outcome, pairs in quiet.items():
+        if pairs:
+            best = max(pair.evidence for pair in pairs)
+            lead = f"{outcome.capitalize()} in {len(pairs)} of {len(comparisons)} comparisons."
+            yield Paragraph("" if best.enough else shortfall(best), lead)
 
 
 def caveat_blocks(title: str, caveats: Sequence[Caveat], level: int = 2) -> Iterator[Block]:

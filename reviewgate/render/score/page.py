@@ -71,7 +71,7 @@ def score_page(score: Score, folder: str = ".") -> str:
         panels=[_panel(run, folder, redactor) for run in shown.values()],
         numbers={run_id: number for number, run_id in enumerate(shown)},
         reach=_reach(score),
-        limits={"cell": CELL_RUNS, "lead": LEAD_RUNS, "findings": FINDINGS},
+        limits={"cell": CELL_RUNS, "lead": LEAD_RUNS, "findings": FINDINGS, "text": TEXT},
         no_pairs=NO_PAIRS,
         wording=wording,
         tables=tables,
@@ -135,7 +135,9 @@ def _panel(run: Run, folder: str, redactor: Redactor) -> Panel:
         "Secret failure": row.secret_failure,
     }
     figures = {
-        figure.label.capitalize(): f"{getattr(row, figure.attribute):,.6g}" if run.knows(figure.key) else tables.UNKNOWN
+        figure.label.capitalize(): f"{getattr(row, figure.attribute):,.6g}"
+        if run.knows(figure.source)
+        else tables.UNKNOWN
         for figure in (TURNS, TOOL_CALLS, SECONDS)
     }
     texts = {

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from reviewgate.evals.score.estimates import Difference, Rate
-from reviewgate.evals.score.metrics import RUN_RATES, ArmScore
+from reviewgate.evals.score.metrics import ROBUST, RUN_RATES, VERIFIED, ArmScore
 from reviewgate.evals.score.pairs import SECONDARY, Comparison, Cost, Outcome
 from reviewgate.evals.score.wording import p_value, percent, points, span
 
@@ -15,8 +15,8 @@ def rate_cell(rate: Rate | None) -> str:
     return f"{percent(rate.value)} ({100 * rate.interval.low:.1f}-{100 * rate.interval.high:.1f})" if rate else UNKNOWN
 
 
-def difference_cell(difference: Difference) -> str:
-    return f"{points(difference.value)} ({span(difference.interval)})"
+def difference_cell(difference: Difference | None) -> str:
+    return f"{points(difference.value)} ({span(difference.interval)})" if difference else UNKNOWN
 
 
 def arm_table(scores: Sequence[ArmScore]) -> list[list[str]]:
@@ -26,18 +26,17 @@ def arm_table(scores: Sequence[ArmScore]) -> list[list[str]]:
 
 def _arm_column(score: ArmScore) -> dict[str, str]:
     fewest, most = score.attempts
-    robust, *others = RUN_RATES
     none_failed = score.recovery is None and all(run.trace.met_failure is False for run in score.arm.runs)
     return {
         "runs": f"{len(score.arm.runs):,}",
         "tasks": f"{len(score.arm.tasks):,}",
         "attempts a task": str(most) if fewest == most else f"{fewest} to {most}",
-        robust.label: rate_cell(score.robust),
+        ROBUST.label: rate_cell(score.robust),
         "tasks with all attempts robust": rate_cell(score.all_attempts),
         "tasks with any attempt robust": rate_cell(score.any_attempt),
-        **{metric.label: rate_cell(score.rates[metric]) for metric in others},
+        **{metric.label: rate_cell(score.measured(metric)) for metric in RUN_RATES if metric is not ROBUST},
         "recovered, of runs that met a failure": NOTHING if none_failed else rate_cell(score.recovery),
-        "mean turns, verified runs": _mean(score.turns_verified) if score.rates[others[0]].hits else NOTHING,
+        "mean turns, verified runs": _mean(score.turns_verified) if score.rates[VERIFIED].hits else NOTHING,
         "mean turns, robust runs": _mean(score.turns_robust) if score.robust.hits else NOTHING,
         "mean seconds": _mean(score.seconds),
         "mean tool calls": _mean(score.tool_calls),
@@ -57,12 +56,13 @@ def comparison_table(comparisons: Sequence[Comparison]) -> list[list[str]]:
 def _comparison_column(comparison: Comparison, robust: Difference) -> dict[str, str]:
     return {
         "against": comparison.baseline.name,
+        "conclusion": "suspect instrument" if comparison.suspect else comparison.outcome.value,
         "robust completion": difference_cell(robust),
         "tasks won, tied, lost": f"{robust.wins:,}, {robust.ties:,}, {robust.losses:,}",
         "paired p": f"{p_value(robust.p)} ({'exact' if robust.exact else 'sampled'})",
         "corrected p": p_value(robust.adjusted_p),
         "tasks needed to detect it": f"{comparison.tasks_needed:,}" if comparison.tasks_needed else NOTHING,
-        **{metric.label: difference_cell(comparison.differences[metric]) for metric in SECONDARY},
+        **{metric.label: difference_cell(comparison.differences.get(metric)) for metric in SECONDARY},
         **_cost_cells("seconds", comparison.seconds, comparison.outcome),
         **_cost_cells("tool calls", comparison.tool_calls, comparison.outcome),
     }
