@@ -64,9 +64,8 @@ def main() -> None:
     print("true gain  tasks  attempts  called different  rate covered  difference covered")
     for gain, (tasks, attempts) in itertools.product(GAINS, DESIGNS):
         called, rates, differences = measure(tasks, attempts, gain, evals)
-        print(
-            f"{true_rate(gain) - 0.5:z9.0%}  {tasks:5}  {attempts:8}  {called:16.1%}  {rates:12.1%}  {differences:18.1%}"
-        )
+        design = f"{true_rate(gain) - 0.5:z9.0%}  {tasks:5}  {attempts:8}"
+        print(f"{design}  {called:16.1%}  {rates:12.1%}  {differences:18.1%}")
 
 
 if __name__ == "__main__":
