@@ -1,7 +1,7 @@
-"""The names that a string literal is bound to, in any language that has a grammar."""
+"""String literals and the names that they are bound to, in any language that has a grammar."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from reviewgate.languages.parsing import syntax_tree, text_of
 from reviewgate.model.tree import File, Unchecked
@@ -9,7 +9,7 @@ from reviewgate.model.tree import File, Unchecked
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_TEXT = ("string", "comment", "heredoc", "text", "template")
+_TEXT = ("string", "comment", "heredoc", "text", "template", "preproc_arg")
 _BINDERS = ("assignment", "declarator", "declaration", "_spec", "_item", "pair", "parameter", "keyed_element")
 _MORE_BINDERS = ("keyword_argument", "field_initializer", "field_definition", "const_element", "property_element")
 _CALLS = ("call", "call_expression", "method_invocation", "invocation_expression", "function_call_expression")
@@ -21,24 +21,30 @@ _CARRIERS = (
     *("field_expression", "member_", "attribute", "navigation", "set"),
 )
 _BODIES = ("return", "block", "body", "statement", "if_", "else")
-_LOOKUPS = ("crypt", "hash", "sha1", "sha2", "md5", "digest", "compile", "translat")
+_LOOKUPS = ("crypt", "hash", "sha1", "sha2", "md5", "digest", "compile", "translat", "require", "import")
 _HIGHEST = 12
 
 
-def names_at(file: File, offset: int) -> list[str] | None:
-    """The names that the literal at this offset of `file.utf8` is given, nearest first; None if it is in no literal.
+class Literal(NamedTuple):
+    names: list[str]  # nearest first
+    is_prose: bool  # a comment or a string of several lines
 
-    A comment counts as a literal with no name, and so does all of a file that cannot be parsed.
+
+def literal_at(file: File, offset: int) -> Literal | None:
+    """The string or comment at this offset of `file.utf8`; None in the code itself.
+
+    What cannot be parsed counts as prose, so that nothing in it is passed over.
     """
     root = syntax_tree(file)
     if isinstance(root, Unchecked):
-        return []
+        return Literal([], is_prose=True)
     node = root.descendant_for_byte_range(offset, offset + 1)
     if node is None or node.type == "ERROR" or "comment" in node.type:
-        return []
-    if not _is(node, _TEXT) and not (node.parent and "string" in node.parent.type):
-        return None
-    return list(_names(node))
+        return Literal([], is_prose=True)
+    string = node.parent if node.parent and "string" in node.parent.type and "concat" not in node.parent.type else node
+    if not _is(string, _TEXT):
+        return Literal([], is_prose=False) if node.parent and node.parent.has_error else None
+    return Literal(list(_names(node)), is_prose=string.end_point[0] - string.start_point[0] > 2)
 
 
 def _is(node: "Node", kinds: tuple[str, ...]) -> bool:

@@ -15,9 +15,9 @@ from reviewgate.scanners import cache as disk_cache
 
 Rule = dict[str, Any]
 
-_FORMAT = 1  # of the cache entry; raise it with any change to what `_compile` makes
+_FORMAT = 3  # of the cache entry; raise it with any change to what `_compile` makes
 _FILES = ("providers", "contexts", "detectors", "words")
-_AFTER_PREFIX = "[A-Za-z0-9_+/=.~:$%-]{12}"
+_AFTER_PREFIX = "[A-Za-z0-9_+/=.~:$%-]{8}"
 
 
 class Catalog:
@@ -56,6 +56,12 @@ def words(table: str, name: str) -> frozenset[str]:
     return frozenset(catalog().words[table][name].split())
 
 
+def loose_length(provider: Rule) -> int:
+    """How long a body must be to count although it has not the known shape; 0 when the prefix says too little."""
+    telling = provider.get("prefix", "").rstrip(")?").endswith(("_", "-")) and "level" not in provider
+    return int(provider.get("loose", 20 if telling else 0))
+
+
 def _compile() -> bytes:
     from reviewgate.scanners.shapes import expand
 
@@ -65,7 +71,9 @@ def _compile() -> bytes:
         *({"id": id, "detector": "contexts", **rule} for id, rule in contexts.items()),
         *({"id": id, "detector": id, **rule} for id, rule in detectors.items()),
     ]
-    triggers = [expand(rule.get("trigger") or rule["prefix"] + _AFTER_PREFIX).encode() for rule in rules]
+    prefixes = "|".join(rule["prefix"] for rule in providers.values() if loose_length(rule))
+    shapes = [rule.get("trigger") or rule["prefix"] + _AFTER_PREFIX for rule in rules]
+    triggers = [expand(shape.replace("<prefixes>", prefixes)).encode() for shape in shapes]
     database = hyperscan.Database(mode=hyperscan.HS_MODE_BLOCK)
     database.compile(expressions=triggers, ids=list(range(len(rules))), elements=len(rules))
     return json.dumps({"rules": rules, "words": vocabulary}).encode() + b"\0" + bytes(hyperscan.dumpb(database))

@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from reviewgate.model.contract.secrets import Pattern
+from reviewgate.model.findings import Severity
 from reviewgate.scanners.catalog import Rule, catalog
 from reviewgate.scanners.secret import Kind, Secret, Text
 
@@ -12,6 +13,7 @@ Detector = Callable[[Text, Rule, list[int]], Iterable[Secret]]
 
 _CHUNK = 1 << 20  # bounds the list of triggers
 _OVERLAP = 512  # longer than any trigger
+_SHAPELESS = (Kind.CONNECTION, Kind.AUTH_HEADER, Kind.HARDCODED, Kind.CREDENTIAL_FILE)
 _PRECEDENCE = {kind: rank for rank, kind in enumerate(Kind)}
 
 
@@ -25,7 +27,14 @@ def scan(text: Text, patterns: tuple[Pattern, ...] = ()) -> list[Secret]:
         from reviewgate.scanners.linear import custom_secrets
 
         found.update(custom_secrets(text.data, pattern))
-    return sorted(found)
+    return sorted(_in_context(text, secret) for secret in found)
+
+
+def _in_context(text: Text, secret: Secret) -> Secret:
+    """Manuals show random passwords too. Only a provider's own shape is proof in a comment or a docstring."""
+    if secret.level is Severity.ERROR and secret.kind in _SHAPELESS and text.is_prose_at(secret.start):
+        return secret._replace(level=Severity.WARNING)
+    return secret
 
 
 def _triggers(data: bytes) -> Iterator[tuple[int, list[int]]]:

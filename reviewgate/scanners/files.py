@@ -12,12 +12,15 @@ _TEXT_SUFFIXES = frozenset({".txt", ".text", ".md", ""})
 _KEY_STORES = frozenset({".p12", ".pfx", ".jks", ".keystore", ".jceks", ".kdbx", ".keytab", ".der", ".key", ".p8"})
 
 _TIME = r"(?:\d{4}[-/]\d\d[-/]\d\d[T _]|\w{3} [ \d]\d |[IWEF]\d{4} |\d\d-\d\d |\d\d/\w{2,3}/\d{4}[ :])?\d\d:\d\d:\d\d"
+# Readings and subtitles have times too, but no level, process, bracket or request after them.
+_LOGGED = r"(?:\b(?i:trace|debug|info|notice|warn|warning|error|fatal|critical|log)\b|[\]|]|\w: |\dZ \D|(?:GET|POST) /)"
 _LOG_LINE = (
-    rf"(?m)^(?:(?:[\w.-]{{1,40}} +\| |[A-Z], )?\[?{_TIME}|\S{{1,60}} \S+ \S+ \[\d\d/\w{{3}}/\d{{4}}"
+    rf"(?m)^(?:(?:[\w.-]{{1,40}} +\| |[A-Z], )?\[?{_TIME}.{{0,80}}?{_LOGGED}"
+    rf"|\S{{1,60}} \S+ \S+ \[\d\d/\w{{3}}/\d{{4}}"
     r"|(?:time|ts|level)=\S"
     r"|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b[\]: ]|\[ *\d+\.\d{6}\]|.{0,80}\x1b\[[\d;]*[mK]"
     r"|(?:\d+|npm) (?:verbose|silly|info|timing|http|error|ERR!|WARN|warn) |#\d+ (?:\[|DONE|\d+\.\d+ )"
-    r'|\{.{0,200}"(?:level|severity|levelname|lvl)": ?.{1,400}"(?:msg|message|event)":)'
+    r'|\{(?=.{0,400}"(?:level|severity|levelname|lvl)":)(?=.{0,400}"(?:msg|message|event)":).{0,400}"@?(?:ts|\w*time\w*)")'
 )
 _TERMINAL_LINE = (
     r"(?m)^(?:(?:\(\S+\) )?\[?[\w.-]+@[\w.-]+[: ][^\n$%#]{0,80}[$%#] |PS [A-Z]:\\.{0,120}> |Script (?:started|done) on "
@@ -55,7 +58,10 @@ def captured_run(file: File) -> str | None:
     if head.lstrip()[:1] in ("{", "[") and (record := _record(head)):
         return record
     if suffix == ".md":
-        return _conversation(head, named=bool(re.search("session|transcript|chat|conversation|specstory", file.path)))
+        named = re.search("(?i)session|transcript|chat|conversation|specstory", file.path) is not None
+        return _conversation(head, named=named) or _pasted_log(head)
+    if (suffix == ".log" or name == "nohup.out") and head.count("\n") >= 4:
+        return "a raw log"
     return _conversation(head, named=False) or _output(head, named=suffix in _LOG_SUFFIXES)
 
 
@@ -73,6 +79,12 @@ def _conversation(head: str, *, named: bool) -> str | None:
     calls = len(re.findall(_TOOL_CALL, prose))
     is_transcript = calls >= 4 or turns >= (2 if named else 6) or prose.lstrip().startswith("# aider chat started")
     return "an agent's transcript" if is_transcript else None
+
+
+def _pasted_log(head: str) -> str | None:
+    """A page that quotes a log is a page; one that is nearly all log is a log."""
+    least = max(30, head.count("\n") * 0.8)
+    return "a raw log" if head.count(":") >= least and len(re.findall(_LOG_LINE, head)) >= least else None
 
 
 def _output(head: str, *, named: bool) -> str | None:

@@ -26,7 +26,7 @@ class Meaning(NamedTuple):
 @lru_cache(maxsize=8192)
 def meaning_of(name: str) -> Meaning | None:
     """None for a name that speaks of no credential, or only describes one, as `token_url` and `password_hash` do."""
-    parts = [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", re.sub(r"(?i)b(ase)?64", "", name))]
+    parts = _words_of(name)
     for index in reversed(range(len(parts))):
         before = parts[index - 1] if index else ""
         if holds := _holds(parts[index], before):
@@ -34,7 +34,7 @@ def meaning_of(name: str) -> Meaning | None:
     else:
         return None
     after = [part for part in parts[index + 1 :] if part not in words("names", "neutral_after")]
-    if before in words("names", "harmless_before") or not words("names", "harmless").isdisjoint(parts):
+    if _grants_nothing(parts, parts[index], before):
         return None
     if not words("names", "harmless_after").isdisjoint(after) or (after and holds is Holds.KEY):
         return None
@@ -43,6 +43,22 @@ def meaning_of(name: str) -> Meaning | None:
         return Meaning(Holds.TOKEN, plain=bool(vendor), qualified=bool(vendor), vendor=vendor)
     vague = parts[index] in ("token", "tokens", "auth", "key") and before not in words("names", "key_kinds")
     return Meaning(holds, not after, bool(vendor) or not vague or name.isupper(), vendor)
+
+
+def _grants_nothing(parts: list[str], word: str, before: str) -> bool:
+    if word in ("key", "keys", "token", "tokens") and before in words("names", "harmless_before"):
+        return True
+    said = words("names", "harmless").intersection(parts)
+    return bool(said - {"public"} if "secret" in parts or "password" in parts else said)  # as in NEXT_PUBLIC_SECRET
+
+
+def describes(name: str) -> bool:
+    """Whether the name ends in a word for something that is no credential, such as an id or a host."""
+    return not words("names", "harmless_after").isdisjoint(_words_of(name)[-1:])
+
+
+def _words_of(name: str) -> list[str]:
+    return [part.lower() for part in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", re.sub(r"(?i)b(ase)?64", "", name))]
 
 
 def _holds(word: str, before: str) -> Holds | None:

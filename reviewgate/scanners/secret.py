@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from reviewgate.model.findings import Severity
 
@@ -40,21 +40,33 @@ class Secret(NamedTuple):
     chosen: bool = False  # a person made it up, as people do for tests and samples
 
 
-class Text(NamedTuple):
-    """UTF-8 to scan.
+class Literal(Protocol):
+    """A string or a comment in source code."""
 
-    `names_at` is given for source code. For an offset inside a string or a comment it returns the names that the
-    literal is bound to, if any; for an offset in the code itself it returns None.
-    """
+    @property
+    def names(self) -> list[str]:
+        """What it is bound to, nearest first."""
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether it is a comment or a string of several lines, which is where examples are written."""
+
+
+class Text(NamedTuple):
+    """UTF-8 to scan. For source code, `literal_at` gives the literal at an offset, or None in the code itself."""
 
     data: bytes
     path: str = ""
-    names_at: Callable[[int], list[str] | None] | None = None
+    literal_at: Callable[[int], Literal | None] | None = None
     depth: int = 0  # how many encodings were taken off
 
     def before(self, offset: int, limit: int) -> bytes:
         """The part of the line before `offset`, up to `limit` bytes of it."""
         return self.data[max(0, offset - limit) : offset].rpartition(b"\n")[2]
+
+    def is_prose_at(self, offset: int) -> bool:
+        literal = self.literal_at(offset) if self.literal_at else None
+        return literal is not None and literal.is_prose
 
     def around(self, offset: int, reach: int) -> bytes:
         return self.data[max(0, offset - reach) : offset + reach]

@@ -13,14 +13,18 @@ from reviewgate.scanners.randomness import odds_of_random
 LONGEST = 1000  # anything longer is a blob
 
 _REFERENCE = (
-    r"\$[{(][\w{ ]|\{\{|\{%|[#%]\{\w|\{[\w.\[\]]*\}|<[\w -]+>|%\(\w+\)|^%\w+%$|^\$(?:env:)?(?:[A-Z0-9_]+|[a-z0-9_]+)$"
+    r"\$[{(][\w{ ]|\{\{|\{%|[#%]\{\w|\{[\w.\[\]]*\}|<[\w |-]+>|%\(\w+\)|^%\w+%$|^\$(?:env:)?(?:[A-Z0-9_]+|[a-z0-9_]+)$"
+    r"|^v?\d+\.\d+[.e][\d-]|%20"
+    r"|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+[(\[]|^[A-Z][A-Z0-9]{0,11}(?:_[A-Z0-9]{1,11})+$|%\[\d\]"
     r"|://|^[\w.+-]+@[\w-]+\.[a-z.]+$|[aA]-[zZfF]|\[0-9|\\[dwsux]|^#[0-9a-fA-F]{6,8}$|^(?:\.{0,2}|~)/[a-z_.-]+/"
     r"|^(?:arn|urn|vault|secret|data|env|file|ssm|kms|projects)[:/]|\.(?:json|pem|key|txt|ya?ml|js|png|svg|html)$"
 )
+# The letters of these are rare in English, and common in the names that stand where a secret might.
+_CREDENTIAL_WORD = r"(?i)passw(?:or)?d|secret|token|oauth2?|sha256|base64|https?|smtp|x509"
 _HASH_OR_CIPHERTEXT = (
     r"\$(?:[1-7y]|2[abxy]?|apr1|argon2\w*|scrypt|pbkdf2[\w-]*|[PHS]|ANSIBLE_VAULT)[$;]|\{\w{3,12}\}"
     r"|(?i:pbkdf2|argon2|bcrypt|scrypt|scram-|(?:sha-?\d*|md5|enc|encrypted|aes\d*)[-:$\[(])|\*[0-9A-F]{40}$"
-    r"|AQICAH|AQECAH|U2FsdGVkX1|gAAAAA|Ag[A-D].{300}|0x[0-9a-fA-F]{40}$|MI[IG][\w+/]{40}|LS0tLS1|AAAA[BCE][23]"
+    r"|[\w.-]+:\$\w{1,4}\$|AQICAH|AQECAH|U2FsdGVkX1|gAAAAA|Ag[\w+/]{100}|0x[0-9a-fA-F]{40}$|MI[IG][\w+/]{40}|LS0tLS1|AAAA[BCE][23]"
 )
 
 
@@ -49,10 +53,12 @@ def look(value: str) -> Look:
     if not 6 <= len(value) <= LONGEST or not value.isascii() or _is_plain_name(value):
         return Look.NOTHING
     if " " in value:
-        letters = value.replace(" ", "")  # Google prints app passwords in four groups
-        grouped = re.fullmatch(r"[a-z]{4}(?: [a-z]{4}){3}", value) and look(letters) is Look.RANDOM
+        # Google prints app passwords in four groups.
+        grouped = re.fullmatch(r"[a-z]{4}(?: [a-z]{4}){3}", value) and odds_of_random(value) > 10
         return Look.LIKELY if grouped else Look.NOTHING
     if re.search(_REFERENCE, value) or re.match(_HASH_OR_CIPHERTEXT, value):
+        return Look.NOTHING
+    if value[0] == "$" and value[1:].isidentifier() and odds_of_random(value) < len(value):
         return Look.NOTHING
     if len(value) >= 8 and (inner := base64_text(value)) and look(inner) is not Look.RANDOM:
         return look(inner.strip())
@@ -72,22 +78,31 @@ def _randomness(value: str) -> Look | None:
     longest = max(pieces, key=len)
     if len(value) < 8 or len(set(value)) < 6 or not any(map(str.isalpha, value)):
         return None
-    odds = odds_of_random(value.rstrip("="))
-    if len(longest) >= 16 and not longest.isdigit():
-        odds = max(odds, odds_of_random(longest))  # words may label a random part, as in `live_...`
-    if len(longest) < 8 and (len(value) < 16 or odds < len(value)):
+    odds = odds_of_random(re.sub(_CREDENTIAL_WORD, "name", value))
+    if len(longest) >= 16 and longest.isalnum():
+        odds = max(
+            odds, odds_of_random(re.sub(_CREDENTIAL_WORD, "name", longest))
+        )  # words may label a random part, as in `live_...`
+    if len(longest) < 8 and (len(value) < 16 or odds < len(value) / 2):
         return None
     if odds >= 14 and len(value) >= 16:
         return Look.RANDOM
-    return Look.LIKELY if odds >= 5 and not _is_stock(value) else None
+    could_be_a_word = longest.isalpha() and longest[1:] in (longest[1:].lower(), longest[1:].upper())
+    least = len(value) if could_be_a_word else max(3, len(value) / 5)
+    return Look.LIKELY if odds >= least and not _is_stock(value) else None
 
 
 def _password(value: str) -> Look:
     has_sign = any(sign in value for sign in "!@#$%^&*+?~")
     has_digit = any(map(str.isdigit, value))
-    if not (has_digit or has_sign) or not any(map(str.isalpha, value)) or re.search(r"[(\[{]|\w\.[a-z_]|::|->", value):
+    if (
+        not (has_digit or has_sign)
+        or not any(map(str.isalpha, value))
+        or re.search(r"[(\[{]|\w\.[a-z_]|::|->|/.*/", value)
+    ):
         return Look.NOTHING
-    if len(value) < 8 or _is_stock(value) or not has_digit:
+    is_name = not has_sign and re.search("[-_]", value) and re.search(_CREDENTIAL_WORD, value)
+    if len(value) < 8 or is_name or not has_digit or _is_stock(value):
         return Look.SAMPLE
     return Look.CHOSEN
 
@@ -109,8 +124,9 @@ _UNLEET = str.maketrans("@013$45", "aoiesas")
 def is_filler(value: str) -> bool:
     """Whether filler stands where random text should."""
     for word in words("values", "filler"):
-        if word in value or word.upper() in value or word.title() in value:
-            return len(word) > 4 or len(value) < 40 or word == "xxxx" or not _has_random_piece(value)
+        present = word in value or word.upper() in value or word.title() in value
+        if present and (len(word) > 4 or not _has_random_piece(re.sub(f"(?i){word}", "-", value))):
+            return True
     if re.search(r"\.\.\.|\*\*\*|([^A0])\1{5}|0{8}|A{12}|(..{1,7})\2{3}", value):
         return True
     letters, digits = (re.sub(other, "", value.lower()) for other in ("[^a-z]", "[^0-9]"))
@@ -119,7 +135,7 @@ def is_filler(value: str) -> bool:
 
 
 def _has_random_piece(value: str) -> bool:
-    return any(len(piece) >= 24 and odds_of_random(piece) > 24 for piece in re.split(r"[-_]", value))
+    return any(len(piece) >= 16 and odds_of_random(piece) > 16 for piece in re.split(r"[-_]", value))
 
 
 def _counted(characters: str) -> int:
@@ -146,12 +162,14 @@ def base64_text(value: str) -> str:
 
 def login_level(password: str, user: str = "", host: str = "") -> Severity | None:
     """`level_of` a password that stands in a login, where even a plain word is a password."""
+    if re.match(r"\d+/|/[A-Za-z]+/", password):  # a port or a drive, and then a path
+        return None
     level = level_of(password, password=True)
     if level is Severity.ERROR or look(password) is Look.LIKELY:
         return level
-    if re.search(_REFERENCE, password) or is_filler(password) or password[0] in "$%{<[:":
+    if re.search(_REFERENCE, password) or is_filler(password) or password[0] in "$%{<[:/":
         return None
-    remote = "." in host and host not in words("values", "local_hosts")
+    remote = ("." in host or "prod" in host) and host not in words("values", "local_hosts")
     remote = remote and not re.search(r"example|your|\bmy|\b(?:host|domain|foo|test|invalid|local)\b|[${%]", host)
     if password == user or (host and not remote):
         return Severity.NOTE

@@ -31,11 +31,11 @@ def _was_moved(review: Review, path: str) -> bool:
     file = review.change.of(path)
     if not (file and file.old and file.new):
         return False
-    return file.old.same_content(file.new) and not _is_exempt(review, file.old.path)
+    return file.old.same_content(file.new) and not _is_exempt(review, "secret/credential-file", file.old.path)
 
 
-def _is_exempt(review: Review, path: str) -> bool:
-    return is_test(path) or is_fixture(path) or path in review.contract.secrets.exclude
+def _is_exempt(review: Review, rule_id: str, path: str) -> bool:
+    return is_test(path) or is_fixture(path) or review.contract.exempts(rule_id, path)
 
 
 @rule("secret/raw-log", Severity.WARNING, strict=Severity.ERROR, publish=Severity.ERROR, fragments=True)
@@ -53,7 +53,7 @@ def raw_log(review: Review) -> Iterator[Hit]:
             continue
         change = review.change.of(file.path)
         old = change.old if change and not review.whole_tree else None
-        if old and captured_run(old) and (old.path == file.path or not _is_exempt(review, old.path)):
+        if old and captured_run(old) and (old.path == file.path or not _is_exempt(review, "secret/raw-log", old.path)):
             continue
         is_input = is_test(file.path) or is_fixture(file.path) or file.path.startswith(("samples/", "examples/"))
         tip = "delete it and ignore its path; quote only the lines that matter"
@@ -65,8 +65,8 @@ def raw_log(review: Review) -> Iterator[Hit]:
 def unscanned(review: Review) -> Iterator[Hit]:
     """Under `publish` or tier `high`, a text file could not be scanned for secrets.
 
-    It is too large or could not be read, so a pass would say nothing about it. Mend the cause, or list the file in
-    `secrets.exclude` once you have reviewed it.
+    It is too large or could not be read, so a pass would say nothing about it. Mend the cause, or exempt the file in
+    the contract once you have reviewed it.
     """
     from reviewgate.checks.secret.facts.exposed import judged_files
 
@@ -74,5 +74,5 @@ def unscanned(review: Review) -> Iterator[Hit]:
         if problem := file.problem:
             review.skip(problem)
             if problem.text:
-                tip = "make the file readable, or review it and list it in secrets.exclude"
+                tip = "make the file readable, or review it and exempt it in the contract"
                 yield Hit(Place(file.path), f"not scanned for secrets: {problem.reason}", tip=tip)

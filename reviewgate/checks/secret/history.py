@@ -25,16 +25,14 @@ def in_history(review: Review) -> Iterator[Hit]:
             value, (path, line, _) = item.secret.value, item.place
             if value in seen or value in review.before.text(path) or value in review.after.text(path):
                 continue
-            from reviewgate.checks.secret.facts.foreign import inline_marks
+            from reviewgate.checks.secret.facts.foreign import has_comment
 
             seen.add(value)
-            marks = [mark for _, mark in inline_marks(item)]
-            marks += ["reviewgate: allow"] if "reviewgate: allow[secret" in item.file.line(line or 1) else []
             yield Hit(
                 Place(path),
                 f"{item.what} was added at line {line} by commit {commit[:10]}, and is still in the branch's history",
                 tip="rewrite the branch without it (git rebase -i); if it was pushed, revoke it",
                 at_most=item.level,
                 secrets=(value,),
-                waiver=Waiver(item.place, marks[0], new=True) if marks else None,
+                waiver=Waiver(item.place, "a comment in that commit", new=True) if has_comment(item) else None,
             )

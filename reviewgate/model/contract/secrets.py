@@ -17,6 +17,5 @@ class Pattern:
 @dataclass(frozen=True)
 class Secrets:
     quarantine: Patterns = key(Patterns(), "Where placeholders may live. Real-looking credentials may not.")
-    exclude: Patterns = key(Patterns(), "Paths in which no secret is reported. Their lines are still redacted.")
     shared_users: tuple[str, ...] = key((), "Accounts and volumes whose paths name nobody, such as a service's.")
     patterns: tuple[Pattern, ...] = key((), "The project's own kinds of secret.")

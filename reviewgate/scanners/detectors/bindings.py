@@ -17,14 +17,32 @@ from reviewgate.scanners.values import Look, is_chosen, level_of, look
 
 _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
 _LONGEST_NAME = 80
-_NEAR = 240
-_REST_OF_NAME = re.compile(rb"[\w.-]{0,%d}" % _LONGEST_NAME)
-_LITERAL = re.compile(rb"""["'`]([^\s"'`\\]{12,1000})["'`]""")
+_NEAR = 240  # from a name to a literal that the syntax tree is asked about
+# It fails where the name is a word in a sentence, as most are.
+_REST_OF_NAME = re.compile(
+    rb"[\w.-]{0,%d}+(?! (?!is|was|or |string |if )[a-z]{1,11}[ .,]|[.\"]\"?\nmsg)" % _LONGEST_NAME
+)
+_LITERAL = re.compile(rb"""["'`]([^\s"'`\\]{8,1000})["'`]""")
 
 
 def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
-    data = text.data
-    done = searched = 0
+    searched = 0
+    for start, end, meaning in _names(text.data, ends):
+        bound = bound_value(text, start, end)
+        if bound and (secret := _judged(text, decoded(text.data[start:end]), meaning, bound)):
+            yield secret._replace(lead=secret.start - start)
+        elif text.literal_at and meaning.holds is not Holds.KEY:
+            for literal in _LITERAL.finditer(text.data, max(end, searched), end + 2 * _NEAR):
+                if literal.start() > end + _NEAR:
+                    break
+                searched = literal.end()
+                yield from _by_syntax(text, literal, meaning)
+            searched = max(searched, end)
+
+
+def _names(data: bytes, ends: list[int]) -> Iterator[tuple[int, int, Meaning]]:
+    """The span of each name around a trigger that speaks of a credential."""
+    done = 0
     for end in ends:
         inside = end - 2  # a trigger may take in one byte after the word
         if inside < done or not (rest := _REST_OF_NAME.match(data, inside)):
@@ -33,56 +51,65 @@ def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
         head = data[max(0, inside - _LONGEST_NAME) : inside]
         start = inside - len(head) + len(head.rstrip(_NAME_BYTES))
         start += data[start - 1 : start + 1] in (b"\\n", b"\\t")
-        name = data[start:done].decode()
-        if not (meaning := meaning_of(name)):
-            continue
-        if (bound := bound_value(text, start, done)) and (secret := _judged(text, name, meaning, bound)):
-            yield secret._replace(lead=secret.start - start)
-        elif text.names_at and meaning.holds is not Holds.KEY:
-            for literal in _LITERAL.finditer(data, max(done, searched), done + _NEAR + 200):
-                searched = literal.end()
-                if literal.start() < done + _NEAR:
-                    yield from _by_syntax(text, literal)
+        if (meaning := meaning_of(data[start:done].decode())) and not _is_in_path(data, start):
+            yield start, done, meaning
 
 
-def _by_syntax(text: Text, literal: re.Match[bytes]) -> Iterator[Secret]:
-    value = decoded(literal[1])
-    if text.names_at and (look(value) is not Look.NOTHING):
-        for name in text.names_at(literal.start(1)) or ():
-            bound = Bound(literal.start(1), literal.end(1), value, quoted=True, firm=True)
+def _is_in_path(data: bytes, start: int) -> bool:
+    """As in `checksum/secret: ...` and `://oauth-token:...@host`, but not in the option `/password:...`."""
+    before = data[max(0, start - 3) : start]
+    return before.endswith(b"/") and (before[-2:-1].isalnum() or before == b"://")
+
+
+def _by_syntax(text: Text, literal: re.Match[bytes], near: Meaning) -> Iterator[Secret]:
+    bound = Bound(*literal.span(1), decoded(literal[1]), firm=True)
+    worth_parsing = level_of(bound.value, password=near.holds is Holds.PASSWORD) in (Severity.ERROR, Severity.WARNING)
+    if worth_parsing and text.literal_at and (parsed := text.literal_at(bound.start)):
+        for name in parsed.names:
             if (meaning := meaning_of(name)) and (secret := _judged(text, name, meaning, bound)):
                 yield secret
                 return
 
 
 def _judged(text: Text, name: str, meaning: Meaning, bound: Bound) -> Secret | None:
-    level = _level(meaning, bound)
-    if level is None or (text.names_at and not bound.quoted and text.names_at(bound.start) is None):
+    level = _password_level(bound) if meaning.holds is Holds.PASSWORD and meaning.plain else None
+    level = level or (_key_level(text, bound) if meaning.holds is Holds.KEY else _token_level(meaning, bound))
+    if level is None:
         return None
+    if level is not Severity.NOTE and text.literal_at and text.literal_at(bound.start) is None:
+        return None  # an identifier or an expression
     what = f"{meaning.holds.value} bound to '{name.strip('-.')}'"
     if meaning.vendor and level is not Severity.NOTE:
         product, shape = catalog().words["vendors"][meaning.vendor]
-        if re.fullmatch(expand(shape), bound.value):
-            return Secret(bound.start, bound.end, Kind.HARDCODED, product, bound.value, issued=meaning.plain)
+        what, level = (product, Severity.ERROR) if re.fullmatch(expand(shape), bound.value) else (what, level)
     return Secret(bound.start, bound.end, Kind.HARDCODED, what, bound.value, level, chosen=is_chosen(bound.value))
 
 
-def _level(meaning: Meaning, bound: Bound) -> Severity | None:
+def _password_level(bound: Bound) -> Severity | None:
+    return level_of(bound.value, password=True) if bound.firm else None
+
+
+def _token_level(meaning: Meaning, bound: Bound) -> Severity | None:
     value = bound.value
-    password = meaning.holds is Holds.PASSWORD and meaning.plain and bound.firm
-    level = level_of(value, password=password)
+    level = level_of(value, password=False)
+    direct = meaning.plain and bound.firm
     if level is None:
-        # A signing secret is also made up by people, but so are the names of stored secrets: ask for a sign in it.
-        made_up = meaning.plain and meaning.qualified and bound.firm and look(value) is Look.CHOSEN
-        return Severity.WARNING if made_up and re.search(r"[!@#$%^&*]", value) else None
-    if password:
-        return level
-    is_id = re.fullmatch(f"{UUID}|[0-9a-fA-F]+", value) is not None
-    if meaning.holds is Holds.KEY:
-        key_sized = level is Severity.ERROR and bound.firm and not is_id and len(value) >= 24
-        return Severity.NOTE if key_sized else None
-    if not (meaning.plain and bound.firm):
-        return Severity.WARNING if level is Severity.ERROR and not (is_id and not bound.firm) else None
+        # People make up signing secrets too, but also the names of stored secrets: ask for a sign in it.
+        made_up = direct and meaning.qualified and look(value) is Look.CHOSEN and re.search(r"[!@#$%^&*]", value)
+        return Severity.WARNING if made_up else None
+    if not direct:
+        return Severity.WARNING if level is Severity.ERROR and (bound.firm or not _could_be_an_id(value)) else None
     if re.fullmatch(UUID, value):
         return Severity.WARNING if meaning.qualified else Severity.NOTE
     return level if meaning.qualified else level.at_most(Severity.WARNING)
+
+
+def _key_level(text: Text, bound: Bound) -> Severity | None:
+    """In data, a bare `key` is nearly always a record's."""
+    if len(bound.value) < 24 or not bound.firm or look(bound.value) is not Look.RANDOM or _could_be_an_id(bound.value):
+        return None
+    return Severity.WARNING if text.literal_at and not text.is_prose_at(bound.start) else Severity.NOTE
+
+
+def _could_be_an_id(value: str) -> bool:
+    return re.fullmatch(f"{UUID}|[0-9a-fA-F]+", value) is not None

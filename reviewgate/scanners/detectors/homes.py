@@ -15,12 +15,12 @@ _HOME = re.compile(
     rb"|(?:(?<![\w.~})\]>*/@%%-])|(?<=://)|(?<=\\[nt])|(?<=:-)|(?<=\s-[A-Za-z]))\\?/"
     rb"(?:(?:var/|usr/|export/)?home|Users|(?P<volume>Volumes)|(?P<media>(?:run/)?media))"
     rb"|wsl[$.\w]*\\+[\w.-]+\\+home)"
-    rb"[/\\]+(?P<name>%b(?:(?:\\? |%%20)[A-Z0-9][\w.'-]{0,20}){1,3}(?=[/\\])|%b)(?P<rest>[/\\]+[\w.-]*)?"
+    rb"[/\\]+(?P<name>%b(?:(?:\\? |%%20)[\w.'\x80-\xff-]{1,20}){1,2}(?=[/\\]\S)|%b)(?P<rest>[/\\]+[\w.-]*)?"
     rb"|(?<=[/\\])(?:[A-Z]-)?-Users-(?P<slug>\w{2,30})-" % (_NAME, _NAME)
 )
 _ROUTE_BEFORE = (
     rb"(?i)(?:\b(?:get|post|put|patch|delete|route|router?\.\w+|fetch|navigate|redirect|visit|goto|push|request"
-    rb"|\w*mapping|href|to|action|url|uri|endpoint|link|pathname)\W{1,4}|\]\()\Z"
+    rb"|\w*mapping|href|to|action|url|uri|endpoint|link|pathname)\W{1,4}|\{ ?path: .)\Z"
 )
 _IMAGE_FILES = ("dockerfile", "containerfile", "devcontainer")
 
@@ -48,7 +48,11 @@ def _is_made_up(name: str, *, volume: bool) -> bool:
         return True
     if volume and shared.issuperset(re.findall("[a-z]+", name)):
         return True
-    return bool(re.search(r"^(?:your|my|some|test|example|all |john\W|jane\W)|user$|user_?name|runner|^ci[-_]", plain))
+    return bool(
+        re.search(
+            r"^(?:your|my|some|test|example|all |john\W|jane\W)|user$|projects?$|user_?name|runner|^ci[-_]", plain
+        )
+    )
 
 
 def _is_folder(text: Text, match: re.Match[bytes], name: str) -> bool:
@@ -62,11 +66,14 @@ def _is_folder(text: Text, match: re.Match[bytes], name: str) -> bool:
         return False
     if name.lower() in words("homes", "routes") or re.fullmatch("[0-9a-f-]{12,}", name):
         return False
-    if b"/home" in match[0] and any(word in name_of(text.path).lower() for word in _IMAGE_FILES):
-        return False
+    before = text.before(match.start(), 40)
+    in_home = b"/home" in match[0]
+    if in_home and any(word in name_of(text.path).lower() for word in _IMAGE_FILES):
+        return before.endswith((b"COPY ", b"ADD ", b"source="))
     if below.startswith(".") or below in words("homes", "personal"):
         return True
-    return not re.search(_ROUTE_BEFORE, text.before(match.start(), 40)) and bool(below or not match["volume"])
+    is_link = in_home and before.endswith(b"](")
+    return not (is_link or re.search(_ROUTE_BEFORE, before)) and bool(below or not match["volume"])
 
 
 def _declared_users(text: Text) -> frozenset[bytes]:

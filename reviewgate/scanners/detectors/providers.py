@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from reviewgate.model.findings import Severity
-from reviewgate.scanners.catalog import Rule
+from reviewgate.scanners.catalog import Rule, loose_length
 from reviewgate.scanners.linear import compiled
 from reviewgate.scanners.nested import windows
 from reviewgate.scanners.randomness import odds_of_random
@@ -33,16 +33,10 @@ def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
             if not text.data[end : end + 1].isalnum() and (secret := _exact(text, rule, start, body, end)):
                 exact.add(start)
                 yield secret
-        if least := _loose_length(rule):
+        if least := loose_length(rule):
             for start, body, end in _matches(text, prefix, f"<b64url:{least},>", span):
                 if start not in exact and (secret := _loose(text, rule, start, body, end)):
                     yield secret
-
-
-def _loose_length(rule: Rule) -> int:
-    """How long a body must be to count although it has not the known shape; 0 when the prefix says too little."""
-    telling = rule.get("prefix", "").rstrip(")?").endswith(("_", "-")) and "level" not in rule
-    return int(rule.get("loose", 20 if telling else 0))
 
 
 def _matches(text: Text, prefix: str, body: str, span: tuple[int, int]) -> Iterator[tuple[int, int, int]]:
@@ -70,7 +64,8 @@ def _exact(text: Text, rule: Rule, start: int, body_start: int, end: int) -> Sec
         return secret
     if is_filler(body) or "EXAMPLE" in value:
         return secret._replace(kind=Kind.PLACEHOLDER)
-    if odds_of_random(body[:200]) < (4 if "level" in rule else -4):
+    odds = max(map(odds_of_random, (body[:200], max(re.split("[-_./]", body[:200]), key=len))))
+    if odds < (4 if "level" in rule else -len(body[:200]) / 2):
         return None
     if rule.get("check") == "crc":
         return secret._replace(level=Severity.WARNING, remark="its checksum is wrong")

@@ -12,15 +12,20 @@ _SEAM = (
     rb"""[bru]?\\?["'`]|""|''|\\\n[ \t]{0,80})(?=[\w+/=.:@-])"""
 )
 _JOINED, _LISTED = _SEAM % rb"\+", _SEAM % b","
+_JOIN = rb"""\]\.join\(["'`]([-_.]?)["'`]\)|["']([-_.]?)["']\.join\([(\[]"""
 
 
 def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
     for start, end in windows(ends, 300, 400, len(text.data)):
-        listed = re.search(rb"""\]\.join\(["'`]{2}\)|["']{2}\.join\([(\[]""", text.data[start:end])
-        seams = re.compile(_LISTED if listed else _JOINED)
-        for secret in rewritten(text, (start, end), seams, lambda seam: b"", "split into pieces"):
-            if secret.remark and not _are_arguments(text, secret, seams):
-                yield secret
+        yield from _rejoined(text, (start, end), re.compile(_JOINED), b"")
+        if join := re.search(_JOIN, text.data[start:end]):
+            yield from _rejoined(text, (start, end), re.compile(_LISTED), join[1] or join[2] or b"")
+
+
+def _rejoined(text: Text, span: tuple[int, int], seams: re.Pattern[bytes], glue: bytes) -> Iterator[Secret]:
+    for secret in rewritten(text, span, seams, lambda seam: glue, "split into pieces"):
+        if not _are_arguments(text, secret, seams):
+            yield secret
 
 
 def _are_arguments(text: Text, secret: Secret, seams: re.Pattern[bytes]) -> bool:

@@ -1,6 +1,6 @@
 """Which secrets a change exposes, and how sure that is where they stand."""
 
-from collections import Counter
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,8 +14,8 @@ from reviewgate.model.tree import File
 from reviewgate.scanners.engine import distinct
 from reviewgate.scanners.secret import Kind, Lines, Secret
 
-_SAMPLE_FOLDERS = frozenset({"doc", "docs", "example", "examples", "sample", "samples", "demo", "testing", "mocks"})
-_SAMPLE_NAMES = ("example", "sample", "template", ".dist", ".test", ".stories.", "readme")
+_SAMPLE_FOLDERS = frozenset({"doc", "docs", "example", "examples", "sample", "samples", "demo", "mocks", "molecule"})
+_SAMPLE_NAMES = ("example", "sample", "template", ".dist", ".stories.", "readme")
 _LABEL_FOLDERS = frozenset({"locale", "locales", "i18n", "l10n", "lang", "translations"})
 
 
@@ -30,18 +30,19 @@ class Exposed(NamedTuple):
         return f"{self.secret.name} ({self.secret.remark})" if self.secret.remark else self.secret.name
 
 
+@per_review
 def judged_files(review: Review) -> list[File]:
     """The files in which secrets are reported: those that the change wrote, or under `publish` all."""
     whole = review.contract.publish and not review.change.whole
     files = (review.after.file(path) for path in review.after.paths()) if whole else (f.new for f in review.change)
-    exclude = review.contract.secrets.exclude
-    return [file for file in files if file and not (exclude and file.path in exclude)]
+    return [file for file in files if file]
 
 
 def is_sample(path: str) -> bool:
     """Whether the path is one where people keep keys and passwords that were made only to be shown or tested with."""
     return (
         is_test(path)
+        or re.search(r"(?:^|[/_.-])test", path) is not None
         or is_fixture(path)
         or is_prose(path)
         or not (_SAMPLE_FOLDERS | _LABEL_FOLDERS).isdisjoint(path.lower().split("/")[:-1])
@@ -67,7 +68,7 @@ def hits(review: Review, kind: Kind, message: str, tip: str) -> Iterator[Hit]:
 
 def exposed_in(file: File, contract: Contract) -> list[Exposed]:
     secrets = secrets_in(file, contract.secrets.patterns)
-    if not secrets or file.path in contract.secrets.exclude:
+    if not secrets:
         return []
     data = file.read()
     lines = Lines(data)
@@ -95,20 +96,33 @@ def _level(secret: Secret, path: str, contract: Contract) -> Severity | None:
 def introduced(found: list[Exposed], change: Change, contract: Contract) -> list[Exposed]:
     """Those of `found` that the change did not merely keep, move or indent.
 
-    Each occurrence on the base side excuses one on the new side, unless it stood where it counted for less.
+    Each occurrence on the base side excuses one on the new side, unless it stood where it counted for less:
+    among samples, in an exempt path, or under a waiver that stayed behind.
     """
     if not found:
         return []
     olds = (file.old for file in change if file.old)
-    excuses = Counter((item.secret.value, item.level) for old in olds for item in exposed_in(old, contract))
+    earlier: dict[str, list[Exposed]] = {}
+    for item in (item for old in olds for item in exposed_in(old, contract)):
+        earlier.setdefault(item.secret.value, []).append(item)
     new = []
-    for item in sorted(found, key=lambda item: _is_on_new_line(item, change)) if excuses else found:
-        keys = [(item.secret.value, level) for level in Severity if level.rank >= item.level.rank]
-        if key := next((key for key in keys if excuses[key]), None):
-            excuses[key] -= 1
+    for item in sorted(found, key=lambda item: _is_on_new_line(item, change)) if earlier else found:
+        same = earlier.get(item.secret.value, [])
+        if old := next((old for old in same if _excuses(old, item, change, contract)), None):
+            same.remove(old)
         else:
             new.append(item)
     return new
+
+
+def _excuses(old: Exposed, new: Exposed, change: Change, contract: Contract) -> bool:
+    if old.level.rank < new.level.rank:
+        return False
+    if old.place.path == new.place.path:
+        return True
+    from reviewgate.checks.secret.facts.foreign import was_waived
+
+    return not contract.exempts(f"secret/{old.secret.kind}", old.place.path) and not was_waived(old, new, change.before)
 
 
 def _is_on_new_line(item: Exposed, change: Change) -> bool:

@@ -9,7 +9,7 @@ from reviewgate.checks.secret.facts.exposed import Exposed
 from reviewgate.checks.secret.facts.scan import secrets_in
 from reviewgate.model.errors import GateError
 from reviewgate.model.findings import Place, Waiver
-from reviewgate.model.tree import File, per_file
+from reviewgate.model.tree import File, Tree, per_file
 
 BASELINE = ".secrets.baseline"
 IGNORE_FILE = ".gitleaksignore"
@@ -24,7 +24,7 @@ def foreign_waiver(review: Review, item: Exposed) -> Waiver | None:
     """The waiver that covers `item`; one from the base side if there is one."""
     waivers = [
         Waiver(Place(item.place.path, number), mark, review.is_new_line(item.place.path, number))
-        for number, mark in inline_marks(item)
+        for number, mark in _inline_marks(item)
     ]
     for name, lists in ((BASELINE, _baseline_lists), (IGNORE_FILE, _ignore_file_lists)):
         for tree, new in ((review.change.trusted, False), (review.after, True)):
@@ -34,7 +34,27 @@ def foreign_waiver(review: Review, item: Exposed) -> Waiver | None:
     return min(waivers, key=lambda waiver: waiver.new, default=None)
 
 
-def inline_marks(item: Exposed) -> Iterator[tuple[int, str]]:
+def was_waived(old: Exposed, new: Exposed, base: Tree) -> bool:
+    """Whether a waiver covered the secret at its old path, and did not come along to the new one."""
+    if has_comment(old):
+        return not has_comment(new)
+    baseline, ignored = base.file(BASELINE), base.file(IGNORE_FILE)
+    own_entries = (line.rsplit(None, 2)[:2] for line in base.text(".reviewgate-baseline").split("\n"))
+    return (
+        (baseline is not None and _baseline_lists(baseline, old, exact_only=False))
+        or (ignored is not None and _ignore_file_lists(ignored, old, exact_only=False))
+        or [old.place.path, f"secret/{old.secret.kind}"] in own_entries
+    )
+
+
+def has_comment(item: Exposed) -> bool:
+    """Whether a comment in any syntax, the gate's own included, waives `item`."""
+    first = item.place.line or 1
+    lines = map(item.file.line, range(first - 1, (item.place.end_line or first) + 1))
+    return any(_inline_marks(item)) or any(re.search(r"reviewgate:\s*allow\[[^\]]*secret", line) for line in lines)
+
+
+def _inline_marks(item: Exposed) -> Iterator[tuple[int, str]]:
     """The comments that waive `item`, with their lines."""
     marked = _marked_lines(item.file)
     first = item.place.line or 1

@@ -1,0 +1,35 @@
+"""A token whose prefix is one literal and whose rest is in the literals that follow, joined by variables."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from reviewgate.scanners.catalog import Rule
+from reviewgate.scanners.nested import inside
+from reviewgate.scanners.secret import Kind, Secret, Text
+from reviewgate.scanners.values import Look, look
+
+_LITERAL = re.compile(rb"""["'`]([\w+/=.-]{1,300})["'`]""")
+_REACH = 600
+_MOST_PIECES = 5
+
+
+def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
+    for end in ends:
+        start = text.data.rfind(text.data[end - 1 : end], max(0, end - 80), end - 1)
+        pieces = list(islice(_LITERAL.finditer(text.data, start, end + _REACH), _MOST_PIECES)) if start >= 0 else []
+        for count in range(2, len(pieces) + 1):
+            if secret := _joined(text, pieces[:count]):
+                yield secret
+                break
+
+
+def _joined(text: Text, pieces: list[re.Match[bytes]]) -> Secret | None:
+    """The token that the pieces make, if they make one of exactly a provider's shape and nothing more."""
+    if look(b"".join(piece[1] for piece in pieces[1:]).decode()) not in (Look.RANDOM, Look.LIKELY):
+        return None
+    whole = b"".join(piece[1] for piece in pieces)
+    for secret in inside(text, whole, lambda start, end: (start, end), "split into pieces"):
+        if secret.kind is Kind.PROVIDER and secret.issued and (secret.start, secret.end) == (0, len(whole)):
+            return secret._replace(start=pieces[0].start(1), end=pieces[-1].end(1))
+    return None

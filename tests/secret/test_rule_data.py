@@ -1,0 +1,40 @@
+"""Each rule in `rules/secrets/` against its own examples."""
+
+import pytest
+
+from reviewgate.model.resources import rule_data
+from reviewgate.scanners.engine import distinct, scan
+from reviewgate.scanners.secret import Text
+from tests.secret.fill import fill
+
+PROVIDERS = rule_data("secrets/providers.toml")
+CONTEXTS = rule_data("secrets/contexts.toml")
+SEEDS = range(5)
+
+
+def found(template, seed, path=""):
+    secrets = distinct(scan(Text(fill(template, seed).encode(), path)))
+    return [secret for secret in secrets if secret.level != "note"]
+
+
+def test_enough_providers():
+    assert len({rule["name"] for rule in PROVIDERS.values() if rule.get("level") != "public"}) >= 120
+
+
+@pytest.mark.parametrize("rule", PROVIDERS.values(), ids=list(PROVIDERS))
+def test_provider(rule):
+    level = rule.get("level", "error")
+    expected = ("public", "error") if level == "public" else ("provider-token", level)
+    for seed in SEEDS:
+        matches = found(f"use( {rule['match']} )", seed)
+        assert [(secret.name, secret.kind, secret.level) for secret in matches] == [(rule["name"], *expected)]
+        assert matches[0].value == fill(rule["match"], seed)
+        assert [secret for secret in found(f"use( {rule['miss']} )", seed) if secret.name == rule["name"]] == []
+
+
+@pytest.mark.parametrize("rule", CONTEXTS.values(), ids=list(CONTEXTS))
+def test_context(rule):
+    path = rule.get("files", [""])[0]
+    for seed in SEEDS:
+        assert rule["name"] in [secret.name for secret in found(rule["match"], seed, path)]
+        assert found(rule["miss"], seed, path) == []
