@@ -14,6 +14,7 @@ class Support(StrEnum):
     SUPPORTED = "supported"
     UNSUPPORTED = "unsupported"
     NOT_CHECKABLE = "not checkable"
+    NO_CLAIM = "no claim"  # it turned out to be about something else, such as another tool's flag
 
 
 class Ruling(NamedTuple):
@@ -47,7 +48,15 @@ def not_checkable(reason: str) -> Ruling:
 
 def in_doubt(ruling: Ruling) -> Ruling:
     """`ruling` for a claim that may be about something other than this repository."""
-    return ruling._replace(support=Support.NOT_CHECKABLE, proven=False) if ruling.absent else ruling
+    is_unsupported = ruling.support is Support.UNSUPPORTED
+    return ruling._replace(support=Support.NOT_CHECKABLE, proven=False) if is_unsupported else ruling
+
+
+def no_claim(ruling: Ruling | None = None) -> Ruling:
+    """For text that is about something else, unless the base side shows otherwise: then `ruling` holds."""
+    if ruling is None:
+        return Ruling(Support.NO_CLAIM)
+    return ruling._replace(support=Support.NO_CLAIM, proven=False) if ruling.absent else ruling
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

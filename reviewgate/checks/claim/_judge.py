@@ -55,11 +55,10 @@ def judge(project: Project, claims: list[tuple[str, Claim]]) -> list[Judged]:
     return [Judged(path, claim, claim.judge(project)) for path, claim in claims]
 
 
-def every_claim(review: Review) -> list[Judged]:
-    """Every claim of the resulting tree, with its ruling."""
-    paths = filter(is_document, review.after.paths())
+def every_claim(review: Review, paths: Iterable[str]) -> list[Judged]:
+    """Every claim of these documents of the resulting tree, with its ruling."""
     claims = [(path, claim) for path in paths for claim in claims_in(review.after.file(path), review)]
-    return judge(Project(review.after), claims)
+    return judge(Project(review.after, whole=True), claims)
 
 
 def caused_by_change(review: Review, untouched: dict[str, set[str] | None]) -> Iterator[Judged]:

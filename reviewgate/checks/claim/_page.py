@@ -12,6 +12,7 @@ from reviewgate.languages.docs.model import CodeBlock, Document, Passage
 from reviewgate.model.paths import ancestors, folder_of, name_of
 
 _FILE_NAME = re.compile(r"[\w@.][\w@./-]*")
+_SAMPLE_LANGUAGES = ("python", "py", "js", "javascript", "ts", "typescript", "go", "rust")
 _COPIERS = ("cp", "mv", "ln", "copy", "install", "scp")
 _MAKERS = ("mkdir", "touch", "tee", "wget", "curl", "unzip", "tar", "virtualenv", "nano", "vim", "vi")
 _OUTPUT_FLAG = re.compile(r"-[oO]|--(?:out|dest|target|save|report|export|log|write)[\w-]*")
@@ -52,6 +53,19 @@ class Page:
     @cached_property
     def invocations(self) -> list[Invocation]:
         return read_sessions(self.code_blocks, self.spans)
+
+    def shows(self, name: str) -> bool:
+        """Whether a sample of code or settings on the page defines `name`, as a tutorial's does."""
+        spelling = "[-_]".join(map(re.escape, name.lstrip("-").split("-")))
+        word = re.compile(rf"(?:[\"']-*|def ){spelling}[\"'(]|env\.{spelling}\b")
+        return any(word.search(block.text) for block in self.code_blocks if block.language in _SAMPLE_LANGUAGES)
+
+    def covers_other_edition(self, project: Project) -> bool:
+        return self.is_site_page(project) and says("other_edition", project.tree.text(self.path))
+
+    def expands(self, variable: str) -> bool:
+        """Whether the page's own commands use the variable."""
+        return any(re.search(rf"\$\{{?{variable}\b", block.text) for block in self.code_blocks)
 
     def creates(self, path: str) -> bool:
         """Whether the reader, or a command shown, makes this path or a folder above it."""

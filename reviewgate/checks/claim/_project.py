@@ -2,19 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, wraps
+from functools import cached_property, lru_cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
 from reviewgate.checks.claim._suspects import is_document
 from reviewgate.languages.manifests import Manifest, ecosystem_of, manifest_at
 from reviewgate.model.findings import Place
 from reviewgate.model.paths import ancestors, folder_of, is_fixture, is_lock_file, is_test, is_vendored, join, name_of
-from reviewgate.model.tree import Kind, Tree
+from reviewgate.model.tree import File, Kind, Tree
 from reviewgate.sources.ignore import IgnoreRules
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 _LINKS_FOLLOWED = 8
+_FILES_IN_MEMORY = 4000  # up to here, reading the tree once is quicker than searching it again and again
+_CONTEXT = 500  # bytes of a long line on each side of a word
 
 
 def per_project(compute: Callable[["Project", *Arguments], T]) -> Callable[["Project", *Arguments], T]:
@@ -36,18 +38,21 @@ def squash(name: str) -> str:
     return re.sub(r"[\W_]+", "", name.lower())
 
 
+@lru_cache(maxsize=8192)
 def is_product(path: str) -> bool:
     """Whether the file is part of what the project does, and not of its tests or of somebody else's code."""
     return not (is_test(path) or is_fixture(path) or is_vendored(path) or is_lock_file(path))
 
 
 class Project:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, *, whole: bool = False) -> None:
+        """`whole` says that every claim is to be judged, and so that many searches are to come."""
+        self._in_memory = whole and len(tree.paths()) <= _FILES_IN_MEMORY
         self.tree = tree
         self.facts: dict[object, Any] = {}
         self._ignore = IgnoreRules(tree.text)
         self._expected: set[str] = set()
-        self._candidates: dict[str, list[str]] = {}
+        self._candidates: dict[str, list[File]] = {}
 
     def locate(self, folder: str, relative: str) -> str | None:
         """The file or folder that `relative` names from `folder`. What lies inside a submodule is the submodule."""
@@ -103,19 +108,39 @@ class Project:
         """Have the next search look for these words too."""
         self._expected.update(words)
 
-    def holders(self, word: str) -> Iterator[str]:
-        """The files, other than documents, that hold `word`."""
+    def _searched(self, word: str) -> list[File]:
+        if self._in_memory:
+            return self._every_file
         if word not in self._candidates:
             words = (self._expected | {word}) - self._candidates.keys()
-            paths = [path for path in self.tree.grep(words) if not is_document(path)]
-            self._candidates.update(dict.fromkeys(words, sorted(paths, key=lambda path: not is_product(path))))
+            self._candidates.update(dict.fromkeys(words, self._files(self.tree.grep(words))))
+        return self._candidates[word]
+
+    @cached_property
+    def _every_file(self) -> list[File]:
+        return self._files(self.tree.paths())
+
+    def _files(self, paths: Iterable[str]) -> list[File]:
+        files = (self.tree.file(path) for path in sorted(paths, key=lambda path: not is_product(path)))
+        return [file for file in files if file and file.is_regular and not is_document(file.path)]
+
+    def lines_with(self, word: str) -> Iterator[tuple[Place, str]]:
+        """The lines that hold `word`, outside the documents; the product's own come first."""
         needle = word.encode("utf-8", "surrogateescape")
-        return (path for path in self._candidates[word] if (file := self.tree.file(path)) and needle in file.utf8)
+        for file in self._searched(word):
+            data, end, number = file.utf8, 0, 1
+            while (offset := data.find(needle, end)) >= 0:
+                number += data.count(b"\n", end, offset)
+                start = max(data.rfind(b"\n", end, offset) + 1, offset - _CONTEXT)
+                newline = data.find(b"\n", offset, offset + _CONTEXT)
+                end = newline if newline > offset else offset + _CONTEXT
+                yield Place(file.path, number), data[start:end].decode(errors="replace")
 
     def mention(self, word: str, pattern: str = "", among: Callable[[str], bool] = is_product) -> Place | None:
         """The first line outside the documents that holds `word` and matches `pattern`."""
-        for path in filter(among, self.holders(word)):
-            text = self.tree.text(path)
-            if found := re.search(pattern or re.escape(word), text):
-                return Place(path, text.count("\n", 0, found.end() - 1) + 1)
-        return None
+        key = word, pattern, among
+        if key not in self.facts:
+            matches = (place for place, line in self.lines_with(word) if among(place.path) and re.search(pattern, line))
+            self.facts[key] = next(matches, None)
+        found: Place | None = self.facts[key]
+        return found

@@ -19,7 +19,8 @@ def hits_by_kind(review: Review) -> dict[str, list[Hit]]:
     from reviewgate.checks.claim._claim import Support
 
     if review.whole_tree:
-        found = [item for item in _judge.every_claim(review) if item.ruling.support is Support.UNSUPPORTED]
+        judged = _judge.every_claim(review, filter(is_document, review.after.paths()))
+        found = [item for item in judged if item.ruling.support is Support.UNSUPPORTED]
     else:
         found = list(_judge.caused_by_change(review, untouched))
     hits: dict[str, list[Hit]] = {}

@@ -14,6 +14,7 @@ from reviewgate.model.shell import split_commands
 SHELLS = frozenset({"", "sh", "bash", "zsh", "fish", "shell", "powershell", "pwsh", "ps1", "bat", "cmd"})
 _TRANSCRIPTS = frozenset({"console", "shell-session", "shellsession", "sh-session", "terminal", "text", "txt", "none"})
 _PROMPT = re.compile(r"\s*(?:\([\w.-]+\) *)?(?:[\w@:~/.-]*[$%❯➜]|(?:PS )?(?:[A-Z]:[\w\\]*)?>) +")
+_OUTPUT = re.compile(r">>>|\W?\d{2,4}[-:/]\d\d")  # an interpreter's prompt, or a log's timestamp
 _ANGLED = re.compile(r"<[A-Za-z][\w ./|:=-]{0,60}>")
 _SCAFFOLD = re.compile(r"create(-.*)?|new|startproject|cookiecutter|copier|degit|scaffold")
 _LONGEST = 2000
@@ -38,7 +39,8 @@ class Invocation(NamedTuple):
 def read_sessions(blocks: Iterable[CodeBlock], spans: Iterable[Span]) -> list[Invocation]:
     found: list[Invocation] = []
     shell = _Shell()
-    for item in sorted([*blocks, *spans], key=lambda item: item.line):
+    items: list[CodeBlock | Span] = [*blocks, *spans]
+    for item in sorted(items, key=lambda item: item.line):
         if isinstance(item, Span):
             if " " in item.code or item.code.startswith("./"):
                 shell.enter(item.sentence.passage.headings)
@@ -61,7 +63,7 @@ def _typed_lines(block: CodeBlock) -> Iterator[tuple[int, list[str]]]:
     lines = iter(enumerate(block.lines, block.line))
     for number, text in lines:
         prompt = _PROMPT.match(text)
-        if prompted and not prompt:
+        if (prompted and not prompt) or _OUTPUT.match(text):
             continue
         source = [text[prompt.end() :] if prompt else text]
         while source[-1].endswith("\\") and (following := next(lines, None)):

@@ -1,5 +1,6 @@
 """Documentation sites, whose generators resolve links by rules of their own."""
 
+import re
 from itertools import product
 
 from reviewgate.checks.claim._project import Project, per_project
@@ -28,6 +29,8 @@ def site_of(project: Project, path: str) -> str | None:
             inside = path[len(folder) :].lstrip("/").partition("/")[0]
             if folder or inside in _CONTENT or (project.first([""], "_config.yml", "conf.py") and "README" not in path):
                 return folder
+    if built_elsewhere := re.match(r"(site|www|website)/(content|docs)/", path):
+        return built_elsewhere[1]
     # Docusaurus and others keep their settings in a folder beside the pages.
     if path.startswith("docs/"):
         return next((name for name in ("website", "site", "www") if _has_marker(project, name)), None)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reviewgate.checks.review import Review
 from reviewgate.model.change import FileChange
 from reviewgate.model.paths import ancestors, is_fixture, is_test, is_vendored, name_of, stem_of, suffix_of
+from reviewgate.model.tree import File
 
 DOCUMENT_ENDINGS = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".cursorrules", ".windsurfrules", ".clinerules")
 _INSTRUCTIONS = ("AGENTS.md", "AGENT.md", "CLAUDE.md", "GEMINI.md", "SKILL.md", "CONVENTIONS.md")
@@ -33,8 +34,13 @@ _COMMAND_LINES = (
     b'"flag"',
     b"add_argument",
 )
+_DEFINES_OPTION = (
+    r"""(?m)["'`]-|(?i:command|parser|alias|option|choices|flag)|Use:|#\[|def """
+    r"|^\s*(?:pub )?\w+(?::|,| \{)|^\s*[A-Z]\w+\("  # a parameter, field or variant, in typer and clap
+)
 _VARIABLE = r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b|(?<=[\"'])[A-Z]{4,}(?=[\"'])"
-_TOP_LEVEL = r"(?m)^(?:(?:export|default|pub|async) )*(?:def|class|func|function|fn|const|let|var|type|struct|enum|trait|interface) (\w+)|^(\w+) *[:=]"  # noqa: E501
+_KEYWORD = "def|class|func|function|fn|const|let|var|type|struct|enum|trait|interface"
+_TOP_LEVEL = rf"(?m)^(?:(?:export|default|pub|async) )*(?:{_KEYWORD}) (\w+)|^(\w+) *[:=]"
 _IMPORT = r"(?m)^(?:from|import|export [{*]|pub use|module\.exports|exports\.|.*\brequire\().*|^\s+\"?[\w./-]+\"?,?$"
 
 
@@ -116,4 +122,17 @@ def _lost(file: FileChange, pattern: str, part: str = "") -> set[str]:
 
 def _lost_options(file: FileChange) -> set[str]:
     """The flags and subcommands that the file no longer defines."""
-    return set()
+    old = file.old
+    if old is None or not any(word in old.utf8 for word in _COMMAND_LINES):
+        return set()
+    if not re.search(_DEFINES_OPTION, "\n".join(line[:500] for _, line in file.removed_lines())):
+        return set()
+    from reviewgate.languages.commandline import interface_of
+
+    # A flag that moved to another subcommand is lost to the first.
+    def defined(version: File | None) -> set[tuple[str, tuple[str, ...]]]:
+        interface = interface_of(version) if version else None
+        flags = {(flag.name, flag.owners) for flag in interface.flags} if interface else set()
+        return flags | {(name, ()) for name in (interface.commands if interface else ())}
+
+    return {name for name, _ in defined(old) - defined(file.new)}

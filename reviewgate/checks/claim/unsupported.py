@@ -43,6 +43,44 @@ def unknown_command(review: Review) -> list[Hit]:
     return hits_by_kind(review).get("unknown-command", [])
 
 
+@rule("claim/unknown-option", Severity.ERROR)
+def unknown_option(review: Review) -> list[Hit]:
+    """A document gives one of the project's own programs a subcommand or flag that it does not define.
+
+    Definitions are read from argparse, click, typer, commander, yargs, cobra, Go's `flag` and clap. A program
+    that computes its options, or passes unknown ones on, is not judged.
+    """
+    return hits_by_kind(review).get("unknown-option", [])
+
+
+@rule("claim/unknown-name", Severity.ERROR)
+def unknown_name(review: Review) -> list[Hit]:
+    """A code sample imports or uses a module or name that the project's package does not offer.
+
+    The sample fails for whoever copies it. Use the name that exists, or export it.
+    """
+    return hits_by_kind(review).get("unknown-name", [])
+
+
+@rule("claim/unread-variable", Severity.ERROR)
+def unread_variable(review: Review) -> list[Hit]:
+    """A documented environment variable is named in no code or configuration.
+
+    Setting it does nothing. Variables of other tools, and names that the code puts together from a prefix, are
+    left alone. Without `publish` this is a warning.
+    """
+    return hits_by_kind(review).get("unread-variable", [])
+
+
+@rule("claim/contradicted", Severity.ERROR)
+def contradicted(review: Review) -> list[Hit]:
+    """A manifest or the licence file contradicts the licence, version or minimum runtime that a document gives.
+
+    Decide which is right, and correct the other.
+    """
+    return hits_by_kind(review).get("contradicted", [])
+
+
 @rule("claim/no-trace", Severity.ERROR)
 def no_trace(review: Review) -> list[Hit]:
     """A README says that the project supports or ships something of which the repository has no trace.

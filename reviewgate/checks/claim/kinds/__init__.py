@@ -1,13 +1,9 @@
-"""One module a kind of claim. Each has a function that reads a page and yields claims, which judge themselves."""
+"""One module a kind of claim. Each has `claims(page)`, which yields claims that know how to judge themselves."""
 
-from reviewgate.checks.claim.kinds import artifacts, links, listings, paths, scripts, tasks, technologies
+from importlib import import_module
 
-READERS = (
-    links.claims,
-    paths.claims,
-    listings.claims,
-    tasks.claims,
-    scripts.claims,
-    artifacts.claims,
-    technologies.claims,
+_KINDS = (
+    *("links", "paths", "listings", "scripts", "tasks", "packages", "options", "flags"),
+    *("samples", "variables", "facts", "licences", "artifacts", "technologies"),
 )
+READERS = [import_module(f"{__name__}.{kind}").claims for kind in _KINDS]

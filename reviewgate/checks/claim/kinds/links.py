@@ -16,7 +16,9 @@ from reviewgate.languages.docs.model import Document
 from reviewgate.model.paths import folder_of, is_prose, join, name_of, stem_of, suffix_of
 
 _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
-_TEMPLATED = re.compile(r"(?i)[{}<>$*|…]|\.\.\.|^[@~%]|^(url|link|path|todo|tbd)$|path/to|^[\w.]+@|^(your|link)[-_]")
+_TEMPLATED = re.compile(
+    r"(?i)[{}<>$*|…`]|^(crate|self|super)(#|$)|\.\.\.|^[@~%]|^(url|link|path|todo|tbd)$|path/to|^[\w.]+@|^(your|link)[-_]"
+)
 _PROMISED = re.compile(r"(?i)^\[ \]|\b(coming soon|to be written|not yet written|planned\)|todo\b)")
 _FORGE_PAGES = re.compile(r"(\.\./)+(-/)?(issues|pulls?|wiki|releases|actions|discussions|tags|security|blob|tree)\b")
 _GITHUB_FILE = re.compile(
@@ -37,7 +39,7 @@ def claims(page: Page) -> Iterator[Claim]:
             continue
         if own := _WORKFLOW_BADGE.match(target) or _GITHUB_FILE.match(target):
             path = f".github/workflows/{own[3]}" if own.re is _WORKFLOW_BADGE else own[3]
-            yield Claim("dead-link", link.line, own[0], partial(_judge_url, own[1] or own[2], path))
+            yield Claim("dead-link", link.line, own[0], partial(_judge_url, page, own[1] or own[2], path))
         elif not _EXTERNAL.match(target) and not _FORGE_PAGES.match(target):
             address, _, fragment = target.partition("#")
             if address := address.partition("?")[0]:
@@ -57,10 +59,12 @@ def _repositories(project: Project) -> set[str]:
     }
 
 
-def _judge_url(repository: str, path: str, project: Project) -> Ruling:
+def _judge_url(page: Page, repository: str, path: str, project: Project) -> Ruling:
     known = _repositories(project)
     if repository.lower() not in known and (known or squash(name_of(repository)) not in project.names):
         return not_checkable("it is in another repository")
+    if not known and any(manifest.name and manifest.folder in page.folders[:-1] for manifest in project.manifests):
+        return not_checkable("the package may be a copy from another repository")
     found = project.locate("", path)
     return unsupported(f"this address is of {path}, which does not exist") if found is None else supported(found)
 

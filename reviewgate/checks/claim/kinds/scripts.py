@@ -8,6 +8,7 @@ from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, not_checkabl
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._project import Project, squash
 from reviewgate.checks.claim._sessions import Invocation, working_folders
+from reviewgate.checks.claim._suspects import is_readme
 from reviewgate.checks.claim.kinds.paths import absent, file_names, is_file_name, is_literal
 from reviewgate.model.paths import name_of, stem_of, suffix_of
 from reviewgate.model.resources import rule_data
@@ -74,9 +75,8 @@ def _is_readers_script(page: Page, call: Invocation, path: str, project: Project
     languages = {".py": ("py", "python"), ".js": ("js", "javascript"), ".ts": ("ts", "typescript")}.get(
         suffix_of(path), ()
     )
-    return any(
-        block.language in languages and 0 < call.line - block.line < len(block.lines) + 12 for block in page.code_blocks
-    )
+    gaps = [call.line - block.line - len(block.lines) for block in page.code_blocks if block.language in languages]
+    return any(0 <= gap < 12 or (gap > 0 and not is_readme(page.path)) for gap in gaps)
 
 
 def _judge_default(page: Page, call: Invocation, names: list[str], project: Project) -> Ruling:

@@ -99,6 +99,7 @@ def _judge(page: Page, call: Invocation, runner: Runner, name: str, project: Pro
         ruling = unsupported(f"{files[0]} has no {runner.noun} '{name}'", Place(files[0]), proven=proven, tip=tip)
     else:
         ruling = unsupported(f"there is no {runner.files[-1]} to define the {runner.noun} '{name}'")
+        certain = certain and (not call.inline or name in rule_data("claims/commands.toml")["usual_scripts"])
     shown = any(
         re.search(rf"(?m)^\s*\"?{re.escape(name)}\"?:", block.text)
         for block in page.code_blocks

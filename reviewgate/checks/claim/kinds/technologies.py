@@ -10,7 +10,7 @@ from reviewgate.checks.claim._project import Project, is_product, squash
 from reviewgate.checks.claim._suspects import is_document
 from reviewgate.checks.claim._wording import Sentence, phrases, prose, says
 from reviewgate.checks.claim.kinds.artifacts import is_feature_item, pitch
-from reviewgate.model.paths import is_lock_file, is_vendored
+from reviewgate.model.paths import is_vendored
 from reviewgate.model.resources import rule_data
 
 _NAME = r"(?:[A-Z]|[a-z]{1,2}[A-Z])[\w+#]*(?:[.-]\w+)*"
@@ -25,7 +25,7 @@ _PROMISE = re.compile(r"(?i)\b(todo|fixme|someday|planned|later|not (yet|impleme
 @cache
 def _vocabulary() -> dict[str, tuple[str, ...]]:
     """The traces of each technology, under each of its squashed names."""
-    found = {}
+    found: dict[str, tuple[str, ...]] = {}
     for names, traces in rule_data("claims/technologies.toml")["traces"].items():
         spellings = names.split("|")
         found |= dict.fromkeys(map(squash, spellings), (*(name.lower() for name in spellings), *traces))
@@ -58,9 +58,8 @@ def _trimmed(item: str) -> str:
 
 def _is_offered(sentence: Sentence, series: re.Match[str], name: str, is_known: bool) -> bool:
     """Whether the sentence offers `name` as a capability. A name outside the vocabulary needs a plainer statement."""
-    start = (
-        max(sentence.text.find(name, series.start()), series.start()) if series[0].find(name) < 12 else series.start()
-    )
+    first = series[0].partition(" ")[0]
+    start = series.start() + (len(first) + 1 if says("verb", first) else 0)  # "Supports" is capitalised like a name
     before, after = prose(sentence.text[:start]), sentence.text[series.end() :]
     if (
         says("advice", before)
@@ -98,13 +97,11 @@ def _judge(name: str, words: tuple[str, ...], project: Project) -> Ruling:
     remarked = False
     for word in sorted(set(words)):
         pattern = re.compile(rf"(?:(?<![A-Za-z])|(?=[A-Z])){re.escape(word)}" + "(?![a-z])" * (len(word) < 5))
-        for path in project.holders(word):
-            file = project.tree.file(path)
-            for number, line in enumerate(file.lines if file and not is_vendored(path) else (), 1):
-                if word in line and pattern.search(line) and not _PROMISE.search(line):
-                    if is_product(path) and not _REMARK.match(line):
-                        return supported(path, number)
-                    remarked = remarked or is_lock_file(path) or "description" not in line
+        for place, line in project.lines_with(word):
+            if pattern.search(line) and not _PROMISE.search(line) and not is_vendored(place.path):
+                if is_product(place.path) and not _REMARK.match(line):
+                    return supported(*place[:2])
+                remarked = remarked or not re.search("description|keywords", line)
     key = squash(name)
     if named := next((path for path in project.tree.paths() if key in path.lower() and not is_document(path)), None):
         return supported(named)

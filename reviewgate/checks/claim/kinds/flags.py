@@ -1,0 +1,81 @@
+"""Flags that stand alone: in prose, in a table of options, or in a copy of `--help`."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from reviewgate.checks.claim._claim import Claim, Ruling, Support, in_doubt, no_claim
+from reviewgate.checks.claim._page import Page
+from reviewgate.checks.claim._programs import Program, flags_of, interfaces, is_sample, programs
+from reviewgate.checks.claim._project import Project
+from reviewgate.checks.claim._wording import Span, prose
+from reviewgate.checks.claim.kinds.options import judge_flag, program_of
+from reviewgate.model.resources import rule_data
+
+_ALONE = re.compile(r"\s*(?:-\w(?: [A-Z<]\S*)?[,/| ]+)?(--[a-z][a-z0-9-]*[a-z0-9])(?:$|[ =,\[])")
+_HELP = re.compile(r"(?im)^\s*(usage|options|flags|optional arguments):")
+
+
+def claims(page: Page) -> Iterator[Claim]:
+    lists: dict[int, list[tuple[int, str]]] = {}
+    for span in page.spans:
+        if (match := _ALONE.match(span.code)) and span.asserted:
+            if span.opens_item or (span.sentence.passage.group and re.fullmatch(r"`-\w`\W+", span.before)):
+                lists.setdefault(span.sentence.passage.group, []).append((span.line, match[1]))
+            else:
+                yield Claim(
+                    "unknown-option", span.line, match[1], partial(_judge_prose, page, span, match[1]), (match[1],)
+                )
+    for block in page.code_blocks:
+        if _HELP.search(block.text):
+            matches = ((line, _ALONE.match(text)) for line, text in enumerate(block.lines, block.line))
+            # A deeply indented flag starts a line of some other flag's description.
+            lists[block.line] = [(line, match[1]) for line, match in matches if match and match.start(1) < 12]
+    for items in lists.values():
+        listed = tuple(flag for _, flag in items)
+        for line, flag in items:
+            yield Claim("unknown-option", line, flag, partial(_judge_listed, page, listed, flag), (flag,))
+
+
+def _programs_of(page: Page, project: Project) -> list[Program]:
+    shown = filter(None, (program_of(page, call, project) for call in page.invocations))
+    found = dict.fromkeys((*shown, *programs(project).values()))
+    return [program for program in found if not is_sample(program.entry) and interfaces(project, program)]
+
+
+def _judge(candidates: list[Program], flag: str, project: Project) -> Ruling:
+    rulings = [judge_flag(flag, program, [], project) for program in candidates]
+    best = min(rulings, key=lambda ruling: (ruling.absent, ruling.support is Support.UNSUPPORTED), default=no_claim())
+    best = best._replace(proven=False)
+    is_spelled = best.absent and project.mention(flag, re.escape(flag) + r"(?![\w-])", among=bool)
+    return in_doubt(best) if is_spelled else best
+
+
+def _judge_listed(page: Page, listed: tuple[str, ...], flag: str, project: Project) -> Ruling:
+    """A list is of the project's own flags if most of them are."""
+    candidates = _programs_of(page, project)
+    known = {name for program in candidates for name in flags_of(project, program)}
+    ruling = _judge(candidates, flag, project)
+    return (
+        ruling
+        if 2 * len(known.intersection(listed) - {"--help"}) >= len(set(listed) - {"--help"})
+        else no_claim(ruling)
+    )
+
+
+def _judge_prose(page: Page, span: Span, flag: str, project: Project) -> Ruling:
+    """A flag in a sentence is the project's own if the talk is of its program, and of no other."""
+    ruling = _judge(_programs_of(page, project), flag, project)
+    if not ruling.absent:
+        return ruling
+    passage = span.sentence.passage
+    tools = {*rule_data("claims/commands.toml")["well_known"]} - {"go", "make", "just", "find", "sort", "python"}
+    tools |= {dependency.name.lower() for manifest in project.manifests for dependency in manifest.dependencies}
+    earlier = [call for call in page.invocations if call.line <= span.line and not call.inline]
+    words = set(re.findall(r"[\w-]+", f"{passage.text} {' '.join(passage.headings[1:])}".lower()))
+    follows_other = (
+        bool(earlier) and program_of(page, earlier[-1], project) is None and span.line - earlier[-1].line < 8
+    )
+    is_foreign = follows_other or not tools.isdisjoint(words) or re.search(r"\w's (own )?$", prose(span.before))
+    doubtful = span.sentence.says("example") or page.shows(flag) or not page.is_about_checkout(project)
+    return no_claim(ruling) if is_foreign or doubtful else ruling

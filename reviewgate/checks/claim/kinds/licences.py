@@ -1,0 +1,84 @@
+"""The licence that a README names."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from reviewgate.checks.claim._claim import Claim, Ruling, not_checkable, supported, unsupported
+from reviewgate.checks.claim._page import Page
+from reviewgate.checks.claim._project import Project
+from reviewgate.checks.claim._suspects import is_readme
+from reviewgate.checks.claim._wording import Sentence, says
+from reviewgate.checks.claim.kinds.facts import badges, nearest_manifests, place_of
+from reviewgate.model.findings import Place
+from reviewgate.model.paths import name_of
+from reviewgate.model.resources import rule_data
+
+_FILE = re.compile(r"(?i)(un)?licen[cs]e|copying")
+_HEAD = 1500  # a licence names others further down, as the GPL does the LGPL
+
+
+def _named(text: str, key: str = "name") -> dict[str, int]:
+    """The licences that `text` names, or for the key `text` quotes, each with its offset."""
+    licences = rule_data("claims/licences.toml")
+    return {name: match.start() for name, licence in licences.items() if (match := re.search(licence[key], text))}
+
+
+def claims(page: Page) -> Iterator[Claim]:
+    if not is_readme(page.path):
+        return
+    for sentence in page.sentences:
+        for name, offset in _named(sentence.text).items() if _is_about_licence(sentence) else ():
+            if sentence.asserts(offset):
+                yield Claim("contradicted", sentence.line_at(offset), f"{name} licence", partial(_judge, page, name))
+    for line, label, text in badges(page):
+        for name in _named(text) if label in ("license", "licence") else ():
+            yield Claim("contradicted", line, f"{name} licence", partial(_judge, page, name))
+
+
+def _is_about_licence(sentence: Sentence) -> bool:
+    """Whether it gives the licence of the project itself, not of something that it uses."""
+    headings = sentence.passage.headings
+    in_section = bool(headings) and re.fullmatch(r"(?i)\W*licen[cs](e|ing)( .{0,15})?\W*", headings[-1]) is not None
+    if not in_section and "licen" not in sentence.text.lower():
+        return False
+    if sentence.says("of_a_part") or any(says("foreign_section", title) for title in headings[1:-1]):
+        return False
+    if in_section:
+        return (sentence.offset == 0 and not sentence.passage.group) or sentence.says("own_licence")
+    return sentence.says("own_licence") and not any(says("foreign_section", title) for title in headings[1:])
+
+
+def _stated(page: Page, project: Project) -> list[tuple[Place, dict[str, int]]]:
+    """What the package's licence files and manifests say."""
+    found = []
+    for folder in page.folders:
+        paths = [*project.tree.children(folder), *project.tree.children(f"{folder}/LICENSES".lstrip("/"))]
+        for path in paths:
+            if _FILE.match(name_of(path)) or "LICENSES/" in path:
+                text = " ".join(project.tree.text(path).split())
+                found.append((Place(path), _named(text, "text") or _named(f"{name_of(path)} {text[:_HEAD]}")))
+        if found:
+            break
+    for manifest in nearest_manifests(page, project):
+        if named := _named(manifest.license[:_HEAD]):
+            found.append((place_of(manifest, manifest.license, project), named))
+    return found
+
+
+def _judge(page: Page, name: str, project: Project) -> Ruling:
+    stated = _stated(page, project)
+    agreeing = [place for place, names in stated if name in names]
+    contrary = [(place, names) for place, names in stated if names and name not in names]
+    files = [place for place, names in stated if names and place.line is None]
+    # A manifest that agrees does not outweigh the licence's own text.
+    if agreeing and (not files or any(place in files for place in agreeing) or len(stated[-1][1]) > 1):
+        return supported(*agreeing[0][:2])
+    if contrary:
+        place, names = contrary[0]
+        is_whole = page.folder in ("", *(manifest.folder for manifest in project.manifests))
+        reason = f"the text names the {name} licence, but {place.path} says {' or '.join(names)}"
+        return unsupported(reason, place, proven=not page.folder) if is_whole else not_checkable("it may be of a part")
+    if stated or page.folder or not project.tree.children(""):
+        return not_checkable("the licence file is of no known kind")
+    return not_checkable("there is no licence file, and no manifest names a licence")

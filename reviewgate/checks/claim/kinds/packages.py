@@ -1,0 +1,163 @@
+"""What a package installs: commands, modules to run, extras and Cargo features."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+
+from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, no_claim, suggestion, supported, unsupported
+from reviewgate.checks.claim._page import Page
+from reviewgate.checks.claim._programs import is_sample, programs, python_module
+from reviewgate.checks.claim._project import Project, is_product, squash
+from reviewgate.checks.claim._sessions import Invocation, working_folders
+from reviewgate.checks.claim._wording import says
+from reviewgate.languages.manifests import Manifest, line_naming
+from reviewgate.model.findings import Place
+from reviewgate.model.paths import name_of, stem_of
+from reviewgate.model.resources import rule_data
+
+_WITH_EXTRAS = re.compile(r"([\w.-]+)\[([\w, .-]+)\](?:[=<>~@ ].*)?")
+_PROGRAM = re.compile(r"[a-z][\w-]+")
+_INSTALLERS = re.compile(r"(python[\d.]*|py|pip[3x]?|uv|poetry|pdm)")
+_EXTRA_FLAGS = {"uv": ("--extra",), "poetry": ("--extras", "-E"), "cargo": ("--features", "-F")}
+
+
+def claims(page: Page) -> Iterator[Claim]:
+    for call in page.invocations:
+        words = call.words or ("",)
+        if _INSTALLERS.fullmatch(words[0]) or words[0] == "cargo":
+            for package, extra in _extras(words):
+                if not says("placeholder", extra):
+                    judge = partial(_judge_extra, page, call, package, extra)
+                    yield Claim("unknown-command", call.line_of(extra), f"{package}[{extra}]", judge)
+            if words[1:2] == ("-m",) and len(words) > 2 and not says("placeholder", words[2]):
+                yield Claim(
+                    "unknown-command", call.line, f"python -m {words[2]}", partial(_judge_module, page, call, words[2])
+                )
+            for flag, name in pairwise(words):
+                if words[:2] == ("cargo", "run") and flag in ("--example", "--bin") and not says("placeholder", name):
+                    yield Claim(
+                        "unknown-command",
+                        call.line,
+                        f"cargo run {flag} {name}",
+                        partial(_judge_target, page, call, name),
+                    )
+        elif _PROGRAM.fullmatch(words[0]) and words[0] not in rule_data("claims/commands.toml")["well_known"]:
+            is_typed = len(words) > 1 and (words[1].startswith("-") or not call.inline) and len(words) < 8
+            is_plain = (
+                not (call.doubtful or call.writes)
+                and (is_typed or (len(words) == 1 and "-" in words[0]))
+                and words[-1][-1:] not in ":."
+            )
+            yield Claim("unknown-command", call.line, words[0], partial(_judge_program, page, words[0], is_plain))
+    for span in page.spans:
+        named = re.match(r" (command|executable|binary|cli|console script)\b(?![ -]line)", span.after, re.IGNORECASE)
+        if named and _PROGRAM.fullmatch(span.code) and span.asserted:
+            yield Claim("unknown-command", span.line, span.code, partial(_judge_program, page, span.code, True))
+
+
+def _extras(words: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    """Each package and extra that a command asks for. The package in the working folder is `.`."""
+    for index, word in enumerate(words):
+        if match := _WITH_EXTRAS.fullmatch(word):
+            yield from ((match[1], extra) for extra in match[2].replace(",", " ").split())
+        flag, _, value = word.partition("=")
+        if flag in _EXTRA_FLAGS.get(words[0], ()) and not {"-p", "--package", "--git"}.intersection(words):
+            package = words[2] if words[1] in ("add", "install") and not words[2].startswith("-") else "."
+            values = (value or "".join(words[index + 1 : index + 2])).replace(",", " ").split()
+            yield from ((package, extra) for extra in values if "/" not in extra)
+
+
+def _judge_extra(page: Page, call: Invocation, package: str, extra: str, project: Project) -> Ruling:
+    ecosystem, noun = ("cargo", "feature") if call.words[0] == "cargo" else ("python", "extra")
+    folders, certain = working_folders(page.folders, call, project)
+    own = [manifest for manifest in project.manifests if manifest.ecosystem == ecosystem and manifest.name]
+    if package != ".":
+        own = [manifest for manifest in own if squash(manifest.name) == squash(package)]
+    elif ecosystem == "python":
+        own = [manifest for manifest in own if manifest.folder in folders]
+    if not own or (package == "." and not folders):
+        return no_claim()
+    own = [manifest for manifest in project.manifests if any(_is_same_package(manifest, other) for other in own)]
+    for manifest in own:
+        implied = (
+            [dependency.name for dependency in manifest.dependencies] + ["default"] if ecosystem == "cargo" else []
+        )
+        if squash(extra) in map(squash, (*manifest.extras, *implied)):
+            file = project.tree.file(manifest.path)
+            return supported(manifest.path, line_naming(file, extra) if file else None)
+    tip = suggestion(extra, [name for manifest in own for name in manifest.extras])
+    ruling = unsupported(f"{own[0].path} declares no {noun} '{extra}'", Place(own[0].path), proven=True, tip=tip)
+    computed = any(
+        re.search(r"extras_require\s*=\s*[^\s{]|dynamic\b.*optional-dep", project.tree.text(manifest.path))
+        for manifest in own
+    )
+    is_readers = package == "." and (call.doubtful or not certain or not page.is_about_checkout(project))
+    return in_doubt(ruling) if computed or is_readers or not all(manifest.complete for manifest in own) else ruling
+
+
+def _is_same_package(manifest: Manifest, other: Manifest) -> bool:
+    return (manifest.folder, manifest.ecosystem) == (other.folder, other.ecosystem)
+
+
+def _judge_module(page: Page, call: Invocation, module: str, project: Project) -> Ruling:
+    folders = working_folders(page.folders, call, project)[0] or [""]
+    top = module.partition(".")[0]
+    missing = unsupported(f"there is no module {module} to run", proven=not call.doubtful)
+    for folder in folders:
+        if (key := python_module(project, folder, module)) and (
+            path := project.first([""], f"{key}.py", f"{key}/__main__.py")
+        ):
+            return supported(path)
+    package = python_module(project, folders[0], top)
+    if package is None or top in rule_data("claims/commands.toml")["well_known"]:
+        is_python = any(manifest.ecosystem == "python" for manifest in project.manifests)
+        is_own = is_python and squash(top) in project.names and not project.ending_in(top)
+        return missing._replace(proven=False) if is_own else no_claim(missing)
+    if key := python_module(project, folders[0], module):
+        missing = missing._replace(reason=f"{key} has no __main__.py, so python -m {module} fails")
+    elif project.ignores(f"{package}/{module.partition('.')[2].replace('.', '/')}.py") or page.creates(
+        module.rpartition(".")[2] + ".py"
+    ):
+        return in_doubt(missing)
+    return missing
+
+
+def _judge_target(page: Page, call: Invocation, name: str, project: Project) -> Ruling:
+    for path in project.tree.paths():
+        if path.endswith((f"/{name}.rs", f"/{name}/main.rs")) or (
+            name_of(path) == "Cargo.toml" and f'"{name}"' in project.tree.text(path)
+        ):
+            return supported(path)
+    ruling = unsupported(f"no example or binary is named '{name}'")
+    is_here = working_folders(page.folders, call, project)[0] and page.is_about_checkout(project)
+    return ruling if is_here and not call.doubtful else in_doubt(ruling)
+
+
+def _judge_program(page: Page, name: str, is_plain: bool, project: Project) -> Ruling:
+    """A program that is named after the package, and that the package does not install."""
+    known = programs(project)
+    if name in known:
+        return supported(*known[name].declared[:2])
+    ruling = unsupported(f"no package of the project installs a command named '{name}'", tip=suggestion(name, known))
+    owners = [
+        manifest
+        for manifest in project.manifests
+        if manifest.ecosystem in ("python", "npm") and manifest.name and not is_sample(manifest.path)
+        if squash(name_of(manifest.name)) in (squash(name), squash(name.rpartition("-")[0]))
+    ]
+    if not owners or not is_plain:
+        return no_claim(ruling)
+    installed = any(name in call.words[2:] for call in page.invocations if call.words[1:2] in (("install",), ("add",)))
+    is_other_package = installed and squash(name) not in project.names
+    is_script = any(stem_of(path) == name and project.tree.text(path).startswith("#!") for path in project.tree.paths())
+    computed = project.mention("console_scripts") or any(name in manifest.declared for manifest in project.manifests)
+    if (
+        is_other_package
+        or is_script
+        or computed
+        or not is_product(page.path)
+        or re.search(rf"alias {name}=", str(page.code_blocks))
+    ):
+        return in_doubt(ruling)
+    return ruling._replace(evidence=Place(owners[0].path))

@@ -1,0 +1,120 @@
+"""The names that code samples take from the project's own packages."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, no_claim, not_checkable, supported, unsupported
+from reviewgate.checks.claim._modules import Own, own_module
+from reviewgate.checks.claim._page import Page
+from reviewgate.checks.claim._project import Project
+from reviewgate.checks.claim._wording import prose, says
+from reviewgate.languages.docs.model import CodeBlock
+from reviewgate.languages.expressions import Expr, Op, Role
+from reviewgate.languages.facts import Definition, Facts, Import, Kind, facts_of, references_in
+from reviewgate.languages.resolver import offers
+from reviewgate.model.findings import Place
+from reviewgate.model.paths import suffix_of
+from reviewgate.model.tree import File
+
+_SUFFIXES = {
+    **dict.fromkeys(("python", "py", "python3", "pycon", "ipython"), ".py"),
+    **dict.fromkeys(("js", "javascript", "mjs", "cjs", "jsx", "tsx"), ".tsx"),
+    **dict.fromkeys(("ts", "typescript"), ".ts"),
+    "go": ".go",
+    "golang": ".go",
+    "rust": ".rs",
+    "rs": ".rs",
+}
+_IMPORTS = re.compile(r"\b(import|require|use)\b")
+_OUTDATED = re.compile(r"(?i)(#|//) *(before|old|bad|wrong|don't|deprecated|❌|v\d)|ImportError|ModuleNotFound")
+
+
+def claims(page: Page) -> Iterator[Claim]:
+    for block in page.code_blocks:
+        sample = _as_file(page, block)
+        facts = facts_of(sample) if sample else None
+        if sample is None or not isinstance(facts, Facts):
+            continue
+        imports = [imported for imported in facts.imports if not imported.guarded]
+        wanted = [
+            (item.line, item.module, item.name if item.name not in ("*", "default") else "", True) for item in imports
+        ]
+        for line, module, name, is_import in (*wanted, *_members(sample, imports, facts.definitions)):
+            if not says("placeholder", module.replace("::", ".")) or module.startswith("my"):
+                judge = partial(_judge, page, suffix_of(sample.path), module, name, is_import)
+                yield Claim("unknown-name", block.line + line - 1, f"{module} {name}".strip(), judge)
+
+
+def _as_file(page: Page, block: CodeBlock) -> File | None:
+    """The sample as a source file in the page's folder, if it imports anything and is meant to work."""
+    is_python = not block.language and re.match(r"(>>> )?(from [\w.]+ )?import \w", block.lines[0])
+    suffix = ".py" if is_python else _SUFFIXES.get(block.language)
+    lead = prose(block.lead.rpartition(". ")[2])
+    if not suffix or not _IMPORTS.search(block.text) or _OUTDATED.search(block.text) or "compile_fail" in block.title:
+        return None
+    if says("past", lead) or says("negated", lead) or re.fullmatch(r"(?i)\W*before\W*", lead):
+        return None
+    lines: tuple[str, ...] | list[str] = block.lines
+    if any(text.startswith(">>>") for text in lines):
+        lines = [text[4:] if text.startswith((">>> ", "... ")) else "" for text in lines]
+    return File.of(f"{page.folder}/sample{suffix}".lstrip("/"), "\n".join((*lines, "")).encode())
+
+
+def _members(
+    sample: File, imports: list[Import], definitions: tuple[Definition, ...]
+) -> Iterator[tuple[int, str, str, bool]]:
+    """Each `package.name`, `Class.name` and `Class().name` that the sample reads."""
+    bound = {imported.alias: imported.binds or imported.target for imported in imports if imported.alias}
+    counts = Counter(definition.name for definition in definitions)
+    variables = {item.name: item.value for item in definitions if item.kind is Kind.VARIABLE and counts[item.name] == 1}
+    bound = {name: value for name, value in bound.items() if name not in counts} | variables
+    found = references_in(sample, set(re.findall(r"(?:\.|::)(\w+)", sample.text))) if bound else []
+    references = found if isinstance(found, list) else []
+    assigned = {reference.expr.name for reference in references if reference.role is Role.WRITE}
+    for reference in references:
+        steps = _steps(reference.expr, bound) if reference.role is Role.USE and not reference.guarded else None
+        if steps and len(steps) > 1 and assigned.isdisjoint(steps):
+            yield reference.line, steps[0], ".".join(steps[1:]), False
+
+
+def _steps(expr: Expr, bound: dict[str, Expr]) -> list[str] | None:
+    """The module in which an expression starts, and the members that it passes through."""
+    if expr.op is Op.MODULE:
+        return [expr.name]
+    if expr.op is Op.NAME:
+        others = {name: value for name, value in bound.items() if name != expr.name}
+        return _steps(bound[expr.name], others) if expr.name in bound else None
+    is_instance = expr.op is Op.CALL and expr.of is not None and expr.of.name[:1].isupper()
+    inner = _steps(expr.of, bound) if expr.of and (expr.op is Op.MEMBER or is_instance) else None
+    return inner if inner is None or is_instance else [*inner, expr.name]
+
+
+def _judge(page: Page, suffix: str, module: str, name: str, is_import: bool, project: Project) -> Ruling:
+    own = own_module(project, page.folder, suffix, module)
+    if own is None:
+        return no_claim(unsupported(f"there is no module {module}"))
+    if not own.exists:
+        ruling = unsupported(f"there is no module {module}", proven=suffix == ".py") if is_import else no_claim()
+        return in_doubt(ruling) if page.creates(re.split(r"[./]", module)[-1] + suffix) else ruling
+    if not is_import and suffix not in (".py", ".go"):
+        return no_claim()  # an object in JavaScript gains members from plugins
+    ruling = _judge_name(own, module, name, project) if name else supported(own.entry or own.folder or ".")
+    return ruling._replace(proven=ruling.proven and is_import and suffix == ".py")
+
+
+def _judge_name(own: Own, module: str, name: str, project: Project) -> Ruling:
+    file = project.tree.file(own.entry)
+    answer = offers(project.tree, file, name) if file else None
+    last = name.rpartition(".")[2]
+    if answer and file:
+        return supported(own.entry, file.line_of(last))
+    if "." in name and (not file or offers(project.tree, file, name.rpartition(".")[0]) is not True):
+        return no_claim()  # the step before it is judged by itself
+    ruling = unsupported(f"{module} has no '{name}'", Place(own.entry) if file else None, proven=answer is False)
+    if answer is False and own.exact:
+        return ruling
+    # Where the exports cannot be followed, a name that the package's source never spells is still not among them.
+    is_spelled = project.mention(last, rf"\b{re.escape(last)}\b", lambda path: path.startswith(own.folder))
+    return not_checkable("the module's names are not all spelled out") if is_spelled or own.exact else ruling

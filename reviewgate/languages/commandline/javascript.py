@@ -1,0 +1,79 @@
+"""commander and cac; more loosely yargs and Node's `parseArgs`."""
+
+import re
+
+from tree_sitter import Node
+
+from reviewgate.languages.commandline.model import Interface
+from reviewgate.languages.commandline.syntax import Call, as_call, assigned_name, calls, dashed, kebab, literals, walk
+from reviewgate.languages.parsing import text_of
+
+_PASSES_ON = re.compile(r"allowUnknownOption|passThroughOptions|strict: false|commandDir")
+_HAS_DEFAULT = re.compile(r"isDefault|command:\*|commandDir|allowExcessArguments\(\)")
+_FLAG = re.compile(r"(?<![\w<\[-])--?[A-Za-z0-9][\w-]*")
+_OPTIONS = ("option", "requiredOption", "Option", "createOption", "helpOption")
+
+
+def read(root: Node, text: str, interface: Interface) -> None:
+    interface.open_flags |= bool(_PASSES_ON.search(text))
+    interface.open_commands |= bool(_HAS_DEFAULT.search(text))
+    variables: dict[str, tuple[str, ...]] = {}
+    for call in calls(root):
+        if call.name == "parseArgs" or ("yargs" in text and call.name in ("option", "options", "alias", "command")):
+            _loose_flags(call, interface)
+        owners = _owners(call, variables, interface)
+        if call.name in ("command", "Command", "createCommand"):
+            _command(call, owners, interface, is_yargs="yargs" in text)
+        elif call.name in _OPTIONS and "yargs" not in text:
+            interface.open_flags |= call.first is None
+            interface.add_flags(_FLAG.findall(call.first or ""), call.line, owners)
+        elif call.name == "version":
+            given = [flag for argument in call.arguments[1:2] for flag in _FLAG.findall(text_of(argument))]
+            interface.add_flags(given or ["--version", "-V", "-v"], call.line)
+        elif call.name in ("argument", "arguments", "addArgument"):
+            interface.takes_operands.update(owners or ("",) * ("program" in text_of(call.receiver)[:20]))
+        elif call.name == "addCommand":
+            interface.groups.update(("", *owners))
+        if name := assigned_name(call.node):
+            variables[name] = _command_names(call) if call.name == "command" else owners
+
+
+def _command_names(call: Call) -> tuple[str, ...]:
+    return tuple(name.split()[0] for name in literals(call.arguments[0]) if name.strip()) if call.arguments else ()
+
+
+def _owners(call: Call, variables: dict[str, tuple[str, ...]], interface: Interface) -> tuple[str, ...]:
+    """The subcommand on which a chain of calls is at `call`. Its aliases are recorded on the way."""
+    if call.name in ("alias", "aliases"):
+        interface.add_commands([name for argument in call.arguments for name in literals(argument)], call.line)
+    link, aliases = call, list[str]()
+    while inner := as_call(link.receiver):
+        if inner.name == "command" and len(inner.arguments) == 1:
+            return (*_command_names(inner), *aliases)
+        aliases += literals(inner.arguments[0]) if inner.name in ("alias", "aliases") and inner.arguments else []
+        link = inner
+    return variables.get(text_of(link.receiver), ())
+
+
+def _command(call: Call, parents: tuple[str, ...], interface: Interface, is_yargs: bool) -> None:
+    names = _command_names(call)
+    interface.add_commands((*names, "help"), call.line)
+    if call.name != "command":
+        return
+    interface.groups.update(("",) if is_yargs else ("", *parents))
+    interface.open_commands |= not names or call.arguments[0].type == "object"
+    if any(name in ("*", "$0") or name[0] in "[<" for name in names):
+        interface.takes_operands.add("")
+    elif re.search(r"[\[<]", call.first or ""):
+        interface.takes_operands.update(names)
+
+
+def _loose_flags(call: Call, interface: Interface) -> None:
+    """Any key or word in the call's arguments may be a flag's name."""
+    keys = [text_of(key) for argument in call.arguments for key in walk(argument, "property_identifier")]
+    words = [word for argument in call.arguments for word in literals(argument) if re.fullmatch(r"[\w-]+", word)]
+    names = {spelling for name in (*keys, *words) for spelling in (name, kebab(name), f"no-{kebab(name)}")}
+    interface.add_flags(sorted(map(dashed, names | {"version"})) if names else [], call.line)
+    interface.open_flags |= any(argument.type == "identifier" for argument in call.arguments) or any(
+        any(walk(argument, "shorthand_property_identifier", "spread_element")) for argument in call.arguments
+    )

@@ -1,0 +1,35 @@
+"""One file's part of a command line."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from reviewgate.model.findings import Place
+
+
+class Flag(NamedTuple):
+    name: str  # with its dashes
+    place: Place
+    owners: tuple[str, ...]  # the names of the one subcommand that takes it; empty if any may
+
+
+class Interface:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.flags: list[Flag] = []
+        self.commands: dict[str, Place] = {}  # at any depth, and with their aliases
+        self.groups: set[str] = set()  # the commands that have subcommands; "" is the program itself
+        self.takes_operands: set[str] = set()  # the commands after which a word need be no subcommand
+        self.open_flags = False  # some are computed, or unknown ones are passed on
+        self.open_commands = False
+        self.abbreviates = False  # a long flag may be cut short
+
+    def add_flags(self, names: Iterable[str], line: int, owners: tuple[str, ...] = ()) -> None:
+        self.flags += [Flag(name, Place(self.path, line), owners) for name in names]
+
+    def add_commands(self, names: Iterable[str], line: int) -> None:
+        for name in names:
+            self.commands.setdefault(name, Place(self.path, line))
+
+    @property
+    def words(self) -> set[str]:
+        return {flag.name for flag in self.flags} | self.commands.keys()

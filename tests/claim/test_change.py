@@ -1,0 +1,112 @@
+"""What a change answers for: the claims it writes, and those whose support it takes away."""
+
+import subprocess
+import sys
+
+import pytest
+
+BEFORE = {
+    "README.md": """
+        # mill
+
+        Read the [guide](docs/guide.md#grinding). It supports Redis, and ships with a Dockerfile.
+        The rates are in `rates.csv`. Requires Python 3.9+. Set `MILL_SPEED` to go faster.
+
+        [Long dead](docs/never.md)
+
+        ## License
+
+        MIT
+        """,
+    "docs/guide.md": "# Guide\n\n## Grinding\n",
+    "docs/usage.md": """
+        ```sh
+        make lint
+        npm run bundle
+        pip install mill[fast]
+        grind --fine
+        ```
+
+        ```python
+        from mill import Stone
+        ```
+
+        See [the top](guide.md#grinding).
+        """,
+    "CHANGELOG.md": "Added `make lint`, `rates.csv` and [a guide](docs/guide.md).\n",
+    "pyproject.toml": """
+        [project]
+        name = "mill"
+        requires-python = ">=3.9"
+        license = "MIT"
+        [project.optional-dependencies]
+        fast = []
+        [project.scripts]
+        grind = "mill.cli:main"
+        """,
+    "package.json": '{\n"scripts": {\n"bundle": "x"\n}\n}\n',
+    "Makefile": "lint:\n\ttrue\n",
+    "Dockerfile": "FROM scratch\n",
+    "rates.csv": "a,b\n",
+    "mill/__init__.py": "from mill.stone import Stone\n",
+    "mill/stone.py": 'import os\nimport redis\nclass Stone:\n    def turn(self): return os.environ["MILL_SPEED"]\n',
+    "mill/cli.py": 'import argparse\ndef main():\n    argparse.ArgumentParser().add_argument("--fine")\n',
+}
+
+
+def edited(path, old, new):
+    assert old in BEFORE[path]
+    return {path: BEFORE[path].replace(old, new)}
+
+
+@pytest.mark.parametrize(
+    ("after", "expected"),
+    [
+        ({"docs/guide.md": None}, [("README.md", 3), ("docs/usage.md", 12)]),
+        (edited("docs/guide.md", "Grinding", "Milling"), [("README.md", 3), ("docs/usage.md", 12)]),
+        ({"Dockerfile": None}, [("README.md", 3)]),
+        ({"rates.csv": None, "prices.csv": "a,b\n"}, [("README.md", 4)]),
+        (edited("mill/stone.py", "import redis\n", ""), [("README.md", 3)]),
+        (edited("mill/stone.py", "MILL_SPEED", "MILL_RATE"), [("README.md", 4)]),
+        (edited("pyproject.toml", "3.9", "3.11"), [("README.md", 4)]),
+        (edited("pyproject.toml", "MIT", "Apache-2.0"), [("README.md", 10)]),
+        (edited("Makefile", "lint", "check"), [("docs/usage.md", 2)]),
+        (edited("package.json", "bundle", "pack"), [("docs/usage.md", 3)]),
+        (edited("pyproject.toml", "fast", "quick"), [("docs/usage.md", 4)]),
+        (edited("pyproject.toml", "grind", "crush"), [("docs/usage.md", 5)]),
+        (edited("mill/cli.py", "--fine", "--smooth"), [("docs/usage.md", 5)]),
+        (edited("mill/__init__.py", "import Stone", "import os"), [("docs/usage.md", 9)]),
+        (edited("mill/stone.py", "return", "yield"), []),
+        (edited("README.md", "Long dead", "Still dead"), []),
+        ({"Makefile": "include a.mk\n", "a.mk": "lint:\n\ttrue\n"}, []),
+        ({"rates.csv": None, "data/rates.csv": "a,b\n"}, []),
+        ({"Dockerfile": None} | edited("README.md", ", and ships with a Dockerfile", ""), []),
+        (edited("README.md", "[Long dead](docs/never.md)", "") | {"MORE.md": "[Long dead](docs/never.md)\n"}, []),
+    ],
+)
+def test_documents_made_false(gate, after, expected):
+    assert gate(BEFORE, after, only=["claim"]).places("claim") == expected
+
+
+def test_the_finding_shows_what_supported_the_claim(gate):
+    (finding,) = gate(BEFORE, edited("Makefile", "lint", "check"), only=["claim"]).findings
+    assert [(other.place.path, other.source, other.before) for other in finding.related] == [
+        ("Makefile", "lint:", True)
+    ]
+
+
+def test_a_moved_document_answers_for_its_relative_links(gate):
+    verdict = gate(BEFORE, {"docs/usage.md": None, "usage.md": BEFORE["docs/usage.md"]}, only=["claim"])
+    assert verdict.places("claim") == [("usage.md", 12)]
+
+
+def test_a_claim_that_leaves_the_roadmap_is_new(gate):
+    before = {"README.md": "# a\n\n## Roadmap\n\n- Kafka support\n", "a.py": ""}
+    after = {"README.md": "# a\n\n## Features\n\n- Kafka support\n"}
+    assert gate(before, after, only=["claim"]).places("claim") == [("README.md", 5)]
+
+
+def test_an_edit_to_a_function_body_parses_no_document(repo):
+    repo.commit(BEFORE).write(edited("mill/stone.py", "return", "yield"))
+    script = "import sys, reviewgate; reviewgate.check(only=['claim']); print('markdown_it' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True) == "False\n"
