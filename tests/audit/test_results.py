@@ -153,6 +153,15 @@ def test_without_dask_the_extra_is_named(study, monkeypatch):
     assert "reviewgate[cluster]" in done.err
 
 
+@pytest.mark.parametrize("address", ["pigeon://127.0.0.1:8786", "tcp://127.0.0.1:port"])
+def test_a_malformed_scheduler_address(study, address):
+    pytest.importorskip("distributed")
+    study.add("run")
+    done = study.audit("--scheduler", address)
+    assert done.code == 2
+    assert f"cannot reach the Dask scheduler at {address}" in done.err
+
+
 def test_a_moved_eval_keeps_its_results(logged, tmp_path_factory):
     logged.add_logged("a")
     logged.audit()
