@@ -65,7 +65,9 @@ class Cargo(Ecosystem):
             return True
         # A module of this name may be declared or imported anywhere, and reach this file through a glob.
         paths = (
-            self.tree.grep([use.name], (".rs",)) if "::*" in file.text or crates.is_2015(self.tree, file.path) else []
+            self.tree.grep([use.name], (".rs",))
+            if re.search(r"[:{,]\s*\*", file.text) or crates.is_2015(self.tree, file.path)
+            else []
         )
         return any(binds(self.tree.text(path), use.name) for path in (file.path, *paths))
 

@@ -10,7 +10,9 @@ from reviewgate.model.findings import Severity
 from reviewgate.model.paths import ancestors, name_of
 from reviewgate.model.tree import File, Tree
 
-_SIDE_FOLDERS = r"(?:^|/)\.?(?:docs?|examples?|samples?|demos?|scripts?|tools?|bench\w*|notebooks?|github|ci)/"
+_SIDE_FOLDERS = (
+    r"(?:^|/)\.?(?:docs?|examples?|samples?|demos?|scripts?|tools?|bench\w*|notebooks?|playground|github|ci)/"
+)
 
 
 class Ecosystem(ABC):

@@ -81,10 +81,13 @@ class Python(Ecosystem):
         is_brought = any(use.name in _known("brings").get(name, "").split() for name in declared)
         if is_brought or is_side_code(file.path) or not all(manifest.complete for manifest in manifests):
             return Severity.WARNING if was_declared and not is_brought else Severity.NOTE
+        is_known = use.name in _known("published").split() or use.name in _known("installed_by")
+        is_sample = is_test(file.path) and "test" not in name_of(file.path)
+        if not was_declared and (is_sample or (use.lazy and not is_known)):
+            return Severity.NOTE
         locked = re.findall(r'(?m)^(?:name = |        )"([\w.-]+)"', self.lock_text(file.path))
         if any(self.supplies(name, use) for name in locked) or use.lazy or is_test(file.path):
             return Severity.WARNING
-        is_known = use.name in _known("published").split() or use.name in _known("installed_by")
         return Severity.ERROR if was_declared or is_known else Severity.WARNING
 
     def is_only_for_development(self, file: File, use: PackageUse, manifests: list[Manifest]) -> bool:
