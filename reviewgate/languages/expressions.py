@@ -74,7 +74,7 @@ class Arguments(NamedTuple):
     lenient: bool = False  # the language accepts any number of arguments
     literal: bool = False  # a struct or object literal of the type, not a call
     cases: bool = False  # with `literal`: an exhaustive match on the enum, whose `keywords` are the members handled
-    literals: tuple[str, ...] = ()  # for each positional argument: "text", "number" or "boolean" if it is a literal
+    sorts: tuple[str, ...] = ()  # for each positional argument, its sort where that is plain: see `Parameter.takes`
     results: int | None = None  # how many results the site takes, where a function can give several
     sole_call: str = ""  # with `spread`: the only argument is this call, which may give several results
 

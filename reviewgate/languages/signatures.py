@@ -20,7 +20,7 @@ class Parameter(NamedTuple):
     passing: Passing = Passing.POSITION
     required: bool = True
     type: Expr = UNKNOWN
-    takes: str = ""  # "text", "number" or "boolean", where no other kind of literal compiles
+    takes: str = ""  # "string", "number", "boolean" or "object", where an argument of another sort cannot compile
 
 
 class Signature(NamedTuple):
@@ -51,9 +51,11 @@ class Signature(NamedTuple):
         return self._misbinding(arguments) or self._mistyping(arguments)
 
     def _mistyping(self, arguments: Arguments) -> str | None:
-        for parameter, literal in zip(self.positional, arguments.literals, strict=False):
-            if literal and parameter.takes and literal != parameter.takes:
-                return f"passes a {literal} literal as '{parameter.name}', which takes a {parameter.takes} value"
+        for parameter, sort in zip(self.positional, arguments.sorts, strict=False):
+            if sort and parameter.takes and sort != parameter.takes:
+                return (
+                    f"passes {'an' if sort == 'object' else 'a'} {sort} as '{parameter.name}', which has another type"
+                )
         if self.results is not None and arguments.results not in (None, self.results):
             return f"takes {plural(arguments.results or 0, 'result')} where it gives {self.results}"
         return None

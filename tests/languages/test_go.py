@@ -113,6 +113,7 @@ CASES = {
     "result added": ([(STORE, "*Disk { return nil", "(*Disk, error) { return nil, nil")], "open"),
     "result added and ignored": ([(STORE, "func tidy() {}", "func tidy() error { return nil }")], ""),
     "parameter of another type": ([(STORE, "path string", "path int")], "open"),
+    "parameter widened": ([(STORE, "path string", "path any")], ""),
     "variadic parameter added": ([(STORE, "path string", "path string, options ...int")], ""),
     "only argument is a call": ([(STORE, "Twice(n int)", "Twice(n, m int)")], "twice"),
     "several results fill several parameters": ([(STORE, "Sum(a, b int)", "Sum(a, b int, more ...int)")], ""),

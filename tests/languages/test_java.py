@@ -79,6 +79,8 @@ CASES = {
     "constructor overloaded": ([(ROOM, "public int beds;", "public int beds; Room() {}")], ""),
     "overload of another type removed": ([(ROOM, "public void clean(String by) {}", "")], "inherited"),
     "overload gains a parameter": ([(ROOM, "int minutes", "int minutes, int staff")], "lambda"),
+    "parameter of another type": ([(ROOM, "find(int number)", "find(Kind kind)")], "chain"),
+    "parameter widened": ([(ROOM, "find(int number)", "find(Object key)")], ""),
     "varargs added": ([(ROOM, "int minutes", "int minutes, int... staff")], ""),
     "static method renamed": ([(ROOM, "find", "lookUp")], "chain reference"),
     "getter removed while its field stays": ([(ROOM, "int beds()", "int getBeds()")], "chain"),

@@ -93,6 +93,7 @@ PROJECT = {
 }
 CASES = {
     "function gains a parameter, and a closure has its name": ([(SHAPES, "by: u32", "by: u32, c: u8")], "assert rect"),
+    "parameter becomes optional": ([(SHAPES, "by: u32", "by: Option<u32>")], "assert"),
     "function renamed": ([(SHAPES, "fn scale", "fn zoom")], "assert rect"),
     "old name kept by use": ([(SHAPES, "pub fn scale", "pub use self::zoom as scale;\npub fn zoom")], ""),
     "constant removed": ([(LIB, "DPI", "DOTS")], "dpi"),

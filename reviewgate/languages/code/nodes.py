@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from reviewgate.languages.expressions import Expr, Op
 from reviewgate.languages.facts import Definition, Kind
 from reviewgate.languages.parsing import end_line_of, line_of
 
@@ -38,6 +39,11 @@ def type_of(node: "Node | None") -> str:
 
 def definition(node: "Node", name_node: "Node | None", name: str, kind: Kind, depth: int = 0) -> Definition:
     return Definition(name, kind, line_of(node), end_line_of(node), line_of(name_node or node), depth)
+
+
+def type_word(value: Expr) -> str:
+    """The bare name of the type of which `value` is an instance; empty for any other expression."""
+    return value.of.name if value.op is Op.INSTANCE and value.of and value.of.op is Op.NAME else ""
 
 
 def qualify(scope: str, name: str) -> str:

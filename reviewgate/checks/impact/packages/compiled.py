@@ -2,7 +2,7 @@
 
 import re
 
-from reviewgate.checks.impact.packages.ecosystem import Ecosystem
+from reviewgate.checks.impact.packages.ecosystem import Ecosystem, is_side_code
 from reviewgate.languages.code.go.packages import is_within
 from reviewgate.languages.code.rust import crates
 from reviewgate.languages.code.rust.externs import binds
@@ -38,8 +38,8 @@ class Go(Ecosystem):
             is_within(use.name, line.partition(" ")[0]) for line in sums.splitlines()
         )
         is_subfolder = any(is_within(use.name, name) for item in manifests for name in self.offered(item))
-        is_tagged = "//go:build " in file.text
-        return Severity.NOTE if is_brought else Severity.WARNING if is_subfolder or is_tagged else Severity.ERROR
+        is_aside = "//go:build " in file.text or is_side_code(file.path)
+        return Severity.NOTE if is_brought else Severity.WARNING if is_subfolder or is_aside else Severity.ERROR
 
 
 class Cargo(Ecosystem):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.go.syntax import BUILTINS, NUMBERS, Syntax, bare_type, results_of, specs
+from reviewgate.languages.code.go.syntax import BUILTINS, Syntax, bare_type, results_of, sort_of, specs
 from reviewgate.languages.code.nodes import definition, field, fields, first, parts, type_of
 from reviewgate.languages.expressions import UNKNOWN
 from reviewgate.languages.facts import Definition, Facts, Import, Kind
@@ -13,8 +13,6 @@ from reviewgate.languages.signatures import Parameter, Passing, Signature
 
 if TYPE_CHECKING:
     from tree_sitter import Node
-
-_LITERALS = {"string": "text", "bool": "boolean"} | dict.fromkeys(NUMBERS, "number")
 
 
 def extract(root: "Node") -> Facts:
@@ -66,7 +64,9 @@ def _parameter(syntax: Syntax, item: "Node", name: str) -> Parameter:
     declared = field(item, "type")
     if item.type == "variadic_parameter_declaration":
         return Parameter(name, Passing.REST, required=False)
-    return Parameter(name, type=syntax.of_type(declared), takes=_LITERALS.get(text_of(declared), ""))
+    value = syntax.of_type(declared)
+    is_object = type_of(declared) in ("pointer_type", "slice_type", "map_type", "function_type", "channel_type")
+    return Parameter(name, type=value, takes="object" if is_object else sort_of(value))
 
 
 def _variables(syntax: Syntax, spec: "Node") -> Iterator[Definition]:

@@ -4,7 +4,16 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.go.definitions import import_path
-from reviewgate.languages.code.go.syntax import BUILTINS, FUNCTIONS, Syntax, bare_type, element_type, results_of, specs
+from reviewgate.languages.code.go.syntax import (
+    BUILTINS,
+    FUNCTIONS,
+    Syntax,
+    bare_type,
+    element_type,
+    results_of,
+    sort_of,
+    specs,
+)
 from reviewgate.languages.code.nodes import field, fields, first, parts, type_of
 from reviewgate.languages.expressions import UNKNOWN, Arguments, Expr, Op, Reference, Role, module, name
 from reviewgate.languages.occurrences import enclosing, occurrences, present
@@ -14,14 +23,6 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _NAMES = ("identifier", "type_identifier", "field_identifier")
-_LITERALS = {
-    "interpreted_string_literal": "text",
-    "raw_string_literal": "text",
-    "int_literal": "number",
-    "float_literal": "number",
-    "true": "boolean",
-    "false": "boolean",
-}
 _ONE_RESULT = ("fmt.Sprint", "fmt.Errorf", "errors.New", "context.Background", "context.TODO", "time.Now")
 
 
@@ -53,7 +54,7 @@ def _uses(syntax: Syntax, node: "Node", parent: "Node") -> Iterator[Reference]:
     whole = _with_type_arguments(whole)
     outer = whole.parent
     if outer is not None and outer.type in ("call_expression", "type_conversion_expression") and first(outer) == whole:
-        yield use._replace(arguments=_arguments(outer), end_line=end_line_of(outer))
+        yield use._replace(arguments=_arguments(syntax, outer), end_line=end_line_of(outer))
     else:
         yield use
     yield from _positional_literals(use, whole)
@@ -111,7 +112,7 @@ def _positional_literals(use: Reference, named: "Node") -> Iterator[Reference]:
             yield use._replace(line=line_of(braces), end_line=end_line_of(braces), arguments=arguments)
 
 
-def _arguments(call: "Node") -> Arguments:
+def _arguments(syntax: Syntax, call: "Node") -> Arguments:
     given = parts(field(call, "arguments")) if call.type == "call_expression" else parts(call)[1:]
     plain = [item for item in given if item.type != "variadic_argument"]
     if len(given) == 1 and given[0].type == "call_expression":  # f(g()) passes all the results of g
@@ -121,7 +122,7 @@ def _arguments(call: "Node") -> Arguments:
     return Arguments(
         tuple(map(text_of, plain)),
         spread=len(plain) < len(given),
-        literals=tuple(_LITERALS.get(item.type, "") for item in plain),
+        sorts=tuple(sort_of(syntax.value(item)) for item in plain),
         sole_call=text_of(given[0]) if given and not plain and given[0].type == "call_expression" else "",
         results=_results_taken(call),
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import field, fields, first, parts, type_of
+from reviewgate.languages.code.nodes import field, fields, first, parts, type_of, type_word
 from reviewgate.languages.code.scopes import BlockScopes, Local
 from reviewgate.languages.expressions import UNKNOWN, Expr, Op, name
 from reviewgate.languages.parsing import text_of
@@ -21,10 +21,20 @@ BUILTINS = NUMBERS | frozenset(
     | {"complex", "copy", "delete", "imag", "len", "make", "max", "min", "new", "panic", "print", "println", "real"}
     | {"recover"}
 )
+_SORTS = {"string": "string", "bool": "boolean"} | dict.fromkeys(NUMBERS, "number")
+_LITERAL_TYPES = {
+    **dict.fromkeys(("interpreted_string_literal", "raw_string_literal"), "string"),
+    **dict.fromkeys(("int_literal", "float_literal"), "int"),
+    **dict.fromkeys(("true", "false"), "bool"),
+}
 FUNCTIONS = ("function_declaration", "method_declaration", "func_literal")
 _WRAPPERS = ("pointer_type", "parenthesized_type", "parenthesized_expression", "generic_type", "type_elem")
 _BLOCKS = ("block", "statement_list", "expression_case", "type_case", "default_case", "communication_case")
 _HEADED = ("if_statement", "for_statement", "expression_switch_statement", "type_switch_statement")
+
+
+def sort_of(value: Expr) -> str:
+    return _SORTS.get(type_word(value), "")
 
 
 def bare_type(node: "Node | None") -> "Node | None":
@@ -70,6 +80,8 @@ class Syntax(BlockScopes):
         """A value of this type."""
         if element := element_type(bare_type(node)):
             return self.of_type(element).then(Op.MANY)
+        if type_of(node) == "pointer_type" and text_of(bare_type(node)) in _SORTS:
+            return UNKNOWN
         return self.named_type(node).instance()
 
     def value(self, node: "Node | None") -> Expr:
@@ -84,7 +96,9 @@ class Syntax(BlockScopes):
                 return self.of_type(field(node, "type"))
             case "unary_expression" if text_of(field(node, "operator")) == "<-":
                 return self.value(first(node)).then(Op.EACH)
-            case "parenthesized_expression" | "unary_expression" | "slice_expression" | "literal_element":
+            case "unary_expression":
+                return UNKNOWN if sort_of(operand := self.value(first(node))) else operand
+            case "parenthesized_expression" | "slice_expression" | "literal_element":
                 return self.value(first(node))
             case "index_expression":
                 return self.value(field(node, "operand")).then(Op.EACH)
@@ -92,12 +106,12 @@ class Syntax(BlockScopes):
                 return self.named_type(field(node, "type")).called()
             case "call_expression":
                 return self._call(node)
-        return UNKNOWN
+        return name(_LITERAL_TYPES[node.type]).instance() if node.type in _LITERAL_TYPES else UNKNOWN
 
     def _call(self, node: "Node") -> Expr:
         function, given = field(node, "function"), first(field(node, "arguments"))
         if text_of(function) in ("new", "make"):
-            return self.of_type(given)
+            return UNKNOWN if text_of(given) in _SORTS else self.of_type(given)
         return self.value(given) if text_of(function) == "append" else self.value(function).called()
 
     def declared_in(self, scope: "Node") -> Iterable[Local]:

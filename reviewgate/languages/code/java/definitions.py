@@ -4,7 +4,7 @@ import re
 from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.java.standard import is_object_method
-from reviewgate.languages.code.java.syntax import BODIES, CONSTRUCTOR, TYPES, Syntax, qualified, words_of
+from reviewgate.languages.code.java.syntax import BODIES, CONSTRUCTOR, TYPES, Syntax, qualified, sort_of, words_of
 from reviewgate.languages.code.nodes import definition, field, fields, first, parts, qualify
 from reviewgate.languages.expressions import Expr, own
 from reviewgate.languages.facts import Definition, Facts, Import, Kind
@@ -19,9 +19,6 @@ _KINDS = {
     "annotation_type_declaration": Kind.INTERFACE,
     "enum_declaration": Kind.ENUM,
 }
-_LITERALS = {"String": "text", "boolean": "boolean", "Boolean": "boolean"} | dict.fromkeys(
-    ("int", "long", "short", "byte", "double", "float", "Integer", "Long", "Double"), "number"
-)
 _OBJECT, _ENUM = qualified(["java", "lang", "Object"]), qualified(["java", "lang", "Enum"])
 # Lombok writes members that the source does not show.
 _GENERATES = r"@(?:lombok\.)?(?:Data|Value|Getter|Setter|With|\w*Builder|\w+ArgsConstructor|Delegate|Slf4j|Log\w*)\b"
@@ -110,7 +107,7 @@ class Extractor:
             if item.type == "spread_parameter":
                 parameters.append(Parameter(text_of(parts(item)[-1]), Passing.REST, required=False))
             else:
-                takes = "" if field(item, "dimensions") else _LITERALS.get(text_of(field(item, "type")), "")
+                takes = sort_of(self.syntax.held(item, item))
                 parameters.append(Parameter(text_of(field(item, "name")), takes=takes))
         return Signature(tuple(parameters))
 

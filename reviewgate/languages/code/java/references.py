@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.java.definitions import imported_words
-from reviewgate.languages.code.java.syntax import BODIES, Syntax, qualified, words_of
+from reviewgate.languages.code.java.syntax import BODIES, Syntax, qualified, sort_of, words_of
 from reviewgate.languages.code.nodes import field, first, parts, type_of
 from reviewgate.languages.expressions import Arguments, Expr, Op, Reference, Role, own
 from reviewgate.languages.occurrences import enclosing, occurrences
@@ -13,13 +13,6 @@ from reviewgate.languages.parsing import end_line_of, line_of, text_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_LITERALS = {
-    "string_literal": "text",
-    "decimal_integer_literal": "number",
-    "decimal_floating_point_literal": "number",
-    "true": "boolean",
-    "false": "boolean",
-}
 _NO_USE = ("labeled_statement", "break_statement", "continue_statement", "inferred_parameters", "type_parameter")
 _DOTTED = ("scoped_identifier", "scoped_type_identifier")
 
@@ -53,15 +46,15 @@ def _uses(syntax: Syntax, node: "Node", parent: "Node") -> Iterator[Reference]:
         whole = whole.parent
     outer = whole.parent
     if whole.type == "method_invocation":
-        yield _called(use, whole)
+        yield _called(syntax, use, whole)
     elif outer is not None and outer.type == "object_creation_expression" and whole == field(outer, "type"):
-        yield use if first(outer) != whole else _called(use, outer)  # `outer.new Inner()` names another scope
+        yield use if first(outer) != whole else _called(syntax, use, outer)  # `outer.new Inner()` names another scope
     elif whole.type == "method_reference":
         yield use._replace(arguments=Arguments(spread=True, lenient=True))
     else:
         yield use
     if outer is not None and outer.type == "superclass" and outer.parent:
-        yield from _super_calls(use, outer.parent)
+        yield from _super_calls(syntax, use, outer.parent)
 
 
 def _meaning(syntax: Syntax, node: "Node", parent: "Node") -> tuple[Expr | None, "Node"]:
@@ -93,9 +86,9 @@ def _declares(node: "Node", parent: "Node") -> bool:
     return parent.type in _NO_USE or node in (field(parent, "name"), field(parent, "key"), field(parent, "parameters"))
 
 
-def _called(use: Reference, call: "Node") -> Reference:
+def _called(syntax: Syntax, use: Reference, call: "Node") -> Reference:
     given = parts(field(call, "arguments"))
-    arguments = Arguments(tuple(map(text_of, given)), literals=tuple(_LITERALS.get(item.type, "") for item in given))
+    arguments = Arguments(tuple(map(text_of, given)), sorts=tuple(sort_of(syntax.value(item)) for item in given))
     return use._replace(arguments=arguments, end_line=end_line_of(field(call, "arguments") or call))
 
 
@@ -110,7 +103,7 @@ def _constructors(declaration: "Node") -> list[tuple["Node", "Node | None"]]:
     return [(item, first(field(item, "body"), "explicit_constructor_invocation")) for item in found]
 
 
-def _super_calls(use: Reference, subclass: "Node") -> Iterator[Reference]:
+def _super_calls(syntax: Syntax, use: Reference, subclass: "Node") -> Iterator[Reference]:
     """Every constructor calls the base's, with no arguments unless it says otherwise."""
     constructors = _constructors(subclass)
     if not constructors and "Constructor" not in text_of(first(subclass, "modifiers")):
@@ -119,7 +112,7 @@ def _super_calls(use: Reference, subclass: "Node") -> Iterator[Reference]:
         if call is None:
             yield _at(use, field(constructor, "name") or constructor)._replace(arguments=Arguments())
         elif type_of(field(call, "constructor")) == "super":
-            yield _called(_at(use, call), call)
+            yield _called(syntax, _at(use, call), call)
 
 
 def _own_constructions(syntax: Syntax, declaration: "Node") -> Iterator[Reference]:
@@ -129,7 +122,7 @@ def _own_constructions(syntax: Syntax, declaration: "Node") -> Iterator[Referenc
     calls = [call for _, call in _constructors(declaration) if call and type_of(field(call, "constructor")) == "this"]
     if _constructors(declaration):
         calls += parts(field(declaration, "body"), "enum_constant")
-    yield from (_called(_at(use, call), call) for call in calls if use.expr.op is Op.NAME)
+    yield from (_called(syntax, _at(use, call), call) for call in calls if use.expr.op is Op.NAME)
 
 
 def _exhaustive_switch(syntax: Syntax, switch: "Node", names: Collection[str]) -> Iterator[Reference]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import field, fields, first, parts, qualify, type_of
+from reviewgate.languages.code.nodes import field, fields, first, parts, qualify, type_of, type_word
 from reviewgate.languages.code.scopes import BlockScopes, Local
 from reviewgate.languages.expressions import UNKNOWN, Expr, Op, module, name, own
 from reviewgate.languages.occurrences import enclosing, occurrences
@@ -23,6 +23,20 @@ _ROUTINES = ("method_declaration", "constructor_declaration", "lambda_expression
 _COLLECTIONS = ("List", "ArrayList", "LinkedList", "Set", "HashSet", "Collection", "Iterable", "Deque", "Optional")
 _SAME_ITEMS = ("stream", "filter", "sorted", "distinct")
 _VISIT_ITEMS = ("forEach", "filter", "map", "mapToInt", "mapToLong", "mapToDouble", "anyMatch", "allMatch", "ifPresent")
+_PRIMITIVES = ("integral_type", "floating_point_type", "boolean_type")
+_SORTS = {
+    "String": "string",
+    **dict.fromkeys(("boolean", "Boolean"), "boolean"),
+    **dict.fromkeys(("byte", "short", "int", "long", "float", "double", "char"), "number"),
+    **dict.fromkeys(("Byte", "Short", "Integer", "Long", "Float", "Double", "Character"), "number"),
+    # These can hold a string or a boxed value as well as an object.
+    **dict.fromkeys(("", "Object", "Number", "CharSequence", "Comparable", "Serializable", "Constable"), ""),
+}
+_LITERAL_TYPES = {
+    "string_literal": "String",
+    **dict.fromkeys(("decimal_integer_literal", "decimal_floating_point_literal", "character_literal"), "int"),
+    **dict.fromkeys(("true", "false"), "boolean"),
+}
 _DOTTED = r"[a-z]\w*(?:\.[a-z_]\w*)*\.[A-Z]\w*"
 
 
@@ -33,6 +47,10 @@ def qualified(words: list[str]) -> Expr:
     for word in words[split:]:
         expr = expr.member(word)
     return expr
+
+
+def sort_of(value: Expr) -> str:
+    return _SORTS.get(type_word(value), "object")
 
 
 def words_of(node: "Node | None") -> list[str]:
@@ -89,6 +107,8 @@ class Syntax(BlockScopes):
             if text_of(node)[:1].islower():
                 return qualified(words_of(node))
             return self.named_type(first(node)).member(text_of(parts(node)[-1]))
+        if node.type in _PRIMITIVES:
+            return name(text_of(node))
         return self.identifier(node) if node.type in ("type_identifier", "identifier") else UNKNOWN
 
     def of_type(self, node: "Node | None") -> Expr:
@@ -125,7 +145,7 @@ class Syntax(BlockScopes):
                 return self.value(first(node))
             case "array_access":
                 return self.value(field(node, "array")).then(Op.EACH)
-        return self.named_type(node)
+        return name(_LITERAL_TYPES[node.type]).instance() if node.type in _LITERAL_TYPES else self.named_type(node)
 
     def _field(self, node: "Node") -> Expr:
         holder, member = field(node, "object"), text_of(field(node, "field"))

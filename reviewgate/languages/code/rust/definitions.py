@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.nodes import definition, field, fields, first, parts, qualify, type_of
 from reviewgate.languages.code.rust import macros
-from reviewgate.languages.code.rust.syntax import Syntax, leaves, plain, steps_of
+from reviewgate.languages.code.rust.syntax import SORTS, Syntax, leaves, plain, steps_of
 from reviewgate.languages.expressions import Op, module, own
 from reviewgate.languages.facts import Definition, Facts, Import, Kind
 from reviewgate.languages.parsing import line_of, text_of
@@ -46,9 +46,9 @@ def _is_conditional(attributes: list["Node"]) -> bool:
 
 def _takes(declared: "Node | None") -> str:
     text = text_of(declared)
-    if text in ("&str", "&'static str", "String"):
-        return "text"
-    return "boolean" if text == "bool" else "number" if re.fullmatch(r"[iuf](?:\d+|size)", text) else ""
+    if re.match(r"&?(?:mut )?(?:(?:Option|Vec|HashMap)<|\[)", text):
+        return "object"
+    return SORTS.get(text.replace("'static ", "").removeprefix("&"), "")
 
 
 class Extractor:

@@ -6,7 +6,16 @@ from typing import TYPE_CHECKING
 from reviewgate.languages.code.nodes import field, first, parts, type_of
 from reviewgate.languages.code.rust.definitions import attributed, module_spelling
 from reviewgate.languages.code.rust.macros import macro_name
-from reviewgate.languages.code.rust.syntax import GENERICS, PATHS, Syntax, leaves, module_scope, plain, steps_of
+from reviewgate.languages.code.rust.syntax import (
+    GENERICS,
+    PATHS,
+    Syntax,
+    leaves,
+    module_scope,
+    plain,
+    sort_of,
+    steps_of,
+)
 from reviewgate.languages.expressions import Arguments, Expr, Op, Reference, Result, Role, module
 from reviewgate.languages.occurrences import enclosing, occurrences
 from reviewgate.languages.parsing import end_line_of, line_of, text_of
@@ -15,13 +24,6 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _NAMES = ("identifier", "type_identifier", "field_identifier")
-_LITERALS = {
-    "string_literal": "text",
-    "raw_string_literal": "text",
-    "integer_literal": "number",
-    "float_literal": "number",
-    "boolean_literal": "boolean",
-}
 _RESULTS = {
     "await_expression": Result.AWAITED,
     "expression_statement": Result.DROPPED,
@@ -73,7 +75,7 @@ def _use(syntax: Syntax, node: "Node", parent: "Node") -> Reference | None:
         return None
     if type_of(whole.parent) == "macro_invocation":
         return None  # macros have their own names and order of visibility
-    return _applied(Reference(expr, line_of(node), line_of(node), role, offset=node.start_byte), whole)
+    return _applied(syntax, Reference(expr, line_of(node), line_of(node), role, offset=node.start_byte), whole)
 
 
 def _is_imported(syntax: Syntax, node: "Node") -> bool:
@@ -110,7 +112,7 @@ def _in_macro(syntax: Syntax, node: "Node", invocation: "Node | None") -> Refere
     return None if type_of(node.next_sibling) == "!" else Reference(expr, line_of(node), line_of(node))
 
 
-def _applied(use: Reference, whole: "Node") -> Reference:
+def _applied(syntax: Syntax, use: Reference, whole: "Node") -> Reference:
     """`use` with the arguments of its call, or the fields of its literal or pattern."""
     outer = whole.parent
     if outer is not None and outer.type in GENERICS and first(outer) == whole:
@@ -119,8 +121,7 @@ def _applied(use: Reference, whole: "Node") -> Reference:
         return use
     if outer.type == "call_expression":
         given = [item for item, _ in attributed(field(outer, "arguments"))]
-        literals = tuple(_LITERALS.get(item.type, "") for item in given)
-        arguments = Arguments(tuple(map(text_of, given)), literals=literals)
+        arguments = Arguments(tuple(map(text_of, given)), sorts=tuple(sort_of(syntax.value(item)) for item in given))
         use = use._replace(result=_RESULTS.get(type_of(outer.parent), Result.PASSED))
     elif outer.type == "tuple_struct_pattern":
         items = [text_of(item) for item in outer.children[2:-1] if item.type != "," and not item.is_extra]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviewgate.languages.code.nodes import field, first, parts, qualify, type_of
+from reviewgate.languages.code.nodes import field, first, parts, qualify, type_of, type_word
 from reviewgate.languages.code.scopes import BlockScopes, Local
 from reviewgate.languages.expressions import UNKNOWN, Expr, Op, module, name, own
 from reviewgate.languages.occurrences import enclosing
@@ -22,6 +22,10 @@ _UNWRAPS = ("unwrap", "expect")
 _SAME_ITEMS = ("iter", "iter_mut", "into_iter", "as_ref", "as_mut", "map_err", "context", "with_context")
 _ITEMS = ("function_item", "struct_item", "enum_item", "const_item", "static_item", "type_item", "mod_item")
 _ANY_NAME = "*"
+SORTS = {"str": "string", "String": "string", "bool": "boolean", "f32": "number", "f64": "number"} | {
+    f"{sign}{bits}": "number" for sign in "iu" for bits in (8, 16, 32, 64, 128, "size")
+}
+_LITERAL_TYPES = {"string_literal": "str", "integer_literal": "i32", "float_literal": "f64", "boolean_literal": "bool"}
 
 
 class Used(NamedTuple):
@@ -29,6 +33,10 @@ class Used(NamedTuple):
 
     steps: tuple["Node", ...]
     alias: str  # `*` for a glob
+
+
+def sort_of(value: Expr) -> str:
+    return SORTS.get(type_word(value), "")
 
 
 def plain(node: "Node | None") -> str:
@@ -116,7 +124,7 @@ class Syntax(BlockScopes):
 
     def named_type(self, node: "Node | None") -> Expr:
         node = bare_type(node)
-        is_path = type_of(node) in ("type_identifier", "identifier", *PATHS, *GENERICS)
+        is_path = type_of(node) in ("type_identifier", "primitive_type", "identifier", *PATHS, *GENERICS)
         return self.path(steps_of(node)) if is_path else UNKNOWN
 
     def of_type(self, node: "Node | None") -> Expr:
@@ -153,7 +161,8 @@ class Syntax(BlockScopes):
                 return self.value(first(node)).then(Op.EACH)
             case "call_expression":
                 return self._call(node)
-        return UNKNOWN
+        is_literal = node.type in _LITERAL_TYPES and not text_of(node).startswith(("b", "c"))  # not bytes
+        return name(_LITERAL_TYPES[node.type]).instance() if is_literal else UNKNOWN
 
     def _call(self, node: "Node") -> Expr:
         function = field(node, "function")
