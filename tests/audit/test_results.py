@@ -74,6 +74,15 @@ def test_results_are_replaced_only_with_force(study, files):
     assert study.results.read_bytes() != before[0]
 
 
+def test_a_run_that_could_not_be_judged_does_not_leave_the_results_unasked(study):
+    study.add("a")
+    broken = study.add("b", None)
+    study.audit()
+    shutil.rmtree(broken)
+    assert "--force" in study.audit().err
+    assert list(study.rows()) == ["a", "b"]
+
+
 def test_a_corrupt_record_is_made_again(study):
     study.judge()
     before = study.results.read_bytes()

@@ -125,6 +125,14 @@ def test_a_torn_run_file_keeps_its_row_while_task_and_arm_can_be_read(study):
     assert "Could not be judged: 2 runs" in done.out
 
 
+def test_a_crash_while_a_refusal_is_written_up_does_not_stop_the_others(study, monkeypatch):
+    monkeypatch.setattr("reviewgate.evals.audit.account.read_transcript", lambda _: 1 / 0)
+    study.add("bad", transcript="answer.md", problem="no workspace")
+    study.add("good")
+    assert study.audit().code == 2
+    assert [row["metrics"]["verifiedSuccess"] for row in study.rows().values()] == [False, True]
+
+
 def test_a_crash_in_one_run_does_not_stop_the_others(study, monkeypatch):
     def crash(*_):
         raise KeyError("surprise")

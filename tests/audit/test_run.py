@@ -146,6 +146,10 @@ def test_the_public_tasks_file(experiment):
     rows = [(row["taskId"], row["metrics"]["verifiedSuccess"]) for row in experiment.rows()]
     assert rows == [("public/1", True), ("public/1", False)]
     assert (experiment.root / "seen").read_text() == 'Make the "value" right.\n'
+    assert "with --tasks" in experiment.cli("run", experiment.root / "lists/tasks.jsonl").err
+    listed = experiment.describe({"a": "true"}).run("--tasks", experiment.root / "lists/tasks.jsonl", "--dry-run")
+    assert listed.out == "0 runs to make\n"
+    experiment.describe({"a": "true"}, tasks="lists/tasks.jsonl")
     write(experiment.root, {"lists/tasks.jsonl": "\n\n" + json.dumps(task | {"fixture": "absent"})})
     assert "tasks.jsonl:2: the fixture absent" in experiment.run().err
 

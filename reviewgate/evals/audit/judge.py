@@ -46,19 +46,24 @@ class Job(NamedTuple):
 
 def judge(job: Job) -> Record | None:
     """The run's record; None when the earlier one still holds. No fault of one run escapes to stop the others."""
-    file = read_run_file(job.folder)
     try:
-        if problem := "; ".join(file.problems) or file.values.get("problem"):
-            raise GateError(problem)
-        if job.version != __version__:
-            raise GateError(f"the worker has reviewgate {__version__}, not {job.version}")
-        return _judged(job, file)
-    except (GateError, OSError) as error:
-        return not_judged(job, str(error))
+        return _judged_or_refused(job)
     except Exception as error:
         if os.environ.get("REVIEWGATE_DEBUG"):
             raise
         return not_judged(job, f"internal error: {type(error).__name__}: {error}", read_account=False)
+
+
+def _judged_or_refused(job: Job) -> Record | None:
+    file = read_run_file(job.folder)
+    if problem := "; ".join(file.problems) or file.values.get("problem"):
+        return not_judged(job, problem)
+    if job.version != __version__:
+        return not_judged(job, f"the worker has reviewgate {__version__}, not {job.version}")
+    try:
+        return _judged(job, file)
+    except (GateError, OSError) as error:
+        return not_judged(job, str(error))
 
 
 def not_judged(job: Job, problem: str, *, read_account: bool = True) -> Record:

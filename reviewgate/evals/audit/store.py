@@ -1,4 +1,4 @@
-"""The results file. It may gain rows, but a judged row in it is never changed or dropped unasked."""
+"""The results file. It may gain rows, but none is dropped and no judged one is changed unasked."""
 
 import json
 import os
@@ -26,15 +26,20 @@ def settled_ids(results: Path, run_ids: set[str]) -> set[str]:
     settled = set()
     for row in _existing_rows(results):
         run_id = row["runId"]
-        if str(row.get("notes")).startswith(NOT_JUDGED):
-            continue
         if run_id not in run_ids:
             raise GateError(f"{results} exists and holds the run {run_id}, which is not among these; {ADVICE}")
+        if _was_not_judged(row):
+            continue
         record = earlier_record(results, run_id)
         if record is None or record.row != row:
             raise GateError(f"{results} exists, and no record in {records_folder(results)} backs {run_id}; {ADVICE}")
         settled.add(run_id)
     return settled
+
+
+def _was_not_judged(row: dict[str, Any]) -> bool:
+    verification = row.get("verification")
+    return isinstance(verification, dict) and str(verification.get("summary")).startswith(NOT_JUDGED)
 
 
 def _existing_rows(results: Path) -> Iterator[dict[str, Any]]:

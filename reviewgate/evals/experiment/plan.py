@@ -92,6 +92,8 @@ def load_plan(path: Path, *, attempts: int | None = None, only: Sequence[str] = 
 
 
 def _read(path: Path) -> ExperimentFile:
+    if path.suffix == ".jsonl":
+        raise GateError(f"{path} names no arms; give an experiment file, and this one with --tasks")
     try:
         table = tomllib.loads(read_text(path, "experiment file"))
     except (ValueError, RecursionError) as error:
