@@ -4,7 +4,8 @@
 
 Each round renames a few definitions or gives them one more parameter, and leaves their users alone. The
 compiler's new errors are the truth. A compiler does not reach the packages that depend on a broken one, so
-precision counts only the folders in which it reported something. The clone is copied, never edited.
+precision counts only the folders in which it reported something. The clone is copied, never edited. Java needs its
+libraries on CLASSPATH.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from collections import Counter
 from pathlib import Path
 
 import reviewgate
-from reviewgate.languages.facts import CALLABLES, Definition, Kind, facts_of
+from reviewgate.languages.facts import CALLABLES, TYPES, Definition, Kind, facts_of
 from reviewgate.model.paths import folder_of, is_fixture, is_test
 from reviewgate.model.tree import File
 
@@ -62,7 +63,7 @@ def mutate(path: Path, definition: Definition, language: str, chance: random.Ran
         extra = EXTRA_PARAMETER[language]
         add = lambda m: m[1] + (f", {extra}" if m[1].endswith("self") else extra + ("" if m[2] else ", ")) + m[2]  # noqa: E731
         line = re.sub(opening, add, line, count=1)
-    elif definition.owner or language != "java":  # a Java class is tied to its file's name
+    elif language != "java" or definition.kind not in TYPES:  # a Java class is tied to its file and constructors
         line = re.sub(rf"\b{name}\b", definition.short_name + "Zz", line, count=1)
     lines[definition.name_line - 1] = line
     path.write_text("\n".join(lines))

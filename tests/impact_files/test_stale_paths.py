@@ -23,6 +23,8 @@ def after_move(gate, files, old="tools/pack.sh", new="tools/bundle.sh", after=No
         ("Makefile", "PACK := tools/pack.sh\n", 1),
         ("Makefile", "dist:\n\tcd tools && sh pack.sh\n", 2),
         ("Makefile", "dist:\n\t$(CURDIR)/tools/pack.sh\n", 2),
+        ("Makefile", "BIN := tools\ndist:\n\tsh $(BIN)/pack.sh\n", 3),
+        ("Dockerfile", "FROM a\nCOPY tools/pack.sh tools/pack.sh\n", 2),
         ("web/Makefile", "dist:\n\tsh ../tools/pack.sh\n", 2),
         ("justfile", "dist:\n    bash tools/pack.sh\n", 2),
         (WORKFLOW, steps("      - name: Pack\n        run: |\n          set -e\n          ./tools/pack.sh\n"), 8),
@@ -82,6 +84,11 @@ def test_setting_or_string_warns(gate, path, text):
 )
 def test_mention_that_does_not_depend_on_the_file(gate, path, text):
     assert after_move(gate, {path: text}) == []
+
+
+def test_command_in_an_image_starts_in_the_folder_that_was_copied(gate):
+    assert after_move(gate, {"Dockerfile": 'FROM a\nCOPY tools/ .\nCMD ["sh", "pack.sh"]\n'}) == [(3, "error")]
+    assert after_move(gate, {"Dockerfile": "FROM a\nCOPY tools/bundle.sh tools/pack.sh\nRUN tools/pack.sh\n"}) == []
 
 
 def test_file_that_is_now_ignored_is_supplied_locally(gate):

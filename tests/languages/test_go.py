@@ -137,6 +137,29 @@ def test_edit(edits, lines):
     assert broken(PROJECT, edits) == lines
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        "_ = port.Hub{Out: wire.New()}",
+        "var h port.Hub; h.Out = wire.New()",
+        "port.Attach(wire.New())",
+        "_ = []port.Out{wire.New()}",
+    ],
+)
+@pytest.mark.parametrize(
+    "edit", [("port/port.go", "Send()", "Send(); Stop()"), ("wire/wire.go", "Send()", "Send(n int)")]
+)
+def test_site_that_names_neither_the_type_nor_its_method(use, edit):
+    project = {
+        "go.mod": "module a.com/m\n",
+        "port/port.go": "package port\ntype Out interface{Send()}\ntype Hub struct{Out Out}\nfunc Attach(o Out) {}\n",
+        "wire/wire.go": "package wire\ntype Cable int // @cable\nfunc (*Cable) Send() {}\nfunc New() *Cable\n",
+        "main.go": f'package main\nimport ("a.com/m/port"; "a.com/m/wire")\nfunc main() {{ {use} }}\n',
+    }
+    assert broken(project, [edit]) == "cable"
+    assert broken(project | {"main.go": "package main\n"}, [edit]) == ""
+
+
 def test_message_counts_the_results():
     (finding,) = findings(PROJECT, CASES["result added"][0])
     assert finding.message == "this call to `Open` takes 1 result where it gives 2"

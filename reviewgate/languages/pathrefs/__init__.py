@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from reviewgate.languages.pathrefs.folders import working_folders
+from reviewgate.languages.pathrefs.folders import Folders
 from reviewgate.languages.pathrefs.kinds import COMMAND_KINDS, Kind, kind_of
 from reviewgate.languages.pathrefs.lines import Line, logical_lines
 from reviewgate.languages.pathrefs.uses import Use, use_of
@@ -34,16 +34,28 @@ def path_refs(file: File, names: Collection[str]) -> Iterator[PathRef]:
     kind = kind_of(file)
     if kind is None:
         return
-    lines = logical_lines(file, kind)
+    lines = [line for line in logical_lines(file, kind) if len(line.text) <= _LONGEST_LINE]
+    folders, variables = Folders(file.path, kind, lines), _variables(lines) if kind in COMMAND_KINDS else {}
     for line in lines:
-        if len(line.text) > _LONGEST_LINE:
-            continue
-        words = [word for word in _words(line, kind, names) if not _in_url(line.text, word.start)]
-        for word in words:
-            use = use_of(line, word.start, word.end, kind)
-            folders, sure = working_folders(file.path, kind, lines, line, word.start)
-            if use and (ref := _resolve(word, use, folders, sure, file.path, line)):
-                yield ref
+        for word in _words(line, kind, names):
+            if not _in_url(line.text, word.start) and (use := use_of(line, word.start, word.end, kind)):
+                word = word._replace(spellings=tuple(_expanded(text, variables) for text in word.spellings))
+                if ref := _resolve(word, use, *folders.at(line, word.start), file.path, line):
+                    yield ref
+
+
+def _variables(lines: list[Line]) -> dict[str, str]:
+    """The variables that are set once, to a plain path."""
+    found: dict[str, str] = {}
+    for line in lines:
+        if assigned := re.match(r"\s*(?:export |readonly |local )?(\w+) *(?:[:?]?=|:) *(.*)", line.text):
+            plain = re.fullmatch(r"""["']?([\w./-]+)["']?\s*""", assigned[2])
+            found[assigned[1]] = plain[1] if plain and assigned[1] not in found else ""
+    return found
+
+
+def _expanded(text: str, variables: dict[str, str]) -> str:
+    return re.sub(r"""^\$[({]?(\w+)[)}]?["']?(?=/)""", lambda match: variables.get(match[1]) or match[0], text)
 
 
 class _Word(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from functools import cached_property
 
 from reviewgate.languages.pathrefs.kinds import Kind
 from reviewgate.languages.pathrefs.lines import Line
@@ -10,68 +10,94 @@ from reviewgate.model.paths import ancestors, folder_of, join, name_of, suffix_o
 
 _CD = re.compile(r"""(?:^|[\s;&(@"])(?:cd|pushd)\s+([^;&|\n]+)""")
 _BACK_HOME = re.compile(r"(?i)dirname|rev-parse|root|workspace|script_?dir|here|%/|^-$")
+_TOOL_OPTION = re.compile(r"(?:make|git|go|pnpm|yarn|npm) +(?:-C|--cwd|--prefix|--dir) +(\S+) [^;&|]*$")
 _FOLDER_KEYS = ("working-directory", "working_directory", "dir", "cwd", "context", "changedir")
+_SCRIPT_KEYS = ("run", "script", "cmds", "command")
+_MOST_STEPS = 40  # after more changes of folder than this, a script may be anywhere
 
 
-def working_folders(path: str, kind: Kind, lines: list[Line], line: Line, offset: int) -> tuple[list[str], bool]:
-    """The folders that a path at `offset` of `line` may start from, and whether those are all that it can be."""
-    folders, sure = _starts(path, kind, line)
-    for step in _steps(kind, lines, line, offset):
-        if _BACK_HOME.search(step) and re.search(r"[$`]|^-$", step):
-            folders = [*folders, *ancestors(path)]
-        elif re.search(r"[$`{]", step):
-            sure = False
-        else:
-            moved = [joined for folder in folders if (joined := join(folder, step)) is not None]
-            # A script may have come back since, by `popd` or from a subshell.
-            returns = kind is Kind.SHELL and any(re.search(r"popd|\( *cd ", other.text) for other in lines)
-            folders = moved + folders if returns else moved
-    return folders, sure
+class Folders:
+    """Follows one file's changes of folder."""
 
+    def __init__(self, path: str, kind: Kind, lines: list[Line]) -> None:
+        self.path = path
+        self.kind = kind
+        self.lines = lines
 
-def _starts(path: str, kind: Kind, line: Line) -> tuple[list[str], bool]:
-    own = folder_of(path)
-    if line.key in ("$schema", "$ref"):
-        return [own], True
-    if kind is Kind.PIPELINE:
-        return ([own, ""] if name_of(path).startswith("action.") else [""]), True
-    if kind is Kind.TASKS or (kind is Kind.MAKE and suffix_of(path) != ".mk"):
-        return [own], True
-    if kind is Kind.SOURCE and re.search(r"include_(?:str|bytes)!|go:embed|require_relative", line.text):
-        return [own], True
-    return ancestors(path), kind not in (Kind.CONFIG, Kind.SOURCE)
+    def at(self, line: Line, offset: int) -> tuple[list[str], bool]:
+        """The folders that a path at `offset` of `line` may start from, and whether those are all that it can be."""
+        folders, sure = self._starts(line)
+        for count, step in enumerate(self._steps(line, offset)):
+            if count == _MOST_STEPS:
+                return ancestors(self.path), False
+            if _BACK_HOME.search(step) and re.search(r"[$`]|^-$", step):
+                folders = [*folders, *ancestors(self.path)]
+            elif re.search(r"[$`{]", step):
+                sure = False
+            else:
+                moved = [joined for folder in folders if (joined := join(folder, step)) is not None]
+                folders = moved + folders if self._comes_back else moved
+            folders = list(dict.fromkeys(folders))[:_MOST_STEPS]
+        return folders, sure
 
+    def _starts(self, line: Line) -> tuple[list[str], bool]:
+        own, name, kind = folder_of(self.path), name_of(self.path), self.kind
+        if line.key in ("$schema", "$ref"):
+            return [own], True
+        if kind is Kind.PIPELINE:
+            return ([own, ""] if name.startswith("action.") else [""]), True
+        if kind is Kind.TASKS or (kind is Kind.MAKE and suffix_of(name) != ".mk"):
+            return [own], True
+        if kind is Kind.SOURCE and re.search(r"include_(?:str|bytes)!|go:embed|require_relative", line.text):
+            return [own], True
+        above = ancestors(self.path)
+        if kind is Kind.DOCKER and not line.text.startswith(("COPY", "ADD")):
+            above += [joined for folder in above for inner in self._copied if (joined := join(folder, inner))]
+        return above, kind not in (Kind.CONFIG, Kind.SOURCE)
 
-def _steps(kind: Kind, lines: list[Line], line: Line, offset: int) -> Iterator[str]:
-    """Each change of folder that comes before the path: a setting of its step or job, then every `cd`."""
-    if kind is Kind.SOURCE:
-        return
-    script = next((outer for outer in line.outline() if outer.key in ("run", "script", "cmds", "command")), None)
-    if (script or line.key == "dockerfile") and (setting := _folder_setting(lines, script or line)):
-        yield setting
-    earlier = takewhile(lambda other: other is not line, lines)
-    if kind is Kind.SHELL:
-        texts = [other.text for other in earlier]
-    else:
-        texts = [other.text for other in earlier if other.number >= script.number] if script else []
-    for text in (*texts, line.text[:offset]):
-        for step in _CD.findall(text) if "cd" in text or "pushd" in text else ():
-            if step := step.strip("\"' \t)"):
+    def _steps(self, line: Line, offset: int) -> Iterator[str]:
+        """Each change of folder that comes before the path: a setting of its step or job, then every `cd`."""
+        if self.kind is Kind.SOURCE:
+            return
+        script = next((outer for outer in line.outline() if outer.key in _SCRIPT_KEYS), None)
+        if script or line.key == "dockerfile":
+            blocks = (*(script or line).outline(), None)
+            yield from [self._settings[block] for block in blocks if block in self._settings][:1]
+        start = 0 if self.kind is Kind.SHELL else (script or line).number
+        for number, step in self._moves:
+            if number >= line.number:
+                break
+            if number >= start:
                 yield step
-    if tool := re.search(
-        r"(?:make|git|go|pnpm|yarn|npm) +(?:-C|--cwd|--prefix|--dir) +(\S+) [^;&|]*$", line.text[:offset]
-    ):
-        yield tool[1]
+        yield from _changes_in(line.text[:offset])
+        yield from _TOOL_OPTION.findall(line.text[:offset])
+
+    @cached_property
+    def _moves(self) -> list[tuple[int, str]]:
+        return [(line.number, step) for line in self.lines for step in _changes_in(line.text)]
+
+    @cached_property
+    def _comes_back(self) -> bool:
+        """Whether a `cd` may have been undone since, by `popd` or the end of a subshell."""
+        return self.kind is Kind.SHELL and any(re.search(r"popd|\( *cd ", line.text) for line in self.lines)
+
+    @cached_property
+    def _copied(self) -> list[str]:
+        """What a Dockerfile copies into its working folder."""
+        found = (re.fullmatch(r"COPY (?:--ch\S+ )*([\w./-]+) \./?\s*", line.text) for line in self.lines)
+        return [copy[1] for copy in found if copy][:_MOST_STEPS]
+
+    @cached_property
+    def _settings(self) -> dict[Line | None, str]:
+        """`working-directory` and the like, by the block that they govern; None is the whole file."""
+        settings = {}
+        for line in self.lines:
+            if line.key in _FOLDER_KEYS:
+                is_default = line.keys()[1:3] == ["run", "defaults"]
+                levels_up = 3 if is_default else 0 if line.text.lstrip().startswith("- ") else 1
+                settings[[*line.outline(), None][levels_up]] = line.text[line.value_start :].strip("\"', ")
+        return settings
 
 
-def _folder_setting(lines: list[Line], line: Line) -> str:
-    """`working-directory` or the like beside `line`, or among the defaults of a block that holds it."""
-    settings = [other for other in lines if other.key in _FOLDER_KEYS]
-    for block in (*line.outline(), None):
-        for setting in settings:
-            outline = [*setting.outline(), None]
-            is_default = setting.keys()[1:3] == ["run", "defaults"]
-            opens_item = setting.text.lstrip().startswith("- ")
-            if block is outline[3 if is_default else 0 if opens_item else 1]:
-                return setting.text[setting.value_start :].strip("\"', ")
-    return ""
+def _changes_in(text: str) -> list[str]:
+    return [step for found in _CD.findall(text) if (step := found.strip("\"' \t)"))]

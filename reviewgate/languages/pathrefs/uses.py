@@ -112,7 +112,9 @@ def _in_command(before: str, word: str, after: str) -> Use | None:
         return Use.MAKES
     if program in ("rm", "echo", "printf", "git", "grep", "LABEL") or re.search(r"\|\| *(?:true|:)", after):
         return None
-    if re.search(r"--from=|--(?:exclude|ignore)\S*[ =]\S*$|:$", command) or (last and program in ("COPY", "ADD")):
+    if last and program in ("COPY", "ADD"):
+        return None if word.rstrip("/").rpartition("/")[2] in command else Use.MAKES  # under another name
+    if re.search(r"--from=|--(?:exclude|ignore)\S*[ =]\S*$|:$", command):
         return None
     if program in ("cd", "pushd", "COPY", "ADD") or command.endswith(" -C "):
         return Use.NEEDS

@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from reviewgate.languages.data import format_of, table
-from reviewgate.model.paths import folder_of, join, name_of
+from reviewgate.model.paths import folder_of, is_lock_file, join, name_of
 from reviewgate.model.tree import File, Tree
 
 _COMMENT = r"(?m)^[ \t]*#[ \t]*(?:yaml-language-server:[ \t]*\$schema=|:schema[ \t]|\$schema:)[ \t]*(\S+)"
@@ -46,5 +46,7 @@ def identity(file: File | None) -> str:
 
 def looks_like_schema(file: File | None) -> bool:
     if file is None or format_of(file.path) not in ("JSON", "YAML") or name_of(file.path) == "package.json":
+        return False
+    if is_lock_file(file.path) or file.path.startswith(".github/workflows/"):
         return False
     return any(keyword in file.text for keyword in _KEYWORDS) and not table(file).keys().isdisjoint(_KEYWORDS)

@@ -5,7 +5,6 @@ from reviewgate.languages.expressions import Expr, Op
 from reviewgate.languages.facts import TYPES, Definition, Import, Kind, language_for
 from reviewgate.languages.occurrences import present
 from reviewgate.languages.resolver import index_of
-from reviewgate.languages.signatures import Signature
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.tree import File, Tree
 
@@ -21,6 +20,7 @@ class Search:
         self.language = wanted.language
         self.names: dict[File, set[str]] = {}  # what to look for in each source file
         self.settings: dict[File, set[str]] = {}  # and in files of other kinds
+        self._changed = frozenset(wanted.anywhere)
         self._asked: set[str] = set()
         self._files: dict[str, File] = {}
         for _ in range(_MOST_ROUNDS):
@@ -114,8 +114,10 @@ class Search:
             if is_alias and found.short_name not in names:
                 names.add(found.short_name)
                 wanted.through.setdefault(file.path, set()).add(found.short_name)
-            if wanted.interfaces and found.signature and _takes_any(found.signature, wanted.interfaces):
-                wanted.anywhere.add(found.short_name)  # its arguments must implement the interface
+            if self.language.structural and found.abstract and found.short_name in self._changed:
+                wanted.interfaces.add(found.owner or found.name)  # a type with that method may have implemented it
+            if wanted.interfaces and _takes_any(found, wanted.interfaces):
+                wanted.anywhere.add(found.short_name)  # what it is given must implement the interface
             if wanted.shapes:
                 self._follow_shape(found, names)
             bases = types.intersection(map(_last_name, found.bases)) if found.kind in TYPES else set()
@@ -160,8 +162,9 @@ class Search:
             self.wanted.constructed.add(short_name)
 
 
-def _takes_any(signature: Signature, types: set[str]) -> bool:
-    return any(parameter.type.of and _last_name(parameter.type.of) in types for parameter in signature.parameters)
+def _takes_any(found: Definition, types: set[str]) -> bool:
+    taken = [parameter.type for parameter in found.signature.parameters] if found.signature else [found.value]
+    return any(value.of and _last_name(value.of) in types for value in taken)
 
 
 def _last_name(expr: Expr) -> str:

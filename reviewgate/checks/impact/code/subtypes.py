@@ -42,7 +42,7 @@ def conformer_faults(case: Case, file: File, reference: Reference) -> Iterator[F
 def _lacks(resolver: Resolver, file: File, reference: Reference) -> tuple[Symbol, dict[str, Part]] | None:
     interface = resolver.value(file, reference.expr)
     type = resolver.value(file, reference.conformer) if reference.conformer else None
-    type = type.type if isinstance(type, Instance) else type
+    interface, type = (value.type if isinstance(value, Instance) else value for value in (interface, type))
     if not isinstance(interface, Symbol) or not isinstance(type, Symbol) or not type.is_type:
         return None
     lacking = {}

@@ -172,11 +172,31 @@ def _assignments(syntax: Syntax, named: "Node") -> Iterator[tuple["Node", Expr]]
         elif outer.type == "call_expression" and (function_value := syntax.value(field(outer, "function"))) != UNKNOWN:
             for position, value in enumerate(parts(field(outer, "arguments"))):
                 yield value, Expr(Op.PARAMETER, str(position), function_value)
-        elif outer.type == "composite_literal" and (element := element_type(field(outer, "type"))):
-            for item in parts(field(outer, "body")):
-                yield parts(item)[-1] if item.type == "keyed_element" else item, syntax.named_type(element)
+        elif outer.type == "assignment_statement":
+            for target, value in zip(parts(field(outer, "left")), parts(field(outer, "right")), strict=False):
+                yield value, syntax.value(target)
+        elif outer.type == "literal_value":
+            yield from _given_as_item(syntax, outer, inner)
+        elif outer.type == "composite_literal":
+            yield from _given_in_literal(syntax, outer, inner)
         if outer.type in ("block", "statement_list", *FUNCTIONS):
             return
+
+
+def _given_in_literal(syntax: Syntax, literal: "Node", inner: "Node") -> Iterator[tuple["Node", Expr]]:
+    """The items of a literal whose type holds the name."""
+    element = element_type(field(literal, "type"))
+    for item in parts(field(literal, "body")) if element and inner == field(literal, "type") else ():
+        yield parts(item)[-1] if item.type == "keyed_element" else item, syntax.named_type(element)
+
+
+def _given_as_item(syntax: Syntax, braces: "Node", item: "Node") -> Iterator[tuple["Node", Expr]]:
+    """The one item of a literal that holds the name."""
+    holder, value = _literal_type(braces), parts(item)[-1] if item.type == "keyed_element" else item
+    if element := element_type(holder):
+        yield value, syntax.named_type(element)
+    elif item.type == "keyed_element":
+        yield value, syntax.named_type(holder).instance().member(text_of(first(item)))
 
 
 def _returned(syntax: Syntax, statement: "Node", function: "Node") -> Iterator[tuple["Node", Expr]]:
