@@ -164,13 +164,9 @@ def compare_arms(pairs: Sequence[tuple[Arm, Arm]], names: Sequence[OneSided] = (
 
 def _difference(baseline: Arm, arm: Arm, tasks: Sequence[str], metric: Metric, seed: int) -> Difference:
     first, second = baseline.tallies(metric.attribute), arm.tallies(metric.attribute)
-    pairs = Counter(zip(_at(first, tasks), _at(second, tasks), strict=True))
+    pairs = Counter(zip(map(first.__getitem__, tasks), map(second.__getitem__, tasks), strict=True))
     attempts = sum(min(one[1], other[1]) * count for (one, other), count in pairs.items()) / len(tasks)
     return paired_difference(task_differences(pairs), attempts, seed)
-
-
-def _at(tallies: Mapping[str, Tally], tasks: Sequence[str]) -> Iterable[Tally]:
-    return tallies.values() if list(tallies) == tasks else map(tallies.__getitem__, tasks)
 
 
 def _advantages(names: Iterable[OneSided], behind: Arm, ahead: Arm) -> list[OneSided]:

@@ -105,10 +105,8 @@ def grouped(runs: Iterable[Run], key: Callable[[Run], str]) -> dict[str, list[Ru
 def load_arms(paths: Sequence[StrPath]) -> dict[str, Arm]:
     """The arms of these results files: the public three first, then the others by name."""
     audited = {os.fspath(path) for path in paths if records_folder(path).is_dir()}
-    every = [_run(row, _record(row) if row.file in audited else None) for row in read_rows(paths)]
-    every.sort(key=attrgetter("row.run_id"))
-    every.sort(key=attrgetter("row.task"))
-    runs = grouped(every, attrgetter("row.arm"))
+    rows = sorted(read_rows(paths), key=attrgetter("task", "run_id"))
+    runs = grouped((_run(row, _record(row) if row.file in audited else None) for row in rows), attrgetter("row.arm"))
     names = [name for name in PUBLIC_ARMS if name in runs] + sorted(runs.keys() - set(PUBLIC_ARMS))
     return {name: Arm(name, runs[name]) for name in names}
 
