@@ -2,10 +2,10 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: test lint demo example
+.PHONY: test lint demo example generate
 
 test: lint
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist loadgroup
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -20,6 +20,9 @@ example: $(VENV)/.installed
 	@rm -rf build/offline
 	@$(BIN)/reviewgate run samples/offline/experiment.toml -o build/offline --jobs 4
 	@$(BIN)/reviewgate score build/offline/results.jsonl --baseline careless
+
+generate: $(VENV)/.installed
+	$(BIN)/python docs/generate.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

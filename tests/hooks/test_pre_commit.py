@@ -1,4 +1,4 @@
-"""The published hooks under the real pre-commit. They run from this environment; test_installed.py builds one."""
+"""The published hooks under the real pre-commit, run from this environment so that nothing is downloaded."""
 
 import subprocess
 import sys
