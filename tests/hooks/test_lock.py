@@ -4,7 +4,7 @@ import pytest
 
 PROJECT = {
     "geo/__init__.py": "",
-    "geo/area.py": "def area(r):\n    return r\n\n\ndef twice(r):\n    return 2 * area(r)\n\n\ndef other():\n    pass\n",
+    "geo/area.py": "def area(r):\n    return r\n\n\ndef twice(r):\n    return 2 * area(r)\n\n\ndef other(): ...\n",
     "app/[id].py": "from geo.area import area\n\narea(1)\n",
     "app/free.py": "def area():\n    pass\n",
 }
