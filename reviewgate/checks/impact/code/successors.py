@@ -1,5 +1,6 @@
 """Guesses what became of a definition that is gone, and points at both."""
 
+import re
 from difflib import SequenceMatcher
 
 from reviewgate.checks.impact.code.case import Case
@@ -71,7 +72,8 @@ def _likeness(old: Part, new: Part) -> float:
 def _words(part: Part) -> list[str]:
     definition = part.definition
     lines = part.file.lines[definition.line - 1 : min(definition.end_line, definition.line + 40)]
-    return " ".join(line[:200] for line in lines).replace(definition.short_name, "").replace("(", " ").split()[:150]
+    words = re.findall(r"\w+", " ".join(line[:200] for line in lines))
+    return ["" if word == definition.short_name else word for word in words[:150]]
 
 
 def advice(old: Part, new: Part | None) -> str:

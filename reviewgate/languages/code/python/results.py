@@ -36,7 +36,7 @@ def result_of(call: "Node", scopes: Scopes) -> Result:
         return _direct_result(call)
     if target.type != "identifier":
         return Result.PASSED if target.type in ("attribute", "subscript") or call.parent != parent else Result.CONSUMED
-    scope = next(iter(scopes_of(call)), scopes.root)
+    scope = next(iter(scopes_of(target)), scopes.root)
     for node in scopes.identifiers(scope, text_of(target)):
         is_label = node.parent is not None and node in (field(node.parent, "attribute"), field(node.parent, "name"))
         if node.start_byte > call.end_byte and not is_label and not binder_of(node):
