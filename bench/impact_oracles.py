@@ -30,6 +30,13 @@ TSCONFIG = """{"include": ["src"], "compilerOptions": {"strict": true, "noEmit":
 "types": [], "target": "es2022", "module": "esnext", "moduleResolution": "bundler",
 "allowImportingTsExtensions": true}}"""
 FILES_A_BATCH = 12
+# The errors that say that a name, a call or a subtype no longer binds. The others follow from them: a value that
+# has lost its type, or no longer has the type that something else expects.
+BINDING = (
+    r"\[(attr-defined|union-attr|name-defined|call-arg|call-overload|import-not-found|abstract|override)\]"
+    r"|^TS(2304|2305|2307|2339|2353|2416|2420|2459|2460|2503|2515|2551|2552|2554|2555|2561|2575|2613|2614|2654|2655"
+    r"|2662|2663|2693|2694|2720|2724|2739|2740|2741|2749|4113|4117):|^TS2345:.*\bextra\b"
+)
 
 
 class Error(NamedTuple):
@@ -40,8 +47,9 @@ class Error(NamedTuple):
 
 def python_project(requirement: str, folder: Path) -> list[str]:
     root = unpack_wheel(requirement, folder / "project")
-    for path in root.rglob("*.py"):  # an excused line would hide the truth
-        path.write_text(re.sub(r"# *type: *ignore.*", "", path.read_text()))
+    for path in root.rglob("*.py"):  # an excused line, or code for another platform, would hide the truth
+        text = re.sub(r"# *type: *ignore.*", "", path.read_text())
+        path.write_text(re.sub(r"\bsys\.(platform|version_info)", r"[sys.\1][0]", text))
     packages = [path.parent.name for path in root.glob("*/__init__.py")]
     options = ["--check-untyped-defs", "--no-site-packages", "--no-error-summary", "--cache-dir", folder / "cache"]
     return [sys.executable, "-m", "mypy", "--config-file=", *options, *packages]
@@ -62,7 +70,7 @@ def errors_of(oracle: list[str], root: Path) -> list[Error]:
     done = subprocess.run(oracle, cwd=root, capture_output=True, text=True)
     if done.stderr or "[syntax]" in done.stdout:
         sys.exit(f"the oracle failed:\n{done.stdout}{done.stderr}")
-    found = re.findall(r"(?m)^([^\s:(]+)[:(](\d+)(?:,\d+\))?: error:? (.*)", done.stdout)
+    found = re.findall(r"(?m)^([^\s:(]+)[:(](\d+)(?:,\d+\))?: error:? (.*)", done.stdout.replace("\n ", ""))
     return [Error(path.replace("_moved.", "."), int(line), text) for path, line, text in found]
 
 
@@ -96,6 +104,10 @@ def judge_batch(root: Path, oracle: list[str], known: set, batch: list[Mutation]
         return path, statement_lines(root / path).get(line, line)
 
     truth = {site(*error[:2]): error for error in errors if error[:2] not in ignored}
+    binding = {
+        site(*error[:2]): error for error in errors if error[:2] not in ignored and re.search(BINDING, error.text)
+    }
+    repeated: set[tuple[str, str]] = set()
     named, counts = set(), Counter(mutations=len(batch))
     for finding in findings:
         path = finding.path.replace("_moved.", ".")
@@ -103,14 +115,18 @@ def judge_batch(root: Path, oracle: list[str], known: set, batch: list[Mutation]
             continue
         sites = {site(path, line) for line in range(finding.line, finding.end_line + 1)}
         named |= sites
+        if finding.rule == "impact/stale-import" and (path, finding.message) in repeated:
+            continue  # mypy reports a missing module once a file
+        repeated.add((path, finding.message))
         # Neither oracle reads strings, and a line on which it already complained can show nothing new.
         if finding.severity == "error" and finding.rule != "impact/stale-string" and (path, finding.line) not in known:
             counts.update(errors=1, confirmed=not sites.isdisjoint(truth))
             if show and sites.isdisjoint(truth):
                 print(f"  unconfirmed {path}:{finding.line}: {finding.message} | {finding.source.strip()}")
-    counts.update(truths=len(truth), named=len(truth.keys() & named))
-    for place in sorted(truth.keys() - named) if show else ():
-        error = truth[place]
+    counts.update(truths=len(binding), named=len(binding.keys() & named))
+    counts.update(all_truths=len(truth), all_named=len(truth.keys() & named))
+    for place in sorted(binding.keys() - named) if show else ():
+        error = binding[place]
         source = (root / error.path).read_text().splitlines()[error.line - 1].strip()
         print(f"  missed {error.path}:{error.line}: {error.text[:140]} | {source[:90]}")
     return counts
@@ -124,6 +140,9 @@ def measure(package: str, batches: int, *, show: bool) -> dict[str, Counter]:
         pool = [
             found for path in sorted(root.rglob("*.py" if "==" in package else "*.ts")) for found in mutations(path)
         ]
+        # Every import through a barrel fails with its `export *`, though that one line is all that is stale.
+        starred = " ".join(re.findall(r"export \* .*", " ".join(path.read_text() for path in root.rglob("*.ts"))))
+        pool = [found for found in pool if found.edits or not re.search(rf"/{found.name}\b", starred)]
         rng, counts = random.Random(package), {"imported names": Counter(), "members": Counter()}
         for group, total in counts.items():
             for _ in range(batches):
@@ -139,7 +158,8 @@ def print_row(title: str, counts: dict[str, Counter]) -> None:
     both = sum(counts.values(), Counter())
     recalls = ", ".join(f"{group} {share(total, 'named', 'truths')}" for group, total in counts.items())
     precision, overall = share(both, "confirmed", "errors"), share(both, "named", "truths")
-    print(f"{title}: {both['mutations']} mutations; precision {precision}; recall {overall}: {recalls}", flush=True)
+    print(f"{title}: {both['mutations']} mutations; precision {precision}; recall {overall}: {recalls}", end="; ")
+    print(f"with follow-on errors {share(both, 'all_named', 'all_truths')}", flush=True)
 
 
 def main() -> None:

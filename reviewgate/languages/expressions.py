@@ -19,7 +19,10 @@ class Op(Enum):
     SUPER = "super"  # an instance of the type `of`, seen without that type's own members
     AWAIT = "await"
     MANY = "many"  # a collection of `of`
+    KEYED = "keyed"  # a mapping whose values are `of`
+    ITEM = "item"  # what indexing the collection or mapping `of` gives
     EACH = "each"  # an element of the collection `of`
+    PASSED = "passed"  # what the callback `of`, a PARAMETER, is given at the position `name`
     PARAMETER = "parameter"  # the declared type of the parameter of `of` at the position `name`
 
 

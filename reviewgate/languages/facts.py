@@ -4,6 +4,7 @@ To add a language, put a module or package in `languages/code/`, named by its ke
 `LANGUAGE` is an instance of `Language`. It is imported when the first such file is read.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import Enum
@@ -13,7 +14,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from reviewgate.languages.expressions import UNKNOWN, Expr, Reference, module
-from reviewgate.languages.parsing import language_of, line_of, syntax_tree
+from reviewgate.languages.parsing import end_line_of, language_of, line_of, syntax_tree
 from reviewgate.languages.signatures import Signature
 from reviewgate.model.paths import stem_of
 from reviewgate.model.tree import File, Tree, Unchecked, per_file
@@ -61,6 +62,7 @@ class Definition(NamedTuple):
     accessor: bool = False  # a field that is computed: a property or getter
     local: bool = False  # inside a function, so that nothing outside can name it
     open: bool = False  # a type that may have members that it does not declare
+    grows: bool = False  # a type that sets some members by computed name, which are seldom the ones that it declared
     altered: bool = False  # a decorator or metaclass may change what a call must pass
     decorators: tuple[Expr, ...] = ()  # those that make it `altered`, in case the tree shows them to be harmless
     record: bool = False  # a type whose constructor takes its bases' fields and then those in `signature`
@@ -102,6 +104,7 @@ class Facts(NamedTuple):
     open: bool = False  # it may offer names that it does not spell out
     untyped: bool = False  # no compiler checks it, though one checks other files of its language (JavaScript)
     package: str = ""  # where the file declares one
+    garbled: frozenset[str] = frozenset()  # the words in and around what could not be parsed
     error_line: int | None = None  # its first syntax error: some definitions may be missing
 
 
@@ -138,6 +141,10 @@ class Language(ABC):
     def references(self, file: File, root: "Node", names: Collection[str]) -> Iterable[Reference]:
         """The uses of any of `names`, and the imports of modules whose spelling holds one. See `occurrences`."""
         return ()
+
+    def may_use_member(self, source: bytes, name: str) -> bool:
+        """A quick look at a file that holds the word, to spare parsing it where that can be no member."""
+        return True
 
     def attributes(self, file: File, root: "Node") -> Iterable[Definition]:
         """Fields that are made by assignment inside methods."""
@@ -229,13 +236,19 @@ def facts_of(file: File) -> Facts | Unchecked:
         facts = language.extract(file, root)
     except RecursionError:
         return Unchecked(file.path, "nested too deeply to analyse")
-    return facts._replace(error_line=_first_error(root)) if root.has_error else facts
+    return _with_errors(facts, file, root) if root.has_error else facts
 
 
-def _first_error(node: "Node") -> int:
-    while not node.is_error and (child := next((child for child in node.children if child.has_error), None)):
-        node = child
-    return line_of(node)
+def _with_errors(facts: Facts, file: File, root: "Node") -> Facts:
+    lines: set[int] = set()
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        inner = [] if node.is_error else [child for child in node.children if child.has_error]
+        pending += inner
+        lines.update(() if inner else range(line_of(node), end_line_of(node) + 1))
+    words = frozenset(word for line in lines for word in re.findall(r"\w+", file.line(line)))
+    return facts._replace(error_line=min(lines), garbled=words)
 
 
 def references_in(file: File, names: Collection[str]) -> list[Reference] | Unchecked:

@@ -16,8 +16,8 @@ from reviewgate.languages.facts import (
     facts_of,
     language_for,
 )
-from reviewgate.languages.occurrences import present
 from reviewgate.languages.values import (
+    Gives,
     Instance,
     Many,
     Missing,
@@ -54,6 +54,11 @@ class Index:
                 imported
             )
 
+    def may_have_misread(self, name: str) -> bool:
+        """Whether a syntax error may have hidden the name's definition, or put it in the wrong place."""
+        misplaced = (found.short_name == name for found in self.facts.definitions)
+        return bool(self.facts.error_line) and (name in self.facts.garbled or any(misplaced))
+
 
 @per_file
 def index_of(file: File) -> Index:
@@ -80,6 +85,14 @@ def _hides_bases(found: list[Part], language: Language) -> bool:
     if language.methods_apart and kinds == {Kind.FIELD}:
         return False
     return not (language.overloads_inherited and Kind.METHOD in kinds)
+
+
+def _of_collection(collection: Many, method: str) -> Gives | None:
+    if method in ("get", "pop", "popleft", "shift", "at", "find"):
+        return Gives(collection.element)
+    if method in ("copy", "filter", "slice", "values"):
+        return Gives(Many(collection.element, collection.keyed and method != "values"))
+    return None
 
 
 class Resolver:
@@ -119,6 +132,8 @@ class Resolver:
             return self.module(file, expr.name)
         if expr.of is None:
             return None
+        if expr.op in (Op.PARAMETER, Op.PASSED):
+            return self._declared_by_parameter(file, expr, expr.of)
         inner = self.follow(as_used(self.resolve(file, expr.of), called=expr.op is Op.CALL))
         return self.member(inner, expr.name) if expr.op is Op.MEMBER else self._step(expr, inner)
 
@@ -131,17 +146,22 @@ class Resolver:
             return None
         if not isinstance(value, Symbol) or value.definition.kind not in _HOLDERS or value.definition.signature:
             return value
-        held = {part.definition.value for part in value.parts if part.definition.value.op is not Op.UNKNOWN}
-        is_plain = value.definition.kind is Kind.FIELD or len({part.definition.value for part in value.parts}) == 1
-        if len(held) != 1 or not is_plain:
-            return None
-        found = self._once(("follow", value.file, value.key), lambda: self.value(value.file, held.pop()), None)
+        found = self._once(("follow", value.file, value.key), lambda: self._held(value), None)
         if value.definition.kind is Kind.FIELD and isinstance(found, Instance):
             return found._replace(exact=False)
         if value.definition.kind is Kind.FIELD and isinstance(found, Symbol):
             is_sibling = found.definition.owner == value.definition.owner and not found.is_type
             return found._replace(unbound=value.unbound) if is_sibling else found._replace(sure=False)
         return found
+
+    def _held(self, holder: Symbol) -> Value:
+        """A variable must always get the same. A field has the type on which its assignments of known type agree."""
+        assigned = dict.fromkeys((part.file, part.definition.value) for part in holder.parts)
+        if holder.definition.kind is not Kind.FIELD and len(assigned) > 1:
+            return None
+        known = [found for file, expr in assigned if (found := self.value(file, expr)) is not None]
+        types = {found.type.key if isinstance(found, Instance) else found for found in known}
+        return known[0] if len(types) == 1 else None
 
     def _step(self, expr: Expr, inner: Value) -> Value:
         if isinstance(inner, Module):
@@ -153,14 +173,26 @@ class Resolver:
                 return Instance(inner, inherited_only=expr.op is Op.SUPER)
             case Op.AWAIT:
                 return inner.result if isinstance(inner, Pending) else inner
-            case Op.MANY:
-                return Many(inner)
-            case Op.EACH if isinstance(inner, Many):
+            case Op.CALL if isinstance(inner, Gives):
+                return inner.result
+            case Op.MANY | Op.KEYED:
+                return Many(inner, keyed=expr.op is Op.KEYED)
+            case Op.EACH | Op.ITEM if isinstance(inner, Many) and (expr.op is Op.ITEM or not inner.keyed):
                 return inner.element
-            case Op.PARAMETER if isinstance(inner, Symbol) and len(inner.parts) == 1 and inner.definition.signature:
-                slots = inner.definition.signature.positional[int(expr.name) :]
-                found = self.value(inner.file, slots[0].type) if slots else None
-                return found.type if isinstance(found, Instance) else None
+        return None
+
+    def _declared_by_parameter(self, file: File, expr: Expr, of: Expr) -> Value:
+        position, called = (of.name, of.of) if expr.op is Op.PASSED else (expr.name, of)
+        callee = self.follow(as_used(self.resolve(file, called), called=True)) if called else None
+        if isinstance(callee, Symbol) and callee.is_type and callee.language.constructor:
+            callee = self.member(callee, callee.language.constructor)
+        if not isinstance(callee, Symbol) or len(callee.parts) > 1 or callee.definition.signature is None:
+            return None
+        for parameter in callee.definition.signature.positional[int(position) :][:1]:
+            if expr.op is Op.PASSED:
+                return next((self.value(callee.file, value) for value in parameter.passes[int(expr.name) :]), None)
+            if isinstance(found := self.value(callee.file, parameter.type), Instance):
+                return found.type
         return None
 
     def _result(self, function: Symbol) -> Value:
@@ -248,10 +280,10 @@ class Resolver:
         return starred
 
     def _may_hide(self, file: File, qualified_name: str) -> bool:
-        facts = index_of(file).facts
-        if facts.open or (facts.error_line and present(file.utf8, [qualified_name.rpartition(".")[2]])):
+        index, name = index_of(file), qualified_name.rpartition(".")[2]
+        if index.facts.open or index.may_have_misread(name):
             return True
-        return any(found.name == qualified_name for found in attributes_of(file))
+        return name.encode() in file.utf8 and any(found.name == qualified_name for found in attributes_of(file))
 
     def _from_stars(self, file: File, language: Language, name: str, scope: str) -> Value:
         certain = True
@@ -273,6 +305,8 @@ class Resolver:
             return self._once(key, lambda: self._offered(owner, name), self._submodule(owner, name, in_cycle=True))
         if isinstance(owner, Outside):
             return Outside(f"{owner.name}.{name}")
+        if isinstance(owner, Many):
+            return _of_collection(owner, name)
         if isinstance(owner, Instance):
             return self._inherited(owner, owner.type, name)
         if isinstance(owner, Symbol) and owner.is_type:
@@ -385,8 +419,8 @@ class Resolver:
             if parts := [Part(item.file, found) for found in assigned if found.name == qualified]:
                 return Symbol(tuple(parts), type.language)
         for item in self.ancestors(type):
-            if item.definition.open or (index_of(item.file).facts.error_line and present(item.file.utf8, [name])):
+            if item.definition.open or index_of(item.file).may_have_misread(name):
                 return None
-            if item.definition.altered:
+            if item.definition.altered or item.definition.grows:
                 missing = missing._replace(certain=False)
         return missing

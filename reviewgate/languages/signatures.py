@@ -21,6 +21,7 @@ class Parameter(NamedTuple):
     required: bool = True
     type: Expr = UNKNOWN
     takes: str = ""  # "string", "number", "boolean" or "object", where an argument of another sort cannot compile
+    passes: tuple[Expr, ...] = ()  # of a callback: the values that it is called with
 
 
 class Signature(NamedTuple):

@@ -50,6 +50,13 @@ class Instance(NamedTuple):
 
 class Many(NamedTuple):
     element: "Value"
+    keyed: bool = False
+
+
+class Gives(NamedTuple):
+    """A method of a collection, of which only the result is known."""
+
+    result: "Value"
 
 
 class Pending(NamedTuple):
@@ -72,7 +79,7 @@ class Missing(NamedTuple):
     certain: bool = True  # False: a base from outside the tree may have it
 
 
-Value = Module | Symbol | Instance | Many | Pending | Outside | Missing | None
+Value = Module | Symbol | Instance | Many | Gives | Pending | Outside | Missing | None
 
 
 def as_used(value: Value, *, called: bool) -> Value:

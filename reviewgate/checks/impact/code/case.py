@@ -51,7 +51,12 @@ class Case:
             kept = self.now.own(self.review.after.file(file.path) or file, definition.name)
             if isinstance(type, Symbol) and isinstance(kept, Symbol):
                 lost = self._inherited_names(self.past, type) - self._inherited_names(self.now, kept)
-                self.delta.anywhere.update(name for name in lost if not name.startswith("__"))
+                self.delta.members.update(name for name in lost if not name.startswith("__"))
+        for file, member in self.delta.thinned:
+            owner = self.now.own(self.review.after.file(file.path) or file, member.owner)
+            inherited = self.now.member(owner, member.short_name)
+            if isinstance(inherited, Symbol) and inherited.definition.abstract:
+                self.delta.add_type(member.owner.rpartition(".")[2])
         for file, spelling in self.delta.unstarred:
             self.delta.through.setdefault(file.path, set()).update(self._starred_names(file, spelling, set()))
 

@@ -1,6 +1,6 @@
 """The names whose users a change may have broken. Only the changed files are read."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from reviewgate.checks.review import Review
 from reviewgate.languages.expressions import Expr, Op
@@ -25,6 +25,7 @@ class Wanted:
     def __init__(self, language: Language) -> None:
         self.language = language
         self.anywhere: set[str] = set()
+        self.members: set[str] = set()  # names that matter anywhere, but only as members
         self.through: dict[str, set[str]] = {}  # by path: names that matter only to that file and its importers
         self.within: dict[str, set[str]] = {}  # by path: names that matter only inside that file
         self.types: set[str] = set()  # whose subtypes matter
@@ -33,9 +34,9 @@ class Wanted:
         self.shapes: set[str] = set()  # those among them whose literals matter, also as arguments
 
     def __bool__(self) -> bool:
-        return bool(self.anywhere or self.types or any(self.through.values()) or any(self.within.values()))
+        return any((self.anywhere, self.members, self.types, *self.through.values(), *self.within.values()))
 
-    def add(self, path: str, definition: Definition) -> None:
+    def add(self, path: str, definition: Definition, *, subtypes: bool = True) -> None:
         owner = definition.owner.rpartition(".")[2]
         if definition.local:
             self.within.setdefault(path, set()).add(definition.short_name)
@@ -44,9 +45,11 @@ class Wanted:
             self.add_type(owner, constructed=True)
         elif definition.name == "default":
             self.add_export(path, "default")
+        elif owner and definition.kind not in TYPES and self.language.dynamic:
+            self.members.add(definition.short_name)
         else:
             self.anywhere.add(definition.short_name)
-            if definition.kind in TYPES:
+            if definition.kind in TYPES and subtypes:
                 self.add_type(definition.short_name, constructed=True)
 
     def add_shape(self, interface: Definition) -> None:
@@ -71,6 +74,7 @@ class Delta(Wanted):
         self.removed: dict[str, list[tuple[File, Definition]]] = {}  # by short name
         self.altered: dict[str, list[tuple[File, Definition]]] = {}  # the same, as they were
         self.written: set[str] = set()  # new names, which only the changed files can use
+        self.thinned: list[tuple[File, Definition]] = []  # removed members, which a base may require
         self.rebased: list[tuple[File, Definition]] = []  # types that lost a base
         self.unstarred: list[tuple[File, str]] = []  # modules that a file no longer imports or passes on whole
 
@@ -160,7 +164,7 @@ def _compare_definitions(file: File, before: Iterable[Definition], after: Iterab
         if was and owner and owner.kind is not Kind.IMPL and found.owner not in new:
             continue  # it went with its owner, whose users are the stale ones
         if was:
-            delta.add(file.path, found)
+            delta.add(file.path, found, subtypes=bool(now) or not delta.language.constructor)
             (delta.altered if now else delta.removed).setdefault(found.short_name, []).append((file, found))
         elif found.kind is Kind.CONSTRUCTOR and owner:
             delta.add(file.path, found)
@@ -168,13 +172,24 @@ def _compare_definitions(file: File, before: Iterable[Definition], after: Iterab
             delta.written.add(found.short_name)
         bases = {base for definition in now.values() for base in definition.bases}
         delta.rebased += [(file, type) for type in was.values() if now and not bases.issuperset(type.bases)]
-        binds_subtypes = any(item.abstract for item in now.values()) or (was and found.kind is not Kind.VARIANT)
-        if found.owner and not found.local and binds_subtypes and (owner is None or owner.kind in TYPES):
-            delta.add_type(found.owner.rpartition(".")[2])
+        if found.owner and not found.local and (owner is None or owner.kind in TYPES):
+            _want_subtypes(file, found, was.values(), now.values(), delta)
         if delta.language.structural and any(item.abstract for item in now.values()):
             delta.interfaces.add(found.owner or name)
         if owner and owner.kind is Kind.INTERFACE and delta.language.ambient:
             delta.add_shape(owner)
+
+
+def _want_subtypes(
+    file: File, member: Definition, was: Collection[Definition], now: Collection[Definition], delta: Delta
+) -> None:
+    """Overrides are found by their own name. Only a type that lacks a member must be found through its bases."""
+    required = [any(item.abstract and not item.optional for item in side) for side in (was, now)]
+    is_declared_apart = not delta.language.constructor and member.kind is not Kind.VARIANT and (was or required[1])
+    if is_declared_apart or required == [False, True]:
+        delta.add_type(member.owner.rpartition(".")[2])
+    elif was and not now:
+        delta.thinned.append((file, member))
 
 
 def _compare_bindings(file: File, old: Facts, new: Facts, delta: Delta) -> None:

@@ -36,7 +36,7 @@ class Search:
     def _round(self) -> None:
         wanted, language = self.wanted, self.language
         doors = {path: set(language.module_words(path)) for path, names in wanted.through.items() if names}
-        words = wanted.anywhere.union(wanted.types, *doors.values()) - {""}
+        words = wanted.anywhere.union(wanted.members, wanted.types, *doors.values()) - {""}
         paths = [*doors, *(path for path, names in wanted.within.items() if names)]
         if fresh := words - self._asked:
             self._asked |= fresh
@@ -63,6 +63,7 @@ class Search:
         wanted = self.wanted
         offered = set().union(*(wanted.through[door] for door in doors))
         names = (held & wanted.anywhere) | (held & offered) | present(file.utf8, wanted.within.get(file.path, ()))
+        names.update(name for name in held & wanted.members if self.language.may_use_member(file.utf8, name))
         if language_for(file) is not self.language:
             if names and file.path.endswith(self.language.settings_suffixes):
                 self.settings[file] = names
@@ -93,7 +94,9 @@ class Search:
                         wanted.through.setdefault(file.path, set()).add(imported.alias)
                 if imported.name in types:
                     types.add(imported.alias)
-            elif imported.name in names - wanted.anywhere and self._leads_to(file, imported.module, doors):
+            elif imported.name in names - wanted.anywhere - wanted.members and self._leads_to(
+                file, imported.module, doors
+            ):
                 wanted.through.setdefault(file.path, set()).add(imported.name)
         for spelling in (*facts.forwards, *(imported.module for imported in facts.imports if imported.name == "*")):
             for door in self._leads_to(file, spelling, doors):

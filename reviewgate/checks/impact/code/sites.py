@@ -48,6 +48,8 @@ def _gone_module(case: Case, file: File, reference: Reference) -> Hit | None:
     expr = reference.expr
     if expr.op is Op.MEMBER and expr.of is not None and reference.role is Role.IMPORT:
         expr = expr.of
+        if any(other.expr == expr for other in case.references[file]):
+            return None  # the spelling is a site of its own
     if expr.op is not Op.MODULE or not isinstance(case.now.resolve(file, expr), Outside):
         return None
     was = case.past.resolve(file, expr)

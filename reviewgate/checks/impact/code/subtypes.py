@@ -8,7 +8,7 @@ from reviewgate.languages.expressions import Arguments, Reference
 from reviewgate.languages.facts import TYPES, Kind
 from reviewgate.languages.resolver import Resolver, index_of
 from reviewgate.languages.signatures import Passing, Signature
-from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol
+from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol, Value
 from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.tree import File
 
@@ -106,7 +106,16 @@ def _missing_members(case: Case, type: Symbol, before: Symbol) -> Iterator[Hit]:
         declares = any(member.definition.owner == type.definition.name for member in now.values())
         if was or declares or (type.key in case.descendants and not _is_constructed(case, type)):
             return
+    elif any(_lacks_too(case, base, fresh) for base in case.now.bases(type)):
+        return
     yield _lack_hit(_declaration(case, type, fresh[0]), fresh, _sureness(case, type, fresh))
+
+
+def _lacks_too(case: Case, base: Value, members: list[Part]) -> bool:
+    """Whether a concrete base lacks them all, so that mending it mends its subtypes."""
+    if not isinstance(base, Symbol) or base.definition.kind is not Kind.CLASS or base.definition.abstract:
+        return False
+    return set(members) <= set(_unimplemented(case.now, base).values())
 
 
 def _is_given(case: Case, type: Symbol, member: Part) -> bool:
@@ -172,7 +181,9 @@ def _stale_override(case: Case, type: Symbol, before: Symbol, member: Part) -> H
     if not isinstance(now, Symbol) or not all(_conflict(member, base, fit) for base in now.parts):
         return None
     is_rewritten = case.review.is_new_line(member.file.path, member.definition.name_line)
-    if all(_conflict(member, base, fit) for base in was.parts) and (case.language.dynamic or not is_rewritten):
+    if all(_conflict(member, base, fit) for base in was.parts) and not (
+        _became_demanding(case, before, member, now) if case.language.dynamic else is_rewritten
+    ):
         return None
     siblings = [own for own in case.now.members(type) if own.definition.short_name == name]
     if any(not _conflict(own, base, fit) for own in siblings for base in now.parts) and not member.definition.overrides:
@@ -181,6 +192,22 @@ def _stale_override(case: Case, type: Symbol, before: Symbol, member: Part) -> H
     message = f"{title} no longer matches `{now.definition.name}`: {_conflict(member, now.parts[0], fit)}"
     cap = Severity.ERROR if is_refused else Severity.WARNING
     return Hit(place_of(member), message, old_and_new(old, now.parts[0]), "give it the base's new signature", cap)
+
+
+def _became_demanding(case: Case, before: Symbol, member: Part, base: Symbol) -> bool:
+    """Whether the override took the base's plainest call before the change, and refuses it now."""
+    earlier = case.past.member(Instance(before), member.definition.short_name)
+    signatures = [item.definition.signature for item in (earlier, member, base) if isinstance(item, Symbol | Part)]
+    if len(signatures) < 3 or not (signatures[0] and signatures[1] and signatures[2]):
+        return False
+    was, now, promised = signatures[0], signatures[1], signatures[2]
+    plainest = Arguments(
+        tuple(parameter.name for parameter in promised.positional if parameter.required),
+        tuple(parameter.name for parameter in promised.passed(Passing.KEYWORD) if parameter.required),
+        spread=bool(promised.passed(Passing.REST)),
+        spread_keywords=bool(promised.passed(Passing.REST_KEYWORDS)),
+    )
+    return not was.misfit(plainest) and now.misfit(plainest) is not None
 
 
 def _conflict(override: Part, base: Part, fit: str) -> str | None:

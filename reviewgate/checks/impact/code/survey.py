@@ -10,7 +10,8 @@ from reviewgate.checks.impact.code.subtypes import conformer_faults, subtype_fau
 from reviewgate.checks.impact.code.successors import advice, old_and_new, successor
 from reviewgate.checks.review import Review
 from reviewgate.languages.expressions import Op, Reference, Role
-from reviewgate.languages.values import Part
+from reviewgate.languages.resolver import index_of
+from reviewgate.languages.values import Part, Symbol
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.tree import File, Unchecked
 
@@ -38,8 +39,20 @@ def _faults(case: Case) -> Iterator[Fault]:
                     yield guess
         except RecursionError:
             case.review.skip(Unchecked(file.path, "nested too deeply to analyse"))
-    for type in case.subtypes if case.delta.types else ():
-        yield from subtype_faults(case, type)
+    for type in case.subtypes:
+        if _may_be_affected(case, type):
+            yield from subtype_faults(case, type)
+
+
+def _may_be_affected(case: Case, type: Symbol) -> bool:
+    """By names alone, since resolving a type's bases reads more files."""
+    delta = case.delta
+    if type.definition.short_name in delta.types or (
+        delta.types and (type.definition.local or not case.language.constructor)
+    ):
+        return True
+    members = index_of(type.file).members.get(type.definition.name, ())
+    return any(member.short_name in delta.removed or member.short_name in delta.altered for member in members)
 
 
 def _guess(case: Case, file: File, reference: Reference) -> Fault | None:

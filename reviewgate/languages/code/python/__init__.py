@@ -8,6 +8,7 @@ from reviewgate.languages.code.python import modules
 from reviewgate.languages.code.python.definitions import Extractor
 from reviewgate.languages.expressions import Expr, Reference
 from reviewgate.languages.facts import Definition, Facts, Language, Module
+from reviewgate.languages.occurrences import offsets
 from reviewgate.languages.parsing import SUFFIXES
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.tree import File, Tree
@@ -32,6 +33,10 @@ class Python(Language):
         from reviewgate.languages.code.python.references import references
 
         return references(file.utf8, root, names)
+
+    def may_use_member(self, source: bytes, name: str) -> bool:
+        is_bound = b"    %s = " % name.encode() in source
+        return is_bound or any(source.endswith((b".", b"def ", b'"', b"'"), 0, at) for at in offsets(source, name))
 
     def attributes(self, file: File, root: "Node") -> Iterable[Definition]:
         from reviewgate.languages.code.python.attributes import attributes

@@ -29,7 +29,7 @@ _COMPOUND = frozenset(
 PATTERNS = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "tuple", "list"})
 IMPORT_FAILURES = frozenset({"ImportError", "ModuleNotFoundError", "Exception", "BaseException", ""})
 _DYNAMIC_MODULE = rb"globals\(\)(?:\.update|\.setdefault|\[[^\n]*\] *=[^=])|sys\.modules\[__name__\]|\nexec\("
-_DYNAMIC_CLASS = rb"def __getattr(?:ibute)?__|setattr\(\s*(?:self|cls)\b|self\.__dict__(?:\.update| *=|\[)|vars\(self\)"
+_GROWING_CLASS = rb"setattr\(\s*(?:self|cls)\b|self\.__dict__(?:\.update| *=|\[)|vars\(self\)"
 
 
 class Context(NamedTuple):
@@ -143,7 +143,7 @@ class Extractor:
         signature = decorators.record_signature(body, maker) if record else None
         if "BaseModel" in names and b"pydantic" in self.source:
             record, signature = True, decorators.model_signature(body)
-        dynamic = re.search(_DYNAMIC_CLASS, self.source[body.start_byte : body.end_byte]) is not None
+        may_grow = self._holds(body, b"setattr(", b"__dict__", b"vars(")
         altered = not marks.keys() <= decorators.TRANSPARENT | decorators.RECORDS or metaclass not in ("", "ABCMeta")
         written = [expression(field(base, "value") if base.type == "subscript" else base) for base in bases]
         if metaclass == "ABCMeta":
@@ -153,7 +153,8 @@ class Extractor:
             bases=tuple(written),
             signature=signature,
             record=record,
-            open=dynamic,
+            open=self._holds(body, b"def __getattr__", b"def __getattribute__"),
+            grows=may_grow and re.search(_GROWING_CLASS, body.text or b"") is not None,
             altered=altered,
             abstract=bool(names & {"ABC", "Protocol"}) or metaclass == "ABCMeta",
         )

@@ -161,7 +161,7 @@ class Scopes:
             imported = next(found for _, found in imports_in(binder) if found.alias == text_of(identifier))
             return imported.binds or imported.target
         if identifier.parent != binder:
-            return UNKNOWN  # unpacked
+            return self._second_of_pair(identifier, binder)
         match binder.type:
             case "function_definition" | "class_definition":
                 return own(qualified_name(binder))
@@ -179,6 +179,17 @@ class Scopes:
                     return given.instance()
                 return _entered(given, item)
         return UNKNOWN
+
+    def _second_of_pair(self, identifier: "Node", binder: "Node") -> Expr:
+        """Of unpacked names, only the last in `for _, x in enumerate(xs)` and `for _, x in table.items()` is known."""
+        source = field(binder, "right")
+        if not binder.type.startswith("for_") or parts(field(binder, "left"))[1:] != [identifier]:
+            return UNKNOWN
+        function, given = field(source, "function"), parts(field(source, "arguments"))
+        if text_of(function) == "enumerate" and given:
+            return expression(given[0], self.lookup).then(Op.EACH)
+        is_items = last_name(function) == "items"
+        return expression(field(function, "object"), self.lookup).then(Op.ITEM) if is_items else UNKNOWN
 
 
 def _entered(manager: Expr, item: "Node") -> Expr:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 Lookup = Callable[["Node"], Expr]  # what an identifier stands for where it is
 
 _WRAPPERS = frozenset({"Optional", "Final", "ClassVar", "Annotated", "Required", "NotRequired", "InitVar"})
+_MAPPINGS = frozenset({"dict", "Dict", "Mapping", "MutableMapping", "defaultdict", "OrderedDict"})
 _COLLECTIONS = frozenset(
     {"list", "List", "set", "Set", "frozenset", "FrozenSet", "Sequence", "MutableSequence", "Collection", "deque"}
     | {"Iterable", "Iterator", "Generator"}
@@ -62,16 +63,30 @@ def expression(node: "Node | None", lookup: Lookup = at_top_level) -> Expr:
         case "parenthesized_expression" if len(inner := parts(node)) == 1:
             return expression(inner[0], lookup)
         case "subscript" if (index := field(node, "subscript")) and index.type != "slice":
-            return expression(field(node, "value"), lookup).then(Op.EACH)
+            return expression(field(node, "value"), lookup).then(Op.ITEM)
+        case "boolean_operator" if text_of(field(node, "operator")) == "or":
+            return _either(field(node, "left"), field(node, "right"), lookup)
+        case "conditional_expression" if len(inner := parts(node)) == 3:
+            return _either(inner[0], inner[2], lookup)
         case "assignment":
             return expression(field(node, "right"), lookup)
     return UNKNOWN
+
+
+def _either(first: "Node | None", second: "Node | None", lookup: Lookup) -> Expr:
+    """`given or Default()` has the type that both sides name."""
+    sides = [expression(side, lookup) for side in (first, second) if text_of(side) != "None"]
+    if len(sides) == 2 and sides[0].of == sides[1].of and {side.op for side in sides} == {Op.INSTANCE, Op.CALL}:
+        return next(side for side in sides if side.op is Op.INSTANCE)
+    return sides[0] if len(set(sides)) == 1 else UNKNOWN
 
 
 def _call(node: "Node", lookup: Lookup) -> Expr:
     function = field(node, "function")
     if function is not None and function.text == b"super":
         return lookup(function)
+    if text_of(function) in ("sorted", "reversed", "list", "tuple", "iter") and parts(field(node, "arguments")):
+        return expression(parts(field(node, "arguments"))[0], lookup).then(Op.EACH).then(Op.MANY)
     if last_name(function) == "cast" and len(given := parts(field(node, "arguments"))) == 2:
         return annotated(given[0], lookup)
     return expression(function, lookup).called()
@@ -112,6 +127,8 @@ def _generic(start: "Node", given: list["Node"], lookup: Lookup) -> Expr:
         return _only(given, lookup)
     if kind in ("type", "Type"):
         return first.of if first.op is Op.INSTANCE and first.of else UNKNOWN
+    if kind in _MAPPINGS and len(given) == 2:
+        return annotated(given[1], lookup).then(Op.KEYED)
     if kind in _COLLECTIONS or (kind in ("tuple", "Tuple") and given and given[-1].text == b"..."):
         return first.then(Op.MANY)
     return expression(start, lookup).instance()

@@ -6,6 +6,7 @@ from reviewgate.languages.code.nodes import field, head, parts
 from reviewgate.languages.code.typescript.syntax import (
     CLASSES,
     FUNCTION_DECLARATIONS,
+    FUNCTION_VALUES,
     FUNCTIONS,
     annotated,
     expression,
@@ -34,6 +35,7 @@ _BINDING_FIELDS = dict.fromkeys(_NAMED, "name") | {
 }
 _PATTERN_FIELDS = {"pair_pattern": "value", "assignment_pattern": "left", "object_assignment_pattern": "left"}
 _CLASS_HOLDERS = ("variable_declarator", "export_statement", "assignment_expression")
+_ITERATIONS = ("map", "flatMap", "forEach", "filter", "find", "findIndex", "some", "every")
 _BLOCKS = frozenset({"statement_block", "program", "for_statement", "switch_body"})
 
 
@@ -166,18 +168,21 @@ class Scopes:
         if binder.type == "for_in_statement":
             return expression(field(binder, "right"), self.lookup).then(Op.EACH) if has_token(binder, "of") else UNKNOWN
         if binder.type not in ("variable_declarator", "required_parameter", "optional_parameter"):
-            return self._element(binder.parent if binder.type == "formal_parameters" else binder)
+            return self._passed(binder, 0)
         if annotation := field(binder, "type"):
             return annotated(annotation, self.lookup)
         if binder.type == "variable_declarator":
             return expression(field(binder, "value"), self.lookup)
-        is_first = binder.parent is not None and parts(binder.parent)[0] == binder
-        return self._element(binder.parent.parent) if is_first and binder.parent else UNKNOWN
+        listed = binder.parent
+        return self._passed(listed.parent, parts(listed).index(binder)) if listed else UNKNOWN
 
-    def _element(self, callback: "Node | None") -> Expr:
-        """The first parameter of the callback in `items.map(item => ...)`."""
-        given = callback.parent if callback is not None and callback.type == "arrow_function" else None
-        method = field(given.parent, "function") if given is not None and given.type == "arguments" else None
-        if self.typed and text_of(field(method, "property")) in ("map", "forEach", "filter", "find", "some", "every"):
-            return expression(field(method, "object"), self.lookup).then(Op.EACH)
-        return UNKNOWN
+    def _passed(self, callback: "Node | None", position: int) -> Expr:
+        """A callback's parameter has the type that the call around it promises."""
+        given = callback.parent if callback is not None and callback.type in FUNCTION_VALUES else None
+        if not self.typed or callback is None or given is None or given.type != "arguments":
+            return UNKNOWN
+        called = field(given.parent, "function") or field(given.parent, "constructor")
+        if text_of(field(called, "property")) in _ITERATIONS:
+            return UNKNOWN if position else expression(field(called, "object"), self.lookup).then(Op.ITEM)
+        parameter = Expr(Op.PARAMETER, str(parts(given).index(callback)), expression(called, self.lookup))
+        return Expr(Op.PASSED, str(position), parameter)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import field, parts
+from reviewgate.languages.code.nodes import field, first, parts
 from reviewgate.languages.expressions import UNKNOWN, Arguments, Expr, Op, module
 from reviewgate.languages.parsing import text_of
 from reviewgate.languages.signatures import Parameter, Passing, Signature
@@ -57,6 +57,8 @@ def expression(node: "Node | None", lookup: Lookup) -> Expr:
     match node.type:
         case "identifier" | "type_identifier" | "shorthand_property_identifier" | "this" | "super":
             return lookup(node)
+        case "member_expression" if text_of(field(node, "property")) == "prototype":
+            return expression(field(node, "object"), lookup).instance()
         case "member_expression" | "nested_identifier":
             return expression(field(node, "object"), lookup).member(text_of(field(node, "property")))
         case "nested_type_identifier":
@@ -66,6 +68,9 @@ def expression(node: "Node | None", lookup: Lookup) -> Expr:
         case "call_expression":
             spelling = required_module(node)
             return module(spelling) if spelling else expression(field(node, "function"), lookup).called()
+        case "new_expression" if text_of(field(node, "constructor")) in ("Map", "Set"):
+            given = parts(field(node, "type_arguments"))
+            return annotated(given[-1], lookup).then(Op.KEYED if len(given) == 2 else Op.MANY) if given else UNKNOWN
         case "new_expression":
             return expression(field(node, "constructor"), lookup).called()
         case "await_expression":
@@ -76,7 +81,7 @@ def expression(node: "Node | None", lookup: Lookup) -> Expr:
         case "as_expression" if len(sides := parts(node)) == 2:
             return annotated(sides[1], lookup)
         case "subscript_expression":
-            return expression(field(node, "object"), lookup).then(Op.EACH)
+            return expression(field(node, "object"), lookup).then(Op.ITEM)
     return UNKNOWN
 
 
@@ -94,9 +99,11 @@ def annotated(node: "Node | None", lookup: Lookup) -> Expr:
             return annotated(real[0], lookup)
         case "generic_type":
             head, given = text_of(field(node, "name")), parts(field(node, "type_arguments"))
+            if head in ("Map", "ReadonlyMap", "WeakMap", "Record") and len(given) == 2:
+                return annotated(given[1], lookup).then(Op.KEYED)
             if given and (head in _COLLECTIONS or head == "Readonly"):
-                first = annotated(given[0], lookup)
-                return first if head == "Readonly" else first.then(Op.MANY)
+                element = annotated(given[0], lookup)
+                return element if head == "Readonly" else element.then(Op.MANY)
             return expression(node, lookup).instance()
     return UNKNOWN
 
@@ -127,7 +134,9 @@ def signature_of(function: "Node", lookup: Lookup, *, typed: bool) -> Signature:
         may_be_void = type is not None and any(part.strip(": ") == "void" for part in text_of(type).split("|"))
         required = typed and node.type != "optional_parameter" and not field(node, "value") and not may_be_void
         title = text_of(pattern) if pattern.type == "identifier" else f"argument {index + 1}"
-        found.append(Parameter(title, Passing.POSITION, required, annotated(type, lookup)))
+        callback = first(type, "function_type")
+        passes = tuple(annotated(field(item, "type"), lookup) for item in parameter_nodes(callback)) if callback else ()
+        found.append(Parameter(title, Passing.POSITION, required, annotated(type, lookup), passes=passes))
     return Signature(tuple(found) if typed else (*found, Parameter("arguments", Passing.REST, required=False)))
 
 
