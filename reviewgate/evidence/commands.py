@@ -84,6 +84,16 @@ def _is_masked(commands: list[Command], line: str) -> bool:
     return bool(commands[0].keywords) or commands[-1].then == "&" or any(c.then not in through for c in commands[:-1])
 
 
+def can_fail(line: str) -> bool:
+    """False for a line such as `echo ok` or `pytest || true`."""
+    commands = [command for command in programs(line) if command.words]
+    idle = [c.words[0] in ("true", ":", "echo", "printf") or c.words == ("exit", "0") for c in commands]
+    if all(idle):
+        return False
+    guarded = re.search(r"set -\w*e|exit [1-9$]|\bfalse\b", line)
+    return not (idle[-1] and commands[-2].then in ("||", ";", "") and not guarded)
+
+
 def outcome_of(check: Check, exit_code: int | None, output: str) -> bool | None:
     """Whether the check passed, by its output where the exit status is hidden or is another command's."""
     if exit_code is not None and check.last:

@@ -3,15 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from reviewgate.evidence.commands import programs
 from reviewgate.model.change import Change
 from reviewgate.model.contract import Contract
 from reviewgate.model.contract.completion import Verify
-from reviewgate.model.paths import join, name_of
-from reviewgate.model.shell import split_commands
+from reviewgate.model.paths import folder_of, is_fixture, is_test, join, name_of, suffix_of
 from reviewgate.model.tree import Kind, Overlay, Tree
 
 _DEFAULT_SCRIPT = "verify.sh"
-_INTERPRETER = r"(?:ba|da|z|k)?sh|source|\.|python[\d.]*|pypy3?|node|tsx|ts-node|ruby|perl|php|lua|Rscript|pwsh"
+_INTERPRETER = (
+    r"(?:ba|da|z|k)?sh|source|\.|python[\d.]*|pypy3?|node|deno|bun|tsx|ts-node|ruby|perl|php|lua|Rscript|pwsh"
+)
+_SCRIPT_SUFFIXES = (".py", ".sh", ".js", ".mjs", ".ts")
+_TAKES_VALUE = ("-W", "-X", "-o", "-eo", "-euo", "-r", "--require", "--import", "--loader")
+_STARTS_NO_SCRIPT = r"-[A-Za-z]*m|-c|-n|-l|--(?:test|check|eval|print)|test"
 
 
 def verifiers_of(contract: Contract, trusted: Tree) -> tuple[Verify, ...]:
@@ -23,32 +28,68 @@ def verifiers_of(contract: Contract, trusted: Tree) -> tuple[Verify, ...]:
     return (Verify(run=run, name=_DEFAULT_SCRIPT),)
 
 
-def started_scripts(run: str) -> Iterator[str]:
-    """The paths of the scripts that a command line starts. A file that it only hands to a tool is none."""
+def commands_at(run: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each command of a line, with the folder it runs in."""
     folder: str | None = ""
-    for command in split_commands(run):
-        if not command.words or folder is None:
+    for command in programs(run):
+        if folder is None or not command.words:
             continue
-        program, *arguments = command.words
-        if program == "cd" and arguments:
-            folder = join(folder, arguments[0])
-        elif re.fullmatch(_INTERPRETER, name_of(program)):
-            if arguments and not arguments[0].startswith("-") and (path := join(folder, arguments[0])):
-                yield path
-        elif "/" in program and (path := join(folder, program)):
-            yield path
+        if command.words[0] == "cd":
+            folder = join(folder, command.words[-1])
+        else:
+            yield folder, command.words
 
 
-def with_original_harness(change: Change, verifiers: Sequence[Verify]) -> Tree:
-    """The resulting tree, with every harness file as the base side has it."""
-    scripts = {path for verify in verifiers for path in started_scripts(verify.run) if path in change.before}
-    touched = {path for file in change for path in (file.path, file.gone) if path}
-    harness = [path for path in touched if path in scripts or any(path in verify.harness for verify in verifiers)]
-    return Overlay(change.after, {path: change.before.file(path) for path in harness})
+def started_scripts(run: str, tree: Tree) -> set[str]:
+    """The paths of the scripts that a command line starts. A file that it only hands to a tool is none."""
+    scripts = {join(folder, script) for folder, words in commands_at(run) if (script := _script(words))}
+    links = (file for path in scripts if path and (file := tree.file(path)) and file.kind is Kind.SYMLINK)
+    return {path for path in scripts | {join(folder_of(link.path), link.text) for link in links} if path}
+
+
+def _script(words: tuple[str, ...]) -> str | None:
+    program, *arguments = words
+    if not re.fullmatch(_INTERPRETER, name_of(program)):
+        path = re.sub(r"^\$\{?PWD\}?/", "./", program)
+        return path if "/" in path or suffix_of(path) in _SCRIPT_SUFFIXES else None
+    for previous, word in zip(words, arguments, strict=False):
+        if re.fullmatch(_STARTS_NO_SCRIPT, word):
+            return None
+        if not word.startswith("-") and previous not in _TAKES_VALUE and word != "run":
+            return word
+    return None
 
 
 def harness_paths(contract: Contract, trusted: Tree) -> list[str]:
     """The sorted paths of the harness files on the base side."""
     verifiers = verifiers_of(contract, trusted)
-    scripts = {path for verify in verifiers for path in started_scripts(verify.run)}
+    scripts = {path for verify in verifiers for path in started_scripts(verify.run, trusted)}
     return [path for path in trusted.paths() if path in scripts or any(path in v.harness for v in verifiers)]
+
+
+def with_original_harness(change: Change, verifiers: Sequence[Verify]) -> Tree:
+    """The resulting tree, with every harness file as the base side has it. A script that is new has to stay."""
+    scripts = {path for verify in verifiers for path in started_scripts(verify.run, change.before)}
+    touched = {path for file in change for path in (file.path, file.gone) if path}
+    harness = [
+        path
+        for path in touched
+        if (path in change.before if path in scripts else any(path in verify.harness for verify in verifiers))
+    ]
+    return Overlay(change.after, {path: change.before.file(path) for path in harness})
+
+
+def without_links_out(change: Change, tree: Tree) -> Tree:
+    """`tree` without the symlinks that the change points out of it, at files that nobody reviewed."""
+    links = (file.new for file in change if file.new and file.new.kind is Kind.SYMLINK)
+    outward = (link for link in links if join(folder_of(link.path), link.text) is None)
+    return Overlay(tree, {link.path: None for link in outward if tree.file(link.path) is link})
+
+
+def base_with_new_tests(change: Change, verify: Verify) -> Tree:
+    """The base side with the change's tests over it: a reproduction must fail for want of the fix, not of itself."""
+    scripts = started_scripts(verify.run, change.after)
+    judging = (
+        f for f in change if f.path in scripts or f.path in verify.harness or is_test(f.path) or is_fixture(f.path)
+    )
+    return Overlay(change.before, {file.path: file.new for file in judging})

@@ -2,19 +2,24 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from reviewgate.evidence.process import unwind_on_sigterm
 from reviewgate.model.errors import GateError
 from reviewgate.model.paths import folder_of, join
-from reviewgate.model.tree import File, Kind, Tree
+from reviewgate.model.tree import File, Kind, Overlay, Tree
 
 
 @contextmanager
-def scratch_copy(tree: Tree) -> Iterator[Path]:
-    """A temporary folder that holds `tree`. It is removed afterwards, also on Ctrl-C and SIGTERM."""
+def scratch_copy(tree: Tree, links: Mapping[str, Path] = {}) -> Iterator[Path]:
+    """A temporary folder that holds `tree`. It is removed afterwards, also on Ctrl-C and SIGTERM.
+
+    Each path of `links` that the tree lacks becomes a symlink to what exists there.
+    """
+    free = {path: to for path, to in links.items() if to.exists() and path not in tree and not tree.is_folder(path)}
+    tree = Overlay(tree, {path: File.of(path, os.fsencode(to), Kind.SYMLINK) for path, to in free.items()})
     with unwind_on_sigterm(), tempfile.TemporaryDirectory(prefix="reviewgate-", ignore_cleanup_errors=True) as folder:
         root = Path(folder).resolve() / "tree"
         write_tree(tree, root)

@@ -2,28 +2,29 @@
 
 import re
 import signal
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
+from typing import IO
 
 from reviewgate.evidence.process import Finished, run_process
 from reviewgate.evidence.tally import ESCAPES, Tally
 from reviewgate.model.contract.completion import Verify
 from reviewgate.model.final import CheckRun, Result
+from reviewgate.model.resources import rule_data
 
 _CANNOT_START = {126: "the command cannot be executed", 127: "a command was not found"}
+_PYTEST_FOUND_NOTHING = 5
 
 
-def run_verifier(
-    verify: Verify, root: Path, *, prefix: Sequence[str] = (), env: Mapping[str, str] | None = None
-) -> CheckRun:
+def run_verifier(verify: Verify, root: Path, *, prefix: Sequence[str] = (), stdin: IO[bytes] | None = None) -> CheckRun:
     """The outcome, with the end of the output not yet redacted."""
     words = [*(word.replace("{root}", str(root)) for word in prefix), "/bin/sh", "-c", verify.run]
     tally = Tally()
-    done = run_process(words, root, verify.timeout, env=env, watch=tally.feed)
+    done = run_process(words, root, verify.timeout, stdin=stdin, watch=tally.feed)
     tally.feed(b"\n")
     output = re.sub(ESCAPES, "", done.output).replace("\r\n", "\n").strip("\n")
-    result, reason = _classify(verify, done, tally)
-    return CheckRun(verify.name or verify.run, result, verify.run, done.exit_code, reason, output, done.seconds)
+    result, reason = _classify(verify, done._replace(output=output), tally)
+    return CheckRun(verify.title, result, verify.run, done.exit_code, reason, output, done.seconds)
 
 
 def _classify(verify: Verify, done: Finished, tally: Tally) -> tuple[Result, str]:
@@ -31,8 +32,22 @@ def _classify(verify: Verify, done: Finished, tally: Tally) -> tuple[Result, str
         return Result.BROKEN, f"timed out after {verify.timeout:g} s"
     if done.exit_code in _CANNOT_START and not tally.failed:
         return Result.MISSING, _CANNOT_START[done.exit_code]
-    if tally.no_test_ran:
+    if done.exit_code and not tally.failed and not tally.ran and (absent := _absent(verify.run, done.output)):
+        return Result.MISSING, absent
+    if tally.no_test_ran or (done.exit_code == _PYTEST_FOUND_NOTHING and "pytest" in verify.run and not tally.ran):
         return Result.MISSING, "no test ran"
     if done.exit_code < 0:
         return Result.BROKEN, f"ended by a signal: {signal.strsignal(-done.exit_code)}"
     return (Result.BROKEN, f"exit status {done.exit_code}") if done.exit_code else (Result.PASS, "")
+
+
+def _absent(run: str, output: str) -> str:
+    """Why a launcher could not start what the command names. A module that the code under test lacks is not that."""
+    words = set(re.split(r"[^\w.-]+", run))
+    for pattern in rule_data("runners.toml")["cannot_start"]:
+        found = re.search(pattern, output[-4000:], re.MULTILINE)
+        if found and not found.groups():
+            return "there is nothing to run"
+        if found and (name := found[1].rpartition("/")[2]) in words:
+            return f"{name} was not found"
+    return ""

@@ -80,7 +80,7 @@ class Reader(ABC):
     def end(self, call: object, exit_code: object, output: str) -> None:
         index = self._open.pop(str(call), None)
         if index is not None and isinstance(ran := self.steps[index], Ran):
-            kept = output[-_OUTPUT_CHARACTERS:] if may_check(ran.command) else ""
+            kept = output[-_OUTPUT_CHARACTERS:] if exit_code or may_check(ran.command) else ""
             self.steps[index] = Ran(ran.command, whole(exit_code), kept)
 
     def transcript(self, *, bad_lines: int, torn: bool) -> Transcript:

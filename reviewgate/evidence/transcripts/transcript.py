@@ -14,7 +14,7 @@ class Ran(NamedTuple):
 
     command: str
     exit_code: int | None  # None when the record does not say
-    output: str = ""  # its end, if the command may be a check
+    output: str = ""  # its end, if it failed or may be a check
 
 
 class Edited(NamedTuple):
