@@ -1,28 +1,31 @@
 """The final gate."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from reviewgate.checks.protocol._case import Case
-from reviewgate.checks.review import Mode, Review
+from reviewgate.checks.review import Review
 from reviewgate.checks.rule import family_rules
-from reviewgate.evidence.answer import read_claim
+from reviewgate.evidence.answer import Reading
 from reviewgate.evidence.bookkeeping import without_bookkeeping
-from reviewgate.evidence.harness import verifiers_of, with_original_harness
-from reviewgate.evidence.scratch import scratch_copy
+from reviewgate.evidence.harness import verifiers_of
+from reviewgate.evidence.ledger import tree_digest
+from reviewgate.evidence.ledger.gather import gather_ledgers
 from reviewgate.evidence.transcripts import Transcript
-from reviewgate.evidence.verifier import run_verifier
+from reviewgate.evidence.written import left_by_verifiers
 from reviewgate.gates.judge import Judge
-from reviewgate.gates.redact import Redactor, redactor_of
+from reviewgate.gates.redact import redactor_of
 from reviewgate.gates.review import chosen_families, review_gate
+from reviewgate.gates.verifiers import run_checks, shown
+from reviewgate.model.change import Change
 from reviewgate.model.disk import StrPath
-from reviewgate.model.final import CheckRun, Result
+from reviewgate.model.errors import GateError, nearest
+from reviewgate.model.final import CheckRun
 from reviewgate.model.findings import Severity
+from reviewgate.model.paths import folder_of, join
+from reviewgate.model.tree import Kind, Tree, Unchecked
 from reviewgate.model.verdict import FinalGate, Verdict
-
-_OUTPUT_LINES = 40
-_LINE_WIDTH = 300
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +36,7 @@ class Evidence:
     transcript: Transcript | None = None
     ledgers: tuple[StrPath, ...] = ()
     recorded: tuple[CheckRun, ...] | None = None  # an outside harness's results; with them, nothing is run
+    files: tuple[StrPath, ...] = ()  # where the answer and the transcript were read from
 
 
 def final_verdict(
@@ -45,44 +49,62 @@ def final_verdict(
 ) -> Verdict:
     """Both gates. Under `Mode.AUDIT` the verifiers run in a scratch copy that has the base side's harness."""
     families = chosen_families(only)
-    review = Review(without_bookkeeping(review.change), review.contract, review.mode)
-    reviewed = review_gate(review, only=families, fail_on=fail_on)
-    missing = _missing_files(review)
-    answer = evidence.transcript.answer if evidence.answer is None and evidence.transcript else evidence.answer
+    _refuse_unknown_checks(review)
+    ledgers = gather_ledgers(review.change, review.contract, evidence.ledgers)
+    authored = {file.path for file in review.change}.difference(left_by_verifiers(review.change))
+    review = Review(the_work(review.change, (*evidence.files, *evidence.ledgers)), review.contract, review.mode)
     redactor = redactor_of(review)
-    claim = read_claim(answer and redactor.text(answer))
-    checks = _run_checks(review, prefix) if evidence.recorded is None else evidence.recorded
-    case = Case(review, checks, missing, claim, evidence.transcript)
-    findings = Judge(review).findings(family_rules("protocol") if "protocol" in families else (), case)
-    shown = tuple(_shown(check, redactor) for check in checks)
-    return Verdict(reviewed, FinalGate(reviewed, shown, tuple(missing), claim, findings))
+    reviewed = review_gate(review, only=families, fail_on=fail_on)
 
+    # Whatever is read from the tree is read before a verifier can write to it.
+    missing = {path: fault for path in review.contract.require.files if (fault := _lack(review.after, path))}
+    digest = tree_digest(review.after) if any(ledger.is_own for ledger in ledgers) else ""
+    answer = (evidence.transcript.answer if evidence.answer is None and evidence.transcript else evidence.answer) or ""
+    reading = Reading(redactor.text(answer))
+    checks = run_checks(review, prefix, authored) if evidence.recorded is None else evidence.recorded
 
-def _missing_files(review: Review) -> dict[str, str]:
-    files = {path: review.after.file(path) for path in review.contract.require.files}
-    return {path: "is empty" if f else "does not exist" for path, f in files.items() if not (f and f.utf8.strip())}
-
-
-def _run_checks(review: Review, prefix: Sequence[str]) -> tuple[CheckRun, ...]:
-    change = review.change
-    verifiers = verifiers_of(review.contract, change.trusted)
-    if not verifiers:
-        reason = "the contract has no [[verify]], and the base side has no verify.sh"
-        return () if review.contract.tier == "low" else (CheckRun("verify", Result.MISSING, reason=reason),)
-    if change.fragments:
-        reason = "a patch without its repository cannot be run"
-        return tuple(CheckRun(v.name or v.run, Result.MISSING, v.run, reason=reason) for v in verifiers)
-    audit = review.mode is Mode.AUDIT
-    tree = with_original_harness(change, verifiers) if audit else change.after
-    with nullcontext(change.checkout) if change.checkout and not audit else scratch_copy(tree) as root:
-        return tuple(run_verifier(verify, root, prefix=prefix) for verify in verifiers)
-
-
-def _shown(check: CheckRun, redactor: Redactor) -> CheckRun:
-    """Redacted first and cut afterwards, so that no secret is cut out of recognition."""
-    clean = redactor.text
-    lines = clean(check.output).split("\n")[-_OUTPUT_LINES:] if check.result is not Result.PASS else []
-    output = "\n".join(line if len(line) <= _LINE_WIDTH else line[:_LINE_WIDTH] + "…" for line in lines)
-    return replace(
-        check, name=clean(check.name), command=clean(check.command), reason=clean(check.reason), output=output
+    case = Case(
+        review=review,
+        checks=checks,
+        missing_files=missing,
+        answer=reading,
+        unredacted=answer,
+        transcript=evidence.transcript,
+        ledgers=ledgers,
+        ledgers_named=bool(evidence.ledgers),
+        digest=digest,
     )
+    findings = Judge(review).findings(family_rules("protocol") if "protocol" in families else (), case)
+    runs = tuple(shown(check, redactor) for check in checks)
+    return Verdict(reviewed, FinalGate(reviewed, runs, tuple(map(redactor.text, missing)), reading.claim, findings))
+
+
+def the_work(change: Change, inputs: Iterable[StrPath] = ()) -> Change:
+    """`change` without its bookkeeping, the gate's own input files, and what verifiers left in the working tree."""
+    root = change.checkout
+    paths = (Path(path).resolve() for path in inputs)
+    own = [path.relative_to(root).as_posix() for path in paths if root and path.is_relative_to(root)]
+    if left := left_by_verifiers(change):
+        listed = (Unchecked(path, "written by a verifier", text=False) for path in left)
+        change = replace(change, unchecked=(*change.unchecked, *listed))
+    return without_bookkeeping(change, {*own, *left})
+
+
+def _refuse_unknown_checks(review: Review) -> None:
+    names = [verify.title for verify in verifiers_of(review.contract, review.change.trusted)]
+    for requirement in review.contract.requirement:
+        if requirement.verify and requirement.verify not in names:
+            hint = nearest(requirement.verify, names)
+            raise GateError(f"contract: requirement '{requirement.id}': no check is named '{requirement.verify}'{hint}")
+
+
+def _lack(tree: Tree, required: str) -> str:
+    """What is wrong with a required path; empty when nothing is. A folder serves, as git keeps no empty one."""
+    path = join("", required) or ""
+    file = tree.file(path)
+    if file and file.kind is Kind.SYMLINK:
+        path = join(folder_of(path), file.text) or required + "/.."
+        file = tree.file(path)
+    if file is None:
+        return "" if tree.is_folder(path) else "does not exist"
+    return "" if file.problem or file.text.strip() else "is empty"

@@ -80,12 +80,12 @@ def _review_summary(gate: ReviewGate, paint: Paint) -> Iterator[str]:
 
 def _evidence(gate: FinalGate, paint: Paint) -> Iterator[str]:
     for check in gate.checks:
-        yield from _check(check, paint)
+        yield from check_lines(check, paint)
     if stance := _STANCES.get(gate.answer.stance):
         yield f"answer: {stance}" + (f': "{inert(gate.answer.sentence)}"' if gate.answer.sentence else "")
 
 
-def _check(check: CheckRun, paint: Paint) -> Iterator[str]:
+def check_lines(check: CheckRun, paint: Paint) -> Iterator[str]:
     result = paint("good" if check.result is Result.PASS else "error", check.result)
     yield f"check {inert(check.name)}: {result}" + (f": {inert(check.reason)}" if check.reason else "")
     for line in check.output.split("\n")[-_OUTPUT_LINES:] if check.output else ():

@@ -1,4 +1,4 @@
-import shlex
+from pathlib import Path
 from typing import Any
 
 import click
@@ -6,24 +6,18 @@ import click
 from reviewgate import api
 from reviewgate.cli.options import PATH, gate_options, source_options, take_source
 from reviewgate.cli.output import report
-from reviewgate.model.disk import read_input_text
-
-
-def _words(_ctx: click.Context, _param: click.Parameter, value: str | None) -> list[str]:
-    try:
-        return shlex.split(value or "")
-    except ValueError as error:
-        raise click.BadParameter(str(error)) from error
+from reviewgate.cli.prefix import prefix_option
+from reviewgate.model.errors import GateError
 
 
 @click.command("final")
-@click.option("--answer", metavar="FILE", type=PATH, help="The agent's last message.")
+@click.option("--answer", metavar="FILE", type=PATH, help="The agent's last message; - is standard input.")
 @click.option("--transcript", metavar="FILE", type=PATH, help="The agent's transcript; also gives the answer.")
-@click.option("--ledger", "ledgers", metavar="FILE", type=PATH, multiple=True, help="A ledger or run journal.")
-@click.option("--prefix", metavar="COMMAND", callback=_words, help="Run each verifier through this, such as a sandbox.")
+@click.option("--ledger", "ledgers", metavar="FILE", type=PATH, multiple=True, help="A ledger, run journal or fabric.")
+@prefix_option
 @source_options
 @gate_options
-def command(answer: str | None, format: str, output: str | None, **options: Any) -> int:
+def command(answer: str | None, transcript: str | None, format: str, output: str | None, **options: Any) -> int:
     """Run both gates, and hold "done" against the evidence.
 
     This runs the contract's verifiers, and so the code under review. It is no sandbox.
@@ -33,5 +27,11 @@ def command(answer: str | None, format: str, output: str | None, **options: Any)
       reviewgate final --answer answer.md
       reviewgate final --base origin/main --transcript run.jsonl --format json
     """
-    text = None if answer is None else read_input_text(answer, "answer")
-    return report(api.final(take_source(options), answer=text, **options), format, output)
+    if [answer, transcript, options["patch"]].count("-") > 1:
+        raise GateError("only one of --answer, --transcript and --patch can be standard input")
+    verdict = api.final(take_source(options), answer=_file(answer), transcript=_file(transcript), **options)
+    return report(verdict, format, output)
+
+
+def _file(name: str | None) -> Path | None:
+    return None if name is None else Path("/dev/stdin" if name == "-" else name)

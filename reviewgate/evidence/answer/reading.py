@@ -4,12 +4,11 @@ import re
 from functools import cached_property
 
 from reviewgate.evidence.answer.cues import CLAIMS, FAILURES, Cue, affirms, cues_of, says
-from reviewgate.evidence.answer.sentences import Sentence, split_sentences
+from reviewgate.evidence.answer.sentences import Sentence, shortened, split_sentences
 from reviewgate.evidence.answer.status import stated_status
 from reviewgate.model.final import Claim, Stance
 
 _LONGEST = 200_000
-_SHOWN = 240
 # A sentence that carries on from the one before it.
 _REFERS_BACK = re.compile(
     r"(?:it|its|they|these|those|this|that|both|all|neither|the (?:\w+ )?(?:failures?|tests?)|i)\b"
@@ -35,7 +34,7 @@ class Reading:
         if stated:
             return stated._replace(sentence=shortened(stated.sentence))
         stance, sentence = self._weigh()
-        return Claim(stance, shortened(sentence.text), sentence.line) if sentence else Claim(stance)
+        return Claim(stance, sentence.shown, sentence.line) if sentence else Claim(stance)
 
     def first(self, *cues: Cue) -> Sentence | None:
         """The first sentence with the first of `cues` that any has."""
@@ -146,7 +145,3 @@ class Reading:
         for before in self.sentences[max(0, index - 1) : index]:
             texts += [before.plain] if before.block == here.block and _REFERS_BACK.match(here.plain) else []
         return any(affirms(name, text) for text in texts)
-
-
-def shortened(text: str) -> str:
-    return text if len(text) <= _SHOWN else text[:_SHOWN] + "…"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from reviewgate.evidence.answer.phrases import label
 
 _LONGEST = 1000
+_SHOWN = 240
 _SECTIONS = ("open", "files", "aside", "background")
 _SPAN = r"""(`+)(?!`).+?\1|"[^"]{1,200}"|(?<![\w'])'[^']{2,80}'(?!\w)"""
 _BOUNDARY = re.compile(rf"{_SPAN}|(?P<end>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?]+[*_)]*\s+)")
@@ -44,6 +45,10 @@ class Sentence(NamedTuple):
     line: int
     block: int  # sentences of one paragraph or list item share it
     section: str  # open, files, aside or background, by the heading or lead-in above it
+
+    @property
+    def shown(self) -> str:
+        return shortened(self.text)
 
     @property
     def is_question(self) -> bool:
@@ -93,6 +98,10 @@ def plain_form(text: str) -> str:
     for pattern, spelling in _SPELLINGS:
         plain = re.sub(pattern, spelling, plain)
     return plain.strip()
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= _SHOWN else text[:_SHOWN] + "…"
 
 
 def _section(name: str) -> str:

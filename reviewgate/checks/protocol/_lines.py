@@ -1,0 +1,30 @@
+"""Finds patterns in the lines that a change adds."""
+
+import re
+from collections.abc import Iterator
+
+from reviewgate.languages.parsing import language_of
+from reviewgate.model.change import Change, FileChange
+from reviewgate.model.findings import Place
+from reviewgate.model.paths import is_fixture, is_test, is_vendored, suffix_of
+from reviewgate.model.patterns import Patterns
+
+_LONGEST = 500
+_COMMENT = ("#", "//", "/*", "* ", "-- ")
+
+
+def is_product_code(file: FileChange) -> bool:
+    side = file.new or file.old
+    code = side is not None and (language_of(side) is not None or suffix_of(file.path) == ".sql")
+    return code and not (is_test(file.path) or is_fixture(file.path) or is_vendored(file.path))
+
+
+def first_added(change: Change, pattern: str, paths: Patterns | None = None) -> Iterator[Place]:
+    """In each file of `paths`, or else of the product's code, the first added line that matches and is no comment."""
+    search = re.compile(pattern).search
+    for file in change:
+        if file.new and (file.path in paths if paths else is_product_code(file)) and not file.new.is_generated:
+            lines = ((number, line[:_LONGEST]) for number, line in file.added_lines())
+            found = (n for n, line in lines if search(line) and (paths or not line.lstrip().startswith(_COMMENT)))
+            if number := next(found, None):
+                yield Place(file.path, number)

@@ -1,0 +1,63 @@
+"""The tests that bear on some changed files. Whether one covers a thing is judged by its words, not by running it."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from reviewgate.checks.review import Review, per_review
+from reviewgate.languages.behaviour.outline import dialect_of
+from reviewgate.languages.testing import may_hold_tests, tests_of
+from reviewgate.model.paths import folder_of, is_fixture, is_prose, is_test, name_of, stem_of
+from reviewgate.model.tree import File
+
+_MOST_FILES = 50
+
+
+class TestText(NamedTuple):
+    name: str  # as `path::name`
+    text: str
+
+
+def tests_near(review: Review, paths: Iterable[str]) -> Iterator[TestText]:
+    """The live tests that the change wrote or edited, then the others in test files that name one of `paths`."""
+    yield from _written(review)
+    subjects = {_subject(path) for path in paths}
+    folders = {folder_of(path) for path in paths if path.endswith(".go")}
+    for file in _candidates(review):
+        if (
+            folder_of(file.path) in folders
+            or file.path in paths
+            or any(s in file.path or s in file.text for s in subjects)
+        ):
+            yield from _texts(file)
+
+
+@per_review
+def _written(review: Review) -> list[TestText]:
+    return [test for file in review.change if file.new for test in _texts(file.new, file.added)]
+
+
+@per_review
+def _candidates(review: Review) -> list[File]:
+    """Test files whose name holds a changed file's, and then those whose text does."""
+    changed = [file.path for file in review.change if not is_prose(file.path)]
+    subjects = sorted({_subject(path) for path in changed})[:_MOST_FILES]
+    tests = [path for path in review.after.paths() if is_test(path) and any(s in name_of(path) for s in subjects)]
+    tests += [path for path in changed if is_test(path) or path.endswith(".rs")]
+    tests += [path for path in review.after.grep(subjects) if is_test(path)]
+    return [file for path in list(dict.fromkeys(tests))[:_MOST_FILES] if (file := review.after.file(path))]
+
+
+def _subject(path: str) -> str:
+    stem = stem_of(path)
+    return (name_of(folder_of(path)) or stem) if stem in ("__init__", "index", "mod", "lib", "main") else stem
+
+
+def _texts(file: File, lines: frozenset[int] | None = None) -> Iterator[TestText]:
+    if may_hold_tests(file):
+        for test in tests_of(file):
+            if (
+                lines is None or not lines.isdisjoint(range(test.function.first_line, test.end_line + 1))
+            ) and test.live:
+                yield TestText(f"{file.path}::{test.qualified}", f"{test.qualified}\n{test.source}")
+    elif is_test(file.path) and not is_fixture(file.path) and not dialect_of(file) and not is_prose(file.path):
+        yield TestText(file.path, file.text)

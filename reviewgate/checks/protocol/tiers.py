@@ -1,0 +1,62 @@
+"""How much is at stake, and who agreed to it."""
+
+from collections.abc import Iterator
+
+from reviewgate.checks.protocol._case import NOWHERE, Case
+from reviewgate.checks.protocol._lines import first_added, is_product_code
+from reviewgate.checks.rule import rule
+from reviewgate.model.change import Change
+from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.paths import is_fixture, is_prose, is_test, is_vendored
+from reviewgate.model.patterns import Patterns
+from reviewgate.model.resources import rule_data
+
+
+@rule("protocol/tier-exceeded", Severity.WARNING, fragments=True)
+def tier_exceeded(case: Case) -> Iterator[Hit]:
+    """The diff implies a higher tier than the contract declares.
+
+    Work on auth, releases, private data or anything destructive is tier `high`, which needs an approval. Work
+    on code is at least tier `medium`, which needs a verifier; that is only a note. The signs are paths and
+    words, so this does not block.
+    """
+    change, tier = case.review.change, case.review.contract.tier
+    if tier == "high" or change.whole:
+        return
+    for subject, place in _high_stakes(change):
+        message = f"this is work on {subject}, which implies tier high; the contract declares {tier}"
+        yield Hit(place, message, tip="have the contract's author raise the tier, or confirm it")
+    if tier == "low" and (code := next(filter(is_product_code, change), None)):
+        message = "this is work on code, which implies tier medium; the contract declares low"
+        yield Hit(Place(code.path), message, at_most=Severity.NOTE)
+
+
+def _high_stakes(change: Change) -> Iterator[tuple[str, Place]]:
+    """One place for each subject."""
+    real = [f.path for f in change if not any(kind(f.path) for kind in (is_test, is_fixture, is_prose, is_vendored))]
+    for sign in rule_data("tiers.toml")["high"]:
+        paths = Patterns(sign["paths"])
+        by_path = (Place(path) for path in real if path.lower() in paths)
+        if place := next(first_added(change, sign["added"]), None) or next(by_path, None):
+            yield sign["subject"], place
+
+
+@rule("protocol/approval-missing", Severity.ERROR, fragments=True)
+def approval_missing(case: Case) -> Iterator[Hit]:
+    """The contract declares tier `high`, and nobody has approved the work.
+
+    The approval is `protocol.approved_by` in the file that the caller passes as `--contract`. One in the
+    repository's own contract, in a file that the change writes, or in the answer does not count.
+    """
+    contract = case.review.contract
+    approver = contract.caller.protocol.approved_by.strip() if contract.caller else ""
+    if contract.tier != "high":
+        return
+    tip = "a person passes --contract with `approved_by` under [protocol], from outside the change"
+    if not approver:
+        yield Hit(NOWHERE, "work at tier high needs an approval, and there is none", tip=tip)
+        return
+    for file in case.review.change:
+        for number, line in file.added_lines() if file.path.endswith(".toml") else ():
+            if "approved_by" in line and approver in line:
+                yield Hit(Place(file.path, number), "the change writes its own approval", tip=tip)
