@@ -30,7 +30,7 @@ Site = tuple[str, int]
 
 def compiler_errors(root: Path, language: str) -> dict[Site, str]:
     if language == "go":
-        command = ["go", "test", "-vet=off", "-gcflags=-e", "-exec=true", "./..."]
+        command = ["go", "list", "-export", "-test", "-gcflags=-e", "./..."]
     elif language == "rust":
         command = ["cargo", "check", "--tests", "--message-format=short"]
     else:
@@ -38,6 +38,8 @@ def compiler_errors(root: Path, language: str) -> dict[Site, str]:
         command = ["javac", "-proc:none", "-Xmaxerrs", "99999", "-XDshould-stop.ifError=FLOW", "-d", "../out", *sources]
     done = subprocess.run(command, cwd=root, capture_output=True, text=True, timeout=900)
     found = re.findall(r"(?m)^(\S+\.(?:go|rs|java)):(\d+):(?:\d+:)? (?!warning|note)(.*)", done.stdout + done.stderr)
+    if done.returncode and not found:
+        raise SystemExit(f"the compiler did not run:\n{done.stderr[-2000:]}")
     return {(os.path.normpath(path), int(line)): message for path, line, message in found}
 
 

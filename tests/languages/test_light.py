@@ -47,6 +47,8 @@ def test_prototype_is_no_definition():
             {"a.cs": "class A { void Add() {} }", "b.cs": "class B { A a; void F() { list.Add(); } }"},
             ("a.cs", "class A {}"),
         ),
+        ({"A.kt": "fun setGap() {}\n", "B.java": "class B { void f() { setGap(); } }"}, ("A.kt", "var gap = 1\n")),
+        ({"A.kt": "fun Path.readAll() {}\n", "B.kt": "fun f(p: Path) = p.readAll()\n"}, ("A.kt", None)),
         ({"a.sh": "curl() {\n  true\n}\ncurl -s x\n"}, ("a.sh", "curl -s x\n")),
     ],
 )

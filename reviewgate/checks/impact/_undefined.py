@@ -21,6 +21,7 @@ _SITES_A_NAME = 25
 _INDIRECT = (
     r"(?m)(?:attr_\w+|delegate|define_method|alias_method|scope|has_\w+|belongs_to|let!?|Struct\.new|def_delegators?)"
     r"""\b.{{0,200}}:{0}\b|(?:define\(|@method .{{0,80}}|\balias )["' ]*{0}\b"""
+    r"|^[\w \t@]{{0,80}}\b(?:class|interface|object|fun|def|function) {0}\b(?!;)"  # where the grammar falls short
 )
 
 
@@ -35,6 +36,7 @@ def undefined_names(review: Review, changes: list[FileChange]) -> Iterator[Hit]:
     for change in changes:
         for lost in _lost_in(change) if not is_fixture(change.path) and not is_vendored(change.path) else ():
             families.setdefault(related_suffixes(lost.file), {}).setdefault(lost.definition.short_name, lost)
+    accessors = _accessors(review) if families else set()
     for suffixes, names in families.items():
         holders: dict[str, list[File]] = {}
         for path in review.after.grep(names, () if ".sh" in suffixes else suffixes):  # a script needs no suffix
@@ -43,7 +45,7 @@ def undefined_names(review: Review, changes: list[FileChange]) -> Iterator[Hit]:
                 for name in present(file.utf8, names):
                     holders.setdefault(name, []).append(file)
         for name, files in sorted(holders.items()):
-            if not any(_defines(review, file, names[name]) for file in files):
+            if name not in accessors and not any(_defines(review, file, names[name]) for file in files):
                 hits = [hit for file in files for hit in _uses(review, file, names[name])]
                 yield from hits[:_SITES_A_NAME]
 
@@ -51,6 +53,16 @@ def undefined_names(review: Review, changes: list[FileChange]) -> Iterator[Hit]:
 def _definitions(file: File | None) -> list[Definition]:
     facts = facts_of(file) if file else None
     return list(facts.definitions) if isinstance(facts, Facts) else []
+
+
+def _accessors(review: Review) -> set[str]:
+    """Java reaches a Kotlin property `x` as `getX` and `setX`, and Kotlin reaches those as `x`."""
+    files = (change.new for change in review.change if change.path.endswith((".kt", ".java")))
+    found = [item for file in files for item in _definitions(file)]
+    fields = [item.short_name for item in found if item.kind in (Kind.FIELD, Kind.VARIABLE)]
+    getters = [item.short_name[3:] for item in found if item.short_name.startswith("get")]
+    names = {verb + name[:1].upper() + name[1:] for name in fields for verb in ("get", "set")}
+    return names | {name[:1].lower() + name[1:] for name in getters}
 
 
 def _lost_in(change: FileChange) -> Iterator[Lost]:
@@ -117,6 +129,9 @@ def _is_likely(file: File, use: Reference, lost: Lost) -> bool:
         return False
     if use.expr.op is Op.MEMBER and not old.owner and language_of(file) != "kotlin":
         return False
+    is_extension = re.search(rf"\(this |\bfun .*\.{re.escape(name)}\(", lost.file.line(old.name_line)[:300])
+    if is_extension and not lost.successor:
+        return False  # most often it stood in for what a library now has
     is_compound = re.search(r"[a-z\d][A-Z]|\w_\w", name) is not None
     if old.kind in CALLABLES and use.arguments is None and not is_compound and language_of(file) != "ruby":
         return False
