@@ -77,7 +77,9 @@ def score(root: Path, truth: dict[Site, str], counts: Counter[str]) -> None:
     covered: set[Site] = set()
     for finding in (finding for finding in findings if finding.severity != "note" and finding.line):
         sites = {(finding.path, line) for line in range(finding.line, finding.end_line + 1)}
-        sites |= {(other.place.path, other.place.line) for other in finding.related if "used as" in other.message}
+        if finding.rule == "impact/missing-member":  # Go reports it at each use of the type, the gate at the type
+            lacking = f"{finding.message.split('`')[1]} does not implement"
+            sites |= {site for site, message in truth.items() if lacking in message}
         covered |= sites
         if finding.rule == "impact/stale-import":  # the uses of a failed import are the same fault
             covered |= {site for site in truth if site[0] == finding.path}

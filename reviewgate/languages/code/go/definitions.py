@@ -49,9 +49,9 @@ def _import(spec: "Node") -> Import:
 def _function(syntax: Syntax, node: "Node", owner: str) -> Definition:
     name, results = field(node, "name"), results_of(node)
     parameters = [
-        _parameter(syntax, item, text_of(found) or text_of(item))
+        _parameter(syntax, item, text_of(found))
         for item in parts(field(node, "parameters"))
-        for found in fields(item, "name") or [None]
+        for found in fields(item, "name") or [item]
     ]
     kind = Kind.METHOD if owner else Kind.FUNCTION
     return definition(node, name, f"{owner}.{text_of(name)}".lstrip("."), kind)._replace(

@@ -200,16 +200,17 @@ class Extractor:
 
     def _record(self, body: "Node | None", base: Definition, needs_all: bool) -> None:
         """A struct or variant with its fields, named or numbered."""
-        members, parameters = [], []
+        members: list[tuple[Node, list[Node], str, Node | None]] = []
+        parameters = []
         if type_of(body) == "ordered_field_declaration_list":
-            for index, declared in enumerate(fields(body, "type")):
-                parameters.append(Parameter(text_of(declared), takes=_takes(declared)))
-                members.append((declared, [], str(index), declared))
+            for index, item in enumerate(fields(body, "type")):
+                parameters.append(Parameter(text_of(item), takes=_takes(item)))
+                members.append((item, [], str(index), item))
         for item, attributes in attributed(body):
-            if item.type == "field_declaration" and (declared := field(item, "type")):
+            if item.type == "field_declaration":
                 name = plain(field(item, "name"))
                 parameters.append(Parameter(name, Passing.KEYWORD, needs_all and not _is_conditional(attributes)))
-                members.append((item, attributes, name, declared))
+                members.append((item, attributes, name, field(item, "type")))
         is_plain = body is not None or base.kind is not Kind.VARIANT
         self.definitions.append(base._replace(signature=Signature(tuple(parameters)) if is_plain else None))
         for item, attributes, name, declared in members if base.kind is not Kind.VARIANT else ():
