@@ -1,23 +1,23 @@
 """Keeps compiled rules between runs, in the user's cache folder.
 
-An entry is named by a digest of everything it was made from, and opens with a digest of its own content. One that
+An entry is named by a digest of everything it was made from, and opens with a checksum of its own content. One that
 is absent, torn or damaged is made again, so the cache changes the time of a run and never its result.
 """
 
 import contextlib
-import hashlib
 import os
+import zlib
 
-_DIGEST_BYTES = 32
+_CHECKSUM_BYTES = 4
 
 
 def load(name: str) -> bytes | None:
     try:
         with open(_path(name), "rb") as handle:
-            digest, content = handle.read(_DIGEST_BYTES), handle.read()
+            checksum, content = handle.read(_CHECKSUM_BYTES), handle.read()
     except OSError:
         return None
-    return content if hashlib.sha256(content).digest() == digest else None
+    return content if content and _checksum(content) == checksum else None
 
 
 def store(name: str, content: bytes) -> None:
@@ -27,11 +27,15 @@ def store(name: str, content: bytes) -> None:
         os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
         try:
             with open(draft, "xb") as handle:
-                handle.write(hashlib.sha256(content).digest() + content)
+                handle.write(_checksum(content) + content)
             os.replace(draft, path)
         finally:
             with contextlib.suppress(FileNotFoundError):
                 os.unlink(draft)
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(_CHECKSUM_BYTES)
 
 
 def _path(name: str) -> str:

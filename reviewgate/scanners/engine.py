@@ -1,5 +1,6 @@
 """One vectorised pass over the bytes. Python looks only where a trigger fired, and never far from there."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import import_module
@@ -13,6 +14,7 @@ Detector = Callable[[Text, Rule, list[int]], Iterable[Secret]]
 
 _CHUNK = 1 << 20  # bounds the list of triggers
 _OVERLAP = 512  # longer than any trigger
+_NAME_REACH, _VALUE_REACH = 100, 600
 _SHAPELESS = (Kind.CONNECTION, Kind.AUTH_HEADER, Kind.HARDCODED, Kind.CREDENTIAL_FILE)
 _PRECEDENCE = {kind: rank for rank, kind in enumerate(Kind)}
 
@@ -28,6 +30,22 @@ def scan(text: Text, patterns: tuple[Pattern, ...] = ()) -> list[Secret]:
 
         found.update(custom_secrets(text.data, pattern))
     return sorted(_in_context(text, secret) for secret in found)
+
+
+def finds_near(text: Text, spans: list[tuple[int, int]]) -> bool:
+    """Whether an edit of these rising spans could have made a finding. Far cheaper than `scan` for a small edit.
+
+    Credentials' names are the commonest trigger by far, and a name's value is never far from it.
+    """
+    rules = catalog().rules
+    stops = [stop + _NAME_REACH for _, stop in spans]
+    for index, ends in _triggers(text.data):
+        if rules[index]["detector"] == "bindings":
+            nearest = ((end, bisect_left(stops, end)) for end in ends)
+            ends = [end for end, at in nearest if at < len(spans) and end >= spans[at][0] - _VALUE_REACH]
+        if ends and any(_detector(rules[index]["detector"])(text, rules[index], ends)):
+            return True
+    return False
 
 
 def _in_context(text: Text, secret: Secret) -> Secret:

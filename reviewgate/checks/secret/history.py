@@ -14,14 +14,13 @@ def in_history(review: Review) -> Iterator[Hit]:
     The final diff is clean, but the commit is pushed with the rest. Rewrite the branch without it, and revoke the
     secret if the branch has already been pushed.
     """
-    from reviewgate.checks.secret.facts.exposed import exposed, exposed_in, introduced
+    from reviewgate.checks.secret.facts.exposed import exposed, introduced
 
-    contract = review.contract
     seen = {item.secret.value for item in exposed(review)}
     for commit, change in review.change.commits():
-        found = [item for file in change if file.new for item in exposed_in(file.new, contract)]
-        credentials = [item for item in found if item.secret.kind.is_credential and item.level is not Severity.NOTE]
-        for item in introduced(credentials, change, contract):
+        for item in introduced(change, review.contract):
+            if not item.secret.kind.is_credential or item.level is Severity.NOTE:
+                continue
             value, (path, line, _) = item.secret.value, item.place
             if value in seen or value in review.before.text(path) or value in review.after.text(path):
                 continue

@@ -17,7 +17,9 @@ _MOST_PIECES = 5
 def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
     for end in ends:
         start = text.data.rfind(text.data[end - 1 : end], max(0, end - 80), end - 1)
-        pieces = list(islice(_LITERAL.finditer(text.data, start, end + _REACH), _MOST_PIECES)) if start >= 0 else []
+        if start < 0:
+            continue
+        pieces = list(islice(_LITERAL.finditer(text.data, start, end + _REACH), _MOST_PIECES))
         for count in range(2, len(pieces) + 1):
             if secret := _joined(text, pieces[:count]):
                 yield secret

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewgate.checks.review import Review, per_review
-from reviewgate.checks.secret.facts.scan import secrets_in
+from reviewgate.checks.secret.facts.scan import may_add_secrets, secrets_in
 from reviewgate.model.change import Change
 from reviewgate.model.contract import Contract
 from reviewgate.model.findings import Hit, Place, Severity
@@ -52,8 +52,9 @@ def is_sample(path: str) -> bool:
 
 @per_review
 def exposed(review: Review) -> list[Exposed]:
-    found = [item for file in judged_files(review) for item in exposed_in(file, review.contract)]
-    return found if review.whole_tree else introduced(found, review.change, review.contract)
+    if review.whole_tree:
+        return [item for file in judged_files(review) for item in exposed_in(file, review.contract)]
+    return introduced(review.change, review.contract)
 
 
 def hits(review: Review, kind: Kind, message: str, tip: str) -> Iterator[Hit]:
@@ -63,7 +64,8 @@ def hits(review: Review, kind: Kind, message: str, tip: str) -> Iterator[Hit]:
             from reviewgate.checks.secret.facts.foreign import foreign_waiver
 
             waiver = foreign_waiver(review, item)
-            yield Hit(item.place, message.format(item.what), tip=tip, at_most=item.level, waiver=waiver)
+            values = (item.secret.value,) if kind.is_credential else ()
+            yield Hit(item.place, message.format(item.what), (), tip, item.level, values, waiver)
 
 
 def exposed_in(file: File, contract: Contract) -> list[Exposed]:
@@ -93,14 +95,16 @@ def _level(secret: Secret, path: str, contract: Contract) -> Severity | None:
     return secret.level.at_most(Severity.WARNING)
 
 
-def introduced(found: list[Exposed], change: Change, contract: Contract) -> list[Exposed]:
-    """Those of `found` that the change did not merely keep, move or indent.
+def introduced(change: Change, contract: Contract) -> list[Exposed]:
+    """The secrets on the new side that the change did not merely keep, move or indent.
 
     Each occurrence on the base side excuses one on the new side, unless it stood where it counted for less:
     among samples, in an exempt path, or under a waiver that stayed behind.
     """
-    if not found:
+    suspects = (file.new for file in change if file.new and (contract.secrets.patterns or may_add_secrets(file)))
+    if not any(exposed_in(file, contract) for file in suspects):
         return []
+    found = [item for file in change if file.new for item in exposed_in(file.new, contract)]
     olds = (file.old for file in change if file.old)
     earlier: dict[str, list[Exposed]] = {}
     for item in (item for old in olds for item in exposed_in(old, contract)):

@@ -1,11 +1,13 @@
 """The secrets in one file. The rules and the redactor share this fact."""
 
 from functools import partial
+from itertools import accumulate
 
 from reviewgate.languages.parsing import SUFFIXES
+from reviewgate.model.change import FileChange
 from reviewgate.model.contract.secrets import Pattern
 from reviewgate.model.tree import File
-from reviewgate.scanners.engine import scan
+from reviewgate.scanners.engine import finds_near, scan
 from reviewgate.scanners.secret import Literal, Secret, Text
 
 # In a shell script an unquoted word is a literal, so the text alone decides.
@@ -16,11 +18,24 @@ def secrets_in(file: File, patterns: tuple[Pattern, ...] = ()) -> list[Secret]:
     """Everything found in `file`, in order, overlaps included. Offsets index `file.utf8`."""
     key = secrets_in, patterns
     if key not in file.facts:
-        data = file.read()
-        literal_at = partial(_literal_at, file) if file.path.endswith(_CODE) else None
-        file.facts[key] = scan(Text(data, file.path, literal_at), patterns) if data else []
+        text = _text_of(file)
+        file.facts[key] = scan(text, patterns) if text.data else []
     found: list[Secret] = file.facts[key]
     return found
+
+
+def may_add_secrets(change: FileChange) -> bool:
+    """False for an edit in place that is nowhere near a secret."""
+    if change.old is None or change.new is None or change.renamed:
+        return change.new is not None
+    data = change.new.utf8
+    starts = [0, *accumulate(len(line) + 1 for line in data.split(b"\n"))]
+    spans = [(starts[hunk.new.start - 1], starts[hunk.new.stop - 1]) for hunk in change.hunks]
+    return bool(spans) and finds_near(_text_of(change.new), spans)
+
+
+def _text_of(file: File) -> Text:
+    return Text(file.read(), file.path, partial(_literal_at, file) if file.path.endswith(_CODE) else None)
 
 
 def _literal_at(file: File, offset: int) -> Literal | None:
