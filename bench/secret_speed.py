@@ -1,12 +1,12 @@
 """The secret rules beside Kingfisher and detect-secrets: speed on the Django wheel, and growth on hostile input.
 
-python -m bench.secret_speed [--runs N] [--skip-slow-peer]
+python bench/secret_speed.py [--runs N] [--skip-slow-peer]
 """
 
 import argparse
 from pathlib import Path
 
-from bench.common import (
+from common import (
     REVIEWGATE,
     django_repository,
     install_peers,

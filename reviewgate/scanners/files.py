@@ -28,6 +28,8 @@ _TERMINAL_LINE = (
     r"|rootdir: |collected \d+ item|\S+::\S+ (?:PASSED|FAILED)|Traceback \(most recent| +File \".+\", line \d+"
     r"|\s+at \S.{0,200}:\d+(?::\d+)?\)?$|(?:=== RUN|--- (?:PASS|FAIL):) "
     r"|Tests?(?: Suites)?: +\d+ |(?:PASS|FAIL) +\S+\.\w+"
+    r"|> \S+@\d\S* \w+$|\s+[✓✔✕] |##\[\w+\]|(?:added|audited) \d+ packages"
+    r"|(?:FAILED|ERROR) \S+::|E {3,}\w|Ran \d+ tests? in "
     r"|test \S+ \.\.\. (?:ok|FAILED)| +Compiling \S+ v\d|Collecting \S|Requirement already satisfied|Step \d+/\d+ : )"
 )
 _SPEAKER = r"(?mi)^(?:#+ |\*\*|_\*\*|\[)?(user|human|assistant|claude|codex|cursor|agent)(?:\*\*|\]|:| \(|$)"
@@ -55,17 +57,22 @@ def captured_run(file: File) -> str | None:
     if not file.is_regular or name.startswith(("changelog", "changes", "history.", "news", "readme", "license")):
         return None
     head = file.read()[:_SAMPLE].decode(errors="replace")
-    if head.lstrip()[:1] in ("{", "[") and (record := _record(head)):
+    named = re.search("(?i)session|transcript|chat|conversation|specstory|agent.?(?:run|log)", file.path) is not None
+    if head.lstrip()[:1] in ("{", "[") and (record := _record(head, named=named and suffix != ".md")):
         return record
     if suffix == ".md":
-        named = re.search("(?i)session|transcript|chat|conversation|specstory", file.path) is not None
         return _conversation(head, named=named) or _pasted_log(head)
     if (suffix == ".log" or name == "nohup.out") and head.count("\n") >= 4:
         return "a raw log"
-    return _conversation(head, named=False) or _output(head, named=suffix in _LOG_SUFFIXES)
+    if name.startswith(".") and name.endswith("_history") and head.count("\n") >= 2:
+        return "a history of commands"
+    return _conversation(head, named=named) or _output(head, named=suffix in _LOG_SUFFIXES)
 
 
-def _record(head: str) -> str | None:
+def _record(head: str, *, named: bool) -> str | None:
+    """Messages alone may be prompts or training data; under a transcript's name, and with tools' results, they ran."""
+    if named and all(re.search(mark, head) for mark in (r'"role": ?"assistant"', r'"tool(?:_result|_call_id)?"')):
+        return "an agent's transcript"
     return next((what for what, marks in _RECORDS if all(re.search(mark, head) for mark in marks)), None)
 
 
@@ -96,6 +103,7 @@ def _output(head: str, *, named: bool) -> str | None:
     if logged >= (max(2, lines // 20) if named else max(6, lines // 2)):
         return "a raw log"
     printed = logged + len(re.findall(_TERMINAL_LINE, head))
+    printed += head.count("\n$ ") + head.startswith("$ ") if printed else 0  # alone, these are instructions
     return "captured terminal output" if printed >= (2 if named else max(3, lines // 6)) else None
 
 

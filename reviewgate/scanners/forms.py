@@ -23,7 +23,8 @@ _FORM = re.compile(
             (?: [?!]?: [ ]? [&\w] [\w.\[\]<>|&' ?]{0,60} (?= [ ]=[ ] | =["'] )            # a type
               | [ ] (?:As[ ])? [\w\[\]]{1,20} (?=[ ]=[ ]) | [ ]?\{[a-z; ]{4,30}\} )?
             [ \t]{0,80} (?: := | => | [=!]==? | [?|]{0,2}= | :-? | <- ) (?:\*\*[ ])? [ \t]{0,80} )
-        | (?P<fallback> \s{0,80} (?: \|\| | \?\? | \?: | or[ ] | \{[ ] | \.unwrap_or\w{0,5}\( (?:\|_?\|)? ) )
+        | (?P<fallback> \s{0,80} (?: \|\| | \?\? | \?: | or[ ] | \{[ ]
+            | \.(?:unwrap_or|orElse|getOrElse)\w{0,5}\( (?:\|_?\||\(\)[ ]->)? | \|[ ]?default\(? ) )
         | (?P<argument> , \s{0,80} (?:default\w{0,6} [ ]? [=:])? | \( )
         | (?P<blank> [ ](?:is|was):?[ ] | [ \t]{1,80} ) )"""
 )
@@ -33,7 +34,11 @@ _QUOTED = re.compile(
     \s{0,120}+ (?P<calls> (?: (?:new[ ])? [\w.:\[\]]{0,40}+ \( \s{0,80} ){0,3} ) (?: [bru@] | &\w{1,40}[ ] )?
     (?P<quote> \\{0,3} (?:"{3}|["'`]) ) (?P<value> (?:(?!(?P=quote)).){6,1000}+ ) (?P=quote)"""
 )
-_BARE = re.compile(rb"(?P<block>(?:[|>][-+]?|\\)?\n[ \t]{1,80}(?:- )?)?(?:&\w{1,40} )?(?P<value>[^\s\"'`]\S{5,1000})")
+_BARE = re.compile(
+    rb"(?P<block>(?:[|>][-+]?|\\)?\n[ \t]{1,80}(?:- )?|[\"']{3}\n[ \t]{0,80})?"
+    rb"(?:&\w{1,40} )?(?P<value>[^\s\"'`]\S{5,1000})"
+)
+_ENDS_INLINE = bytes.maketrans(b"\"'`,<", b";;;;;")
 _LOOKUP = rb"(?i)crypt|hash|sha\d|md5|digest|get|env|read|load|fetch|find|compile|translat|require|^\W*(?:_|t)\("
 _CALL = rb"(?:[A-Z]?[a-z_]{3,}+[0-9]*+)+[(\[].*[)\]][,;]?$|[\w.]+\($"
 _DIRECTIVE = rb"(?i)(?:^|env|arg|define|set[x ]|-g?x|with|login|encrypted|config)\s*\Z"
@@ -64,7 +69,9 @@ def _value_after(text: Text, form: re.Match[bytes], name_start: int) -> tuple[in
         is_looked_up = quoted["calls"] and (kind == "blank" or re.search(_LOOKUP, quoted["calls"]))
         return quoted.start("value"), b"" if is_looked_up else quoted["value"]
     bare = _BARE.match(data, at) if kind in ("assign", "pair", "blank") else None
-    if bare is None or (bare["block"] and (kind == "blank" or bare["value"].endswith(b":"))):
+    if bare is None or (bare["block"] and bare["value"].endswith(b":")):  # the next line opens a mapping
+        return at, b""
+    if kind == "blank" and bare["block"] and not bare["block"].startswith(b"\\"):
         return at, b""
     return bare.start("value"), _trimmed(bare["value"], text.before(name_start, 200))
 
@@ -75,8 +82,9 @@ def _trimmed(value: bytes, before: bytes) -> bytes:
         return b"" if re.match(_CALL, value) else value.rstrip(b",;")
     if before.endswith((b"?", b"&", b"&amp;")):
         value = value.partition(b"&")[0]
-    value = re.split(rb"""["'`;,<]|\\[nr"]""", value, maxsplit=1)[0]
-    return b"" if re.search(rb"^[\w.]+[(\[]|^[&{]|\}\)|\)\}|=>", value) else value.rstrip(b")}].\\")
+    value = value.translate(_ENDS_INLINE).partition(b";")[0].partition(b"\\n")[0].partition(b"\\r")[0]
+    is_code = re.match(rb"[\w.]++[(\[]|[&{]", value) or any(mark in value for mark in (b"})", b")}", b"=>"))
+    return b"" if is_code else value.rstrip(b")}].\\")
 
 
 def _is_firm(text: Text, form: re.Match[bytes], name_start: int, value_end: int) -> bool:

@@ -12,6 +12,7 @@ Span = tuple[int, int]
 _PIECE = 8  # the shortest part of a known secret that is hidden wherever it stands
 _SHORTEST = 6  # a shorter value is hidden only where it was found
 _LONGEST = 8000
+_CAPITALS = bytes(range(ord("A"), ord("Z") + 1))
 
 
 class KnownValues:
@@ -62,7 +63,8 @@ def random_spans(data: bytes) -> Iterator[Span]:
     for run in re.finditer(rb"[A-Za-z0-9+/]{32,}", data):
         head = run[0][:120]
         is_file_name = data[run.end() : run.end() + 1] == b"." and data[run.end() + 1 : run.end() + 2].isalpha()
-        if head not in (head.lower(), head.upper()) and not is_file_name and odds_of_random(head.decode()) > len(head):
+        is_mixed = 0.15 < len(head.translate(None, _CAPITALS)) / len(head) < 0.85
+        if is_mixed and not is_file_name and odds_of_random(head.decode()) > len(head) / 2:
             yield run.span()
 
 

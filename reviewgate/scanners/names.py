@@ -39,9 +39,13 @@ def meaning_of(name: str) -> Meaning | None:
     if not words("names", "harmless_after").isdisjoint(after) or (after and holds is Holds.KEY):
         return None
     vendor = next((part for part in parts if part in catalog().words["vendors"]), "")
-    if holds is Holds.KEY and (vendor or (index and name.isupper())):
+    if holds is Holds.KEY and (vendor or name.isupper()):
         return Meaning(Holds.TOKEN, plain=bool(vendor), qualified=bool(vendor), vendor=vendor)
-    vague = parts[index] in ("token", "tokens", "auth", "key") and before not in words("names", "key_kinds")
+    if holds is Holds.KEY:
+        return Meaning(holds, plain=True, qualified=index > 0)
+    if parts[index] == "auth" and not (vendor or name.isupper()):  # mostly a module's or a package's name
+        return Meaning(Holds.KEY, plain=True, qualified=False)
+    vague = parts[index] in ("token", "tokens", "key") and before not in words("names", "key_kinds")
     return Meaning(holds, not after, bool(vendor) or not vague or name.isupper(), vendor)
 
 

@@ -22,7 +22,7 @@ _REFERENCE = (
 # The letters of these are rare in English, and common in the names that stand where a secret might.
 _CREDENTIAL_WORD = r"(?i)passw(?:or)?d|secret|token|oauth2?|sha256|base64|https?|smtp|x509"
 _HASH_OR_CIPHERTEXT = (
-    r"\$(?:[1-7y]|2[abxy]?|apr1|argon2\w*|scrypt|pbkdf2[\w-]*|[PHS]|ANSIBLE_VAULT)[$;]|\{\w{3,12}\}"
+    r"\$(?:[1-7y]|2[abxy]?|apr1|argon2\w*|scrypt|pbkdf2[\w-]*|[PHS]|ANSIBLE_VAULT)[$;]|\{[\w+/=]{3,}\}"
     r"|(?i:pbkdf2|argon2|bcrypt|scrypt|scram-|(?:sha-?\d*|md5|enc|encrypted|aes\d*)[-:$\[(])|\*[0-9A-F]{40}$"
     r"|[\w.-]+:\$\w{1,4}\$|AQICAH|AQECAH|U2FsdGVkX1|gAAAAA|Ag[\w+/]{100}|0x[0-9a-fA-F]{40}$|MI[IG][\w+/]{40}|LS0tLS1|AAAA[BCE][23]"
 )
@@ -83,17 +83,22 @@ def _randomness(value: str) -> Look | None:
         odds = max(
             odds, odds_of_random(re.sub(_CREDENTIAL_WORD, "name", longest))
         )  # words may label a random part, as in `live_...`
-    if len(longest) < 8 and (len(value) < 16 or odds < len(value) / 2):
+    if len(longest) < 8 and not _has_sign(value) and (len(value) < 16 or odds < len(value) / 2):
         return None
     if odds >= 14 and len(value) >= 16:
         return Look.RANDOM
     could_be_a_word = longest.isalpha() and longest[1:] in (longest[1:].lower(), longest[1:].upper())
     least = len(value) if could_be_a_word else max(3, len(value) / 5)
-    return Look.LIKELY if odds >= least and not _is_stock(value) else None
+    in_words = sum(len(word) for word in re.findall("[A-Z][a-z]{2,}", value) if odds_of_random(word) < 0)
+    return Look.LIKELY if odds >= least and in_words < len(value) / 2 and not _is_stock(value) else None
+
+
+def _has_sign(value: str) -> bool:
+    return any(sign in value for sign in "!@#$%^&*+?~")
 
 
 def _password(value: str) -> Look:
-    has_sign = any(sign in value for sign in "!@#$%^&*+?~")
+    has_sign = _has_sign(value)
     has_digit = any(map(str.isdigit, value))
     if (
         not (has_digit or has_sign)
@@ -123,6 +128,8 @@ _UNLEET = str.maketrans("@013$45", "aoiesas")
 
 def is_filler(value: str) -> bool:
     """Whether filler stands where random text should."""
+    if is_documented(value):
+        return True
     for word in words("values", "filler"):
         present = word in value or word.upper() in value or word.title() in value
         if present and (len(word) > 4 or not _has_random_piece(re.sub(f"(?i){word}", "-", value))):
@@ -132,6 +139,10 @@ def is_filler(value: str) -> bool:
     letters, digits = (re.sub(other, "", value.lower()) for other in ("[^a-z]", "[^0-9]"))
     counted = _counted(letters) + _counted(digits)
     return counted >= 6 and counted >= 0.4 * len(value)
+
+
+def is_documented(value: str) -> bool:
+    return "EXAMPLE" in value or any(piece in value for piece in words("values", "documented"))
 
 
 def _has_random_piece(value: str) -> bool:

@@ -26,10 +26,14 @@ def test_provider(rule):
     level = rule.get("level", "error")
     expected = ("public", "error") if level == "public" else ("provider-token", level)
     for seed in SEEDS:
-        matches = found(f"use( {rule['match']} )", seed)
+        matches = found(f"{rule.get('needs', 'use')}( {rule['match']} )", seed)
         assert [(secret.name, secret.kind, secret.level) for secret in matches] == [(rule["name"], *expected)]
         assert matches[0].value == fill(rule["match"], seed)
-        assert [secret for secret in found(f"use( {rule['miss']} )", seed) if secret.name == rule["name"]] == []
+        assert [
+            secret
+            for secret in found(f"{rule.get('needs', 'use')}( {rule['miss']} )", seed)
+            if secret.name == rule["name"]
+        ] == []
 
 
 @pytest.mark.parametrize("rule", CONTEXTS.values(), ids=list(CONTEXTS))

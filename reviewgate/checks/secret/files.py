@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from reviewgate.checks.review import Review
 from reviewgate.checks.rule import rule
 from reviewgate.model.findings import Hit, Place, Severity
-from reviewgate.model.paths import is_fixture, is_test
+from reviewgate.model.paths import folder_of, is_fixture, is_test, name_of
+from reviewgate.model.tree import File
+
+_FEW_LINES = 20
 
 
 @rule("secret/credential-file", Severity.ERROR, fragments=True)
@@ -43,7 +46,7 @@ def raw_log(review: Review) -> Iterator[Hit]:
     """A captured run is committed as a file: a server's log, terminal output or an agent's transcript.
 
     Such files hold hosts, names, prompts and data that nobody has read through. Quote the lines that matter and
-    delete the rest. Among tests, fixtures and samples it is only a note.
+    delete the rest. One that is kept as a fixture or a sample is only a note.
     """
     from reviewgate.checks.secret.facts.exposed import judged_files
     from reviewgate.scanners.files import captured_run
@@ -55,10 +58,19 @@ def raw_log(review: Review) -> Iterator[Hit]:
         old = change.old if change and not review.whole_tree else None
         if old and captured_run(old) and (old.path == file.path or not _is_exempt(review, "secret/raw-log", old.path)):
             continue
-        is_input = is_test(file.path) or is_fixture(file.path) or file.path.startswith(("samples/", "examples/"))
         tip = "delete it and ignore its path; quote only the lines that matter"
-        level = Severity.NOTE if is_input else Severity.ERROR
+        level = Severity.NOTE if _is_input(file) else Severity.ERROR
         yield Hit(Place(file.path), f"this file is {what}", tip=tip, at_most=level)
+
+
+def _is_input(file: File) -> bool:
+    """Whether a log is kept for tests or readers. One that a test run wrote beside the tests is not."""
+    folder, name = folder_of(file.path), name_of(file.path).lower()
+    if is_fixture(file.path) or file.path.startswith(("samples/", "examples/")):
+        return True
+    if any(word in name for word in ("sample", "example", "expected", "fixture")):
+        return True
+    return is_test(f"{folder}/-") and (is_test(f"{folder_of(folder)}/-") or len(file.lines) <= _FEW_LINES)
 
 
 @rule("secret/unscanned", Severity.ERROR, fragments=True, last=True)

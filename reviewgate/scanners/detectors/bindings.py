@@ -22,6 +22,7 @@ _NEAR = 240  # from a name to a literal that the syntax tree is asked about
 _REST_OF_NAME = re.compile(
     rb"[\w.-]{0,%d}+(?! (?!is|was|or |string |if )[a-z]{1,11}[ .,]|[.\"]\"?\nmsg)" % _LONGEST_NAME
 )
+_DATA = (".json", ".jsonl", ".ndjson", ".xml", ".html", ".snap", ".map")
 _LITERAL = re.compile(rb"""["'`]([^\s"'`\\]{8,1000})["'`]""")
 
 
@@ -36,7 +37,7 @@ def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
                 if literal.start() > end + _NEAR:
                     break
                 searched = literal.end()
-                yield from _by_syntax(text, literal, meaning)
+                yield from _by_syntax(text, literal, meaning, (start, end))
             searched = max(searched, end)
 
 
@@ -61,11 +62,16 @@ def _is_in_path(data: bytes, start: int) -> bool:
     return before.endswith(b"/") and (before[-2:-1].isalnum() or before == b"://")
 
 
-def _by_syntax(text: Text, literal: re.Match[bytes], near: Meaning) -> Iterator[Secret]:
+def _by_syntax(text: Text, literal: re.Match[bytes], near: Meaning, span: tuple[int, int]) -> Iterator[Secret]:
     bound = Bound(*literal.span(1), decoded(literal[1]), firm=True)
-    worth_parsing = level_of(bound.value, password=near.holds is Holds.PASSWORD) in (Severity.ERROR, Severity.WARNING)
+    seen = look(bound.value)
+    made_up = near.holds is Holds.PASSWORD and seen is Look.CHOSEN and re.search("[!@#$%^&*]", bound.value)
+    worth_parsing = made_up or seen is Look.RANDOM or (seen is Look.LIKELY and len(bound.value) >= 12)
     if worth_parsing and text.literal_at and (parsed := text.literal_at(bound.start)):
-        for name in parsed.names:
+        # As in `s = getenv("SECRET")`, and then `if not s: s = "..."`.
+        alias = re.search(rb"(\w+)(?:, \w+)? :?= [\w.]+[(\[.][\"']?\Z", text.before(span[0], 80))
+        aliased = [decoded(text.data[slice(*span)])] if alias and decoded(alias[1]) in parsed.names else []
+        for name in (*parsed.names, *aliased):
             if (meaning := meaning_of(name)) and (secret := _judged(text, name, meaning, bound)):
                 yield secret
                 return
@@ -73,7 +79,7 @@ def _by_syntax(text: Text, literal: re.Match[bytes], near: Meaning) -> Iterator[
 
 def _judged(text: Text, name: str, meaning: Meaning, bound: Bound) -> Secret | None:
     level = _password_level(bound) if meaning.holds is Holds.PASSWORD and meaning.plain else None
-    level = level or (_key_level(text, bound) if meaning.holds is Holds.KEY else _token_level(meaning, bound))
+    level = level or (_key_level(text, meaning, bound) if meaning.holds is Holds.KEY else _token_level(meaning, bound))
     if level is None:
         return None
     if level is not Severity.NOTE and text.literal_at and text.literal_at(bound.start) is None:
@@ -104,11 +110,14 @@ def _token_level(meaning: Meaning, bound: Bound) -> Severity | None:
     return level if meaning.qualified else level.at_most(Severity.WARNING)
 
 
-def _key_level(text: Text, bound: Bound) -> Severity | None:
-    """In data, a bare `key` is nearly always a record's."""
-    if len(bound.value) < 24 or not bound.firm or look(bound.value) is not Look.RANDOM or _could_be_an_id(bound.value):
+def _key_level(text: Text, meaning: Meaning, bound: Bound) -> Severity | None:
+    """In data, a key is nearly always a record's. In code and settings, `weather_key` is a service's."""
+    if len(bound.value) < 24 or not bound.firm or look(bound.value) is not Look.RANDOM:
         return None
-    return Severity.WARNING if text.literal_at and not text.is_prose_at(bound.start) else Severity.NOTE
+    is_named = meaning.qualified and not text.path.endswith(_DATA) and not re.fullmatch(UUID, bound.value)
+    if not is_named and _could_be_an_id(bound.value):
+        return None
+    return Severity.WARNING if (is_named or text.literal_at) and not text.is_prose_at(bound.start) else Severity.NOTE
 
 
 def _could_be_an_id(value: str) -> bool:

@@ -14,14 +14,15 @@ _HOME = re.compile(
     rb"[/\\]+(?:users|documents and settings)))"
     rb"|(?:(?<![\w.~})\]>*/@%%-])|(?<=://)|(?<=\\[nt])|(?<=:-)|(?<=\s-[A-Za-z]))\\?/"
     rb"(?:(?:var/|usr/|export/)?home|Users|(?P<volume>Volumes)|(?P<media>(?:run/)?media))"
-    rb"|wsl[$.\w]*\\+[\w.-]+\\+home)"
+    rb"|wsl[$.\w]*\\+[\w.-]+\\+home|\\\\[\w.-]+(?:\\+[A-Za-z]\$)?\\+Users)"
     rb"[/\\]+(?P<name>%b(?:(?:\\? |%%20)[\w.'\x80-\xff-]{1,20}){1,2}(?=[/\\]\S)|%b)(?P<rest>[/\\]+[\w.-]*)?"
     rb"|(?<=[/\\])(?:[A-Z]-)?-Users-(?P<slug>\w{2,30})-" % (_NAME, _NAME)
 )
 _ROUTE_BEFORE = (
     rb"(?i)(?:\b(?:get|post|put|patch|delete|route|router?\.\w+|fetch|navigate|redirect|visit|goto|push|request"
-    rb"|\w*mapping|href|to|action|url|uri|endpoint|link|pathname)\W{1,4}|\{ ?path: .)\Z"
+    rb"|\w*mapping|href|to|action|url|uri|endpoint|link|pathname|location)\W{1,4}|\{ ?path: .)\Z"
 )
+_IN_CONTAINER = rb"(?i)(?:(?:mount_?path|working_?dir|container_?path|remote_?root|target)\W{1,4}|(?:- |-v )\S+:)\Z"
 _IMAGE_FILES = ("dockerfile", "containerfile", "devcontainer")
 
 
@@ -64,16 +65,23 @@ def _is_folder(text: Text, match: re.Match[bytes], name: str) -> bool:
         return b"run/" in match["media"] or bool(re.match(rb"/[A-Z][A-Za-z0-9_-]+$", match["rest"] or b""))
     if not match["volume"] and (re.search(r"\.(?:html?|php|aspx?|[jt]sx?|vue|css|png|jpg|svg|md|py|txt)$", name)):
         return False
-    if name.lower() in words("homes", "routes") or re.fullmatch("[0-9a-f-]{12,}", name):
+    if name.lower() in words("homes", "routes") or re.fullmatch("[0-9a-f-]{8,}", name):
         return False
-    before = text.before(match.start(), 40)
+    before = text.before(match.start(), 60)
     in_home = b"/home" in match[0]
     if in_home and any(word in name_of(text.path).lower() for word in _IMAGE_FILES):
         return before.endswith((b"COPY ", b"ADD ", b"source="))
+    if in_home and re.search(_IN_CONTAINER, before):
+        return False
     if below.startswith(".") or below in words("homes", "personal"):
         return True
-    is_link = in_home and before.endswith(b"](")
-    return not (is_link or re.search(_ROUTE_BEFORE, before)) and bool(below or not match["volume"])
+    if match["volume"]:
+        return bool(below) and not re.fullmatch("[a-z0-9]+(?:_[a-z0-9]+)+", name)  # a Databricks catalogue
+    if re.search(_ROUTE_BEFORE, before) or re.search(r"(?i)route|\burls\b|sitemap|\bnav", text.path):
+        return False
+    if in_home and (before.endswith(b"](") or re.search(r".{3}(?:ing|tions?|ments?|ies|ers|ed|[dkmpt]s)$", name)):
+        return False
+    return bool(below) or not in_home or re.search(rb"(?i)home|dir|path|root|\bcd ", before) is not None
 
 
 def _declared_users(text: Text) -> frozenset[bytes]:

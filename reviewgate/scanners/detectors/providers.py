@@ -15,13 +15,12 @@ from reviewgate.scanners.nested import windows
 from reviewgate.scanners.randomness import odds_of_random
 from reviewgate.scanners.secret import Kind, Secret, Text, decoded
 from reviewgate.scanners.shapes import expand
-from reviewgate.scanners.values import base64_bytes, is_filler
+from reviewgate.scanners.values import base64_bytes, is_documented, is_filler
 
 _BEFORE, _AFTER = 200, 8000
 _BASE62 = string.digits + string.ascii_uppercase + string.ascii_lowercase
 # A token opens a word, or follows an escape that ends in a letter or digit: `\n`, `%20`, a terminal colour.
 _OPENING = r"(?:^|[^A-Za-z0-9]|\\[nrtbf]|(?:%|\\x|\\u00)[0-9A-Fa-f]{2}|\[[0-9;]*m)"
-_BLOB = rb"[A-Za-z0-9+/]{60}[+/]\Z"
 _SAMPLE_CLAIMS = ("1234567890", "John Doe", "joe", "supabase-demo")
 
 
@@ -43,8 +42,13 @@ def _matches(text: Text, prefix: str, body: str, span: tuple[int, int]) -> Itera
     """Where each match that opens a word starts, where its body starts, and where it ends."""
     for match in _pattern(prefix, body).finditer(text.data, *span):
         start = match.start(1)
-        if not re.search(_BLOB, text.before(start, 61)):
+        if not _is_in_blob(text.before(start, 60)):
             yield start, match.start(2), match.end()
+
+
+def _is_in_blob(before: bytes) -> bool:
+    """In megabytes of base64, every short prefix turns up after some `+` or `-`."""
+    return re.fullmatch(rb"[\w+/-]{60}", before) is not None and odds_of_random(before.decode()) > 30
 
 
 @cache
@@ -60,9 +64,16 @@ def _exact(text: Text, rule: Rule, start: int, body_start: int, end: int) -> Sec
         return _jwt(secret)
     if rule.get("level") == "public":
         return secret._replace(kind=Kind.PUBLIC)
-    if rule.get("check") == "crc" and body[-6:] == _checksum(body[:-6]) and len(set(body)) > 12:
+    if (
+        rule.get("check") == "crc"
+        and not is_documented(value)
+        and body[-6:] == _checksum(body[:-6])
+        and len(set(body)) > 12
+    ):
         return secret
-    if is_filler(body) or "EXAMPLE" in value:
+    if "needs" in rule and rule["needs"].encode() not in text.around(start, 400).lower():
+        return None
+    if is_filler(body) or is_documented(value):
         return secret._replace(kind=Kind.PLACEHOLDER)
     odds = max(map(odds_of_random, (body[:200], max(re.split("[-_./]", body[:200]), key=len))))
     if odds < (4 if "level" in rule else -len(body[:200]) / 2):
@@ -78,15 +89,23 @@ def _loose(text: Text, rule: Rule, start: int, body_start: int, end: int) -> Sec
     value, body = decoded(text.data[start:end]), decoded(text.data[body_start : min(end, body_start + 300)])
     if text.before(start, 1) in (b"-", b"_") and not text.before(start, 2).startswith((b":", b"-")):
         return None  # the middle of a longer name
-    if is_filler(body) or body.lower().startswith(("test", "demo", "mock")):
-        return Secret(start, end, Kind.PLACEHOLDER, rule["name"], value)
     longest = max(re.split("[-_]", body), key=len)
-    if len(longest) < 16 or odds_of_random(longest) < 14 or len(value) > 400:
+    if is_filler(body) or len(longest) < 16 or odds_of_random(longest) < 14:
+        stands_in = rule.get("reserved") or _stands_in(value[: body_start - start], body)
+        return Secret(start, end, Kind.PLACEHOLDER, rule["name"], value) if stands_in else None
+    if len(value) > 400:
         return None
     if body_start - start < 4 and re.fullmatch("[0-9a-f]+", longest):
         return None  # a short prefix and a hash make many a name
     remark = "its length or alphabet is unusual"
     return Secret(start, end, Kind.PROVIDER, rule["name"], value, Severity.WARNING, remark)
+
+
+def _stands_in(prefix: str, body: str) -> bool:
+    """Whether words after a prefix stand in for a token, and are not a name like `npm_config_replace_registry_host`."""
+    if prefix.endswith("-"):
+        return is_filler(body) or re.search(r"(?i)test|demo|mock|key|token|secret|real", body) is not None
+    return is_filler(body) and (not body.islower() or "_" not in body or body.startswith(("your", "replace", "xxx")))
 
 
 def _checksum(body: str) -> str:

@@ -9,13 +9,14 @@ from reviewgate.checks.secret.facts.scan import may_add_secrets, secrets_in
 from reviewgate.model.change import Change
 from reviewgate.model.contract import Contract
 from reviewgate.model.findings import Hit, Place, Severity
-from reviewgate.model.paths import is_fixture, is_prose, is_test, is_vendored, name_of
+from reviewgate.model.paths import is_fixture, is_lock_file, is_prose, is_test, is_vendored, name_of
 from reviewgate.model.tree import File
 from reviewgate.scanners.engine import distinct
 from reviewgate.scanners.secret import Kind, Lines, Secret
 
 _SAMPLE_FOLDERS = frozenset({"doc", "docs", "example", "examples", "sample", "samples", "demo", "mocks", "molecule"})
 _SAMPLE_NAMES = ("example", "sample", "template", ".dist", ".stories.", "readme")
+_THROWAWAY = r"compose\b|^\.(?:github|gitlab-ci|circleci|devcontainer)\b|\bseeds?\b|\b(?:dev|development)\b"
 _LABEL_FOLDERS = frozenset({"locale", "locales", "i18n", "l10n", "lang", "translations"})
 
 
@@ -38,7 +39,7 @@ def judged_files(review: Review) -> list[File]:
     return [file for file in files if file]
 
 
-def is_sample(path: str) -> bool:
+def _is_sample(path: str) -> bool:
     """Whether the path is one where people keep keys and passwords that were made only to be shown or tested with."""
     return (
         is_test(path)
@@ -48,6 +49,11 @@ def is_sample(path: str) -> bool:
         or not (_SAMPLE_FOLDERS | _LABEL_FOLDERS).isdisjoint(path.lower().split("/")[:-1])
         or any(word in name_of(path).lower() for word in _SAMPLE_NAMES)
     )
+
+
+def _is_throwaway(path: str) -> bool:
+    """Whether a made-up password here guards a service that lives for one run, on a developer's machine or in CI."""
+    return _is_sample(path) or (re.search(_THROWAWAY, path) is not None and "prod" not in path)
 
 
 @per_review
@@ -86,11 +92,14 @@ def _level(secret: Secret, path: str, contract: Contract) -> Severity | None:
         return None if path in contract.secrets.quarantine else Severity.ERROR
     if secret.kind is Kind.PRIVATE_PATH and secret.value in contract.secrets.shared_users:
         return None
-    if secret.chosen and (secret.level is Severity.NOTE or is_sample(path) or path in contract.secrets.quarantine):
+    if secret.chosen and (secret.level is Severity.NOTE or _is_throwaway(path) or path in contract.secrets.quarantine):
         return None
-    if contract.publish and secret.kind in (Kind.PROVIDER, Kind.PRIVATE_KEY, Kind.PRIVATE_PATH):
+    if secret.kind is Kind.HARDCODED and is_lock_file(path):  # names of packages, and their hashes
+        return None
+    shape_is_shared = secret.level is Severity.WARNING and not secret.remark
+    if contract.publish and secret.kind in (Kind.PROVIDER, Kind.PRIVATE_KEY, Kind.PRIVATE_PATH) and not shape_is_shared:
         return Severity.ERROR
-    if secret.issued or not (is_sample(path) or is_vendored(path)):
+    if secret.issued or not (_is_sample(path) or is_vendored(path)):
         return secret.level
     return secret.level.at_most(Severity.WARNING)
 

@@ -1,0 +1,59 @@
+"""The engine opens no socket, and its cache never changes a result."""
+
+import subprocess
+import sys
+
+import pytest
+
+from reviewgate.scanners import cache
+from reviewgate.scanners.catalog import catalog
+from tests.secret.fill import fill
+from tests.secret.test_waivers import baseline
+
+WATCHED = """
+import sys
+events = []
+sys.addaudithook(lambda event, arguments: event.startswith("socket.") and events.append(event))
+import reviewgate
+verdict = reviewgate.check(reviewgate.Source(all=True), only="secret")
+print(len(verdict.findings), "detect_secrets" in sys.modules, "requests" in sys.modules, events)
+import socket
+socket.socket().close()
+print(events)
+"""
+
+
+def test_no_socket_is_opened(repo):
+    text = fill("a = 'sk_live_<alnum:24>'\nb = 'https://api.softlayer.com/soap/v3/<lower:64>'\n")
+    repo.commit({"a.py": text, **baseline("a.py", "something else")})
+    done = subprocess.run([sys.executable, "-c", WATCHED], cwd=repo.root, capture_output=True, text=True, check=True)
+    assert done.stdout.splitlines() == ["2 True False []", "['socket.__new__']"]
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    return tmp_path / "reviewgate"
+
+
+def test_a_damaged_entry_is_made_again(folder):
+    text = fill("ghp_<crc>").encode()
+    expected = catalog.__wrapped__().triggered(text)
+    (entry,) = folder.iterdir()
+    whole = entry.read_bytes()
+    assert catalog.__wrapped__().triggered(text) == expected != {}
+    for damaged in (b"", whole[:1000], whole[:-1] + bytes([whole[-1] ^ 1])):
+        entry.write_bytes(damaged)
+        assert cache.load(entry.name) is None
+    assert catalog.__wrapped__().triggered(text) == expected
+    assert cache.load(entry.name) is not None
+
+
+def test_an_unusable_folder_is_no_error(folder, monkeypatch):
+    folder.write_text("a file is in the way")
+    cache.store("entry", b"content")
+    assert cache.load("entry") is None
+    monkeypatch.chdir(folder.parent)
+    monkeypatch.setenv("XDG_CACHE_HOME", "relative")
+    cache.store("entry", b"content")
+    assert list(folder.parent.iterdir()) == [folder]
