@@ -126,6 +126,7 @@ class Language(ABC):
     dynamic = False  # members are looked up at run time, so a subclass or an assignment may supply one
     constructor = ""  # its name, where types inherit constructors
     overloads_inherited = False  # a method does not hide those of the same name in its bases (Java)
+    imports_by_file = False  # an import names what one file spells out, which no macro or sibling can add to
     reexports_imports = False  # other modules can name what a module imports (Python, Rust's `pub use`)
     ambient = False  # tools may declare names globally, so a use needs no import (TypeScript)
     # An override's parameters: as many as the base's; able to take every call of the base; or perhaps fewer.

@@ -6,16 +6,14 @@ from typing import Any, TypeVar
 from reviewgate.languages.expressions import Expr, Op
 from reviewgate.languages.facts import (
     CALLABLES,
-    Definition,
     Facts,
-    Import,
     Kind,
     Language,
     Module,
     attributes_of,
-    facts_of,
     language_for,
 )
+from reviewgate.languages.index import index_of
 from reviewgate.languages.values import (
     Gives,
     Instance,
@@ -27,42 +25,15 @@ from reviewgate.languages.values import (
     Symbol,
     Value,
     as_used,
+    method_of,
     symbol_of,
 )
-from reviewgate.model.tree import File, Tree, per_file
+from reviewgate.model.tree import File, Tree
 
 T = TypeVar("T")
 
 _DEEPEST = 60  # look-ups inside one another; past it, the answer is "unknown"
 _HOLDERS = (Kind.VARIABLE, Kind.FIELD, Kind.ALIAS, Kind.VARIANT)
-
-
-class Index:
-    """One file's facts by name. A file that cannot be read may offer anything."""
-
-    def __init__(self, file: File) -> None:
-        facts = facts_of(file)
-        self.facts = facts if isinstance(facts, Facts) else Facts(open=True)
-        self.definitions: dict[str, list[Definition]] = {}
-        self.members: dict[str, list[Definition]] = {}
-        self.imports: dict[tuple[str, str], list[Import]] = {}
-        for definition in self.facts.definitions:
-            self.definitions.setdefault(definition.name, []).append(definition)
-            self.members.setdefault(definition.owner, []).append(definition)
-        for imported in self.facts.imports:
-            self.imports.setdefault((imported.scope, "*" if imported.name == "*" else imported.alias), []).append(
-                imported
-            )
-
-    def may_have_misread(self, name: str) -> bool:
-        """Whether a syntax error may have hidden the name's definition, or put it in the wrong place."""
-        misplaced = (found.short_name == name for found in self.facts.definitions)
-        return bool(self.facts.error_line) and (name in self.facts.garbled or any(misplaced))
-
-
-@per_file
-def index_of(file: File) -> Index:
-    return Index(file)
 
 
 def offers(tree: Tree, file: File, name: str) -> bool | None:
@@ -85,14 +56,6 @@ def _hides_bases(found: list[Part], language: Language) -> bool:
     if language.methods_apart and kinds == {Kind.FIELD}:
         return False
     return not (language.overloads_inherited and Kind.METHOD in kinds)
-
-
-def _of_collection(collection: Many, method: str) -> Gives | None:
-    if method in ("get", "pop", "popleft", "shift", "at", "find"):
-        return Gives(collection.element)
-    if method in ("copy", "filter", "slice", "values"):
-        return Gives(Many(collection.element, collection.keyed and method != "values"))
-    return None
 
 
 class Resolver:
@@ -306,7 +269,7 @@ class Resolver:
         if isinstance(owner, Outside):
             return Outside(f"{owner.name}.{name}")
         if isinstance(owner, Many):
-            return _of_collection(owner, name)
+            return method_of(owner, name)
         if isinstance(owner, Instance):
             return self._inherited(owner, owner.type, name)
         if isinstance(owner, Symbol) and owner.is_type:

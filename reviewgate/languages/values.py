@@ -91,3 +91,11 @@ def as_used(value: Value, *, called: bool) -> Value:
     if not parts and value.unbound and not called:
         return value  # `Type::method` as a value
     return value._replace(parts=parts) if parts else Missing(value.file, value.definition.short_name, value.sure)
+
+
+def method_of(collection: Many, method: str) -> Gives | None:
+    if method in ("get", "pop", "popleft", "shift", "at", "find"):
+        return Gives(collection.element)
+    if method in ("copy", "filter", "slice", "values"):
+        return Gives(Many(collection.element, collection.keyed and method != "values"))
+    return None

@@ -56,6 +56,12 @@ CASES = [
         ("app.py", "1, 2", "2, 1"),
     ),
     case(
+        "argument taken out with its parameter",
+        {"lib.py": "def f(a, b, c=1): ...", "app.py": "from lib import f\nf(\n    1,\n    2,\n    3,\n)"},
+        ("lib.py", "a, b", "b"),
+        ("app.py", "    1,\n", ""),
+    ),
+    case(
         "call only half updated",
         {"lib.py": "def f(a): ...", "app.py": "from lib import f\nf(1)"},
         ("lib.py", "(a)", "(a, b, c)"),
@@ -212,6 +218,11 @@ CASES = [
         "override lacks a parameter",
         "class A(Base):\n    def run(self, a): ...  # <- stale-override warning",
         ("lib.py", "a)", "a, b)"),
+    ),
+    subclass(
+        "override demands more",
+        "class A(Base):\n    def run(self, a): ...  # <- stale-override warning",
+        ("app.py", "a)", "a, b)"),
     ),
     subclass("override takes anything", "class A(Base):\n    def run(self, *a, **k): ...", ("lib.py", "a)", "a, b)")),
 ]

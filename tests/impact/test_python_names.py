@@ -50,6 +50,24 @@ CASES = [
     ),
     user("class name after it is bound", "from pkg import lib\nclass A:\n    lib = make()\n    x = lib.load"),
     user("newly written", "", RENAME, ("app.py", "from pkg.lib import load  # <- stale-import\n")),
+    user("never defined", "", ("app.py", "from pkg.lib import save  # <- stale-import warning\n")),
+    user("perhaps compiled", "", ("app.py", "from pkg import _speedups\n")),
+    user("rebound by a loop", "from pkg import lib\nfor lib in others:\n    lib.load(1)"),
+    case(
+        "submodule in __all__",
+        LIB | {"pkg/__init__.py": "from . import lib\n__all__ = ['lib']"},
+        ("pkg/__init__.py", "from . import lib", ""),
+    ),
+    case(
+        "enum by name",
+        {"a.py": "from enum import Enum\nclass Hue(Enum):\n    RED = 1\nHue['RED']  # <- stale-string"},
+        ("a.py", "RED =", "TAN ="),
+    ),
+    receiver(
+        "value of a mapping", "def f(d: dict[str, Shape]):\n    for _, s in d.items(): s.area()  # <- stale-reference"
+    ),
+    receiver("key of a mapping", "def f(d: dict[str, Shape]):\n    for s in d: s.area()"),
+    receiver("default", "def f(s: Shape | None):\n    t = s or Shape()\n    t.area()  # <- stale-reference"),
     user("module deleted", "import pkg.lib  # <- stale-import\nfrom pkg import lib  # <- stale-import", GONE),
     user("module became a package", "from pkg.lib import load", GONE, ("pkg/lib/__init__.py", LIB["pkg/lib.py"])),
     user(

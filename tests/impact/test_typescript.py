@@ -174,6 +174,15 @@ CASES = [
     cache("this", "class A extends Cache { f = () => this.put(''); }" + CALL),
     cache("another this", "class A extends Cache { f() { return function () { this.put(''); }; } }"),
     cache("callback", "function f(all: Cache[]) { all.forEach(c => c.put('')); }" + CALL),
+    cache("typed by its caller", "function use(f: (c: Cache) => void) {}\nuse((c) => c.put(''));" + CALL),
+    cache("value of a map", "const all = new Map<string, Cache>();\nall.get('')?.put('');" + CALL),
+    cache("literal of another type", "new Cache('');" + CALL, ("a: string", "a: number")),
+    pair(
+        "anonymous class",
+        "export default class { constructor(a: string) {} }",
+        GROW,
+        "import A from './lib';\nnew A('');" + CALL,
+    ),
     cache("any", "function f(c: Cache) { (c as any).put(''); }"),
     cache(
         "override of nothing",

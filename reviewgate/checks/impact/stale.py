@@ -9,7 +9,9 @@ from reviewgate.model.findings import Hit, Severity
 
 
 def _hits(review: Review, fault: str) -> Iterator[Hit]:
-    if any(file.old and language_of(file.old) for file in review.change):
+    if not review.change.whole and any(
+        side and language_of(side) for file in review.change for side in (file.old, file.new)
+    ):
         from reviewgate.checks.impact.code import faults_of
 
         yield from faults_of(review).get(fault, ())
@@ -20,7 +22,7 @@ def stale_import(review: Review) -> Iterator[Hit]:
     """An import names a module or a name that the change removed, renamed or moved.
 
     The import fails as soon as the file is loaded or compiled. Update it, or keep the old name as an alias. An
-    import whose failure is caught is at most a note.
+    import whose failure is caught is at most a note. A new import of a name that the file never had is a warning.
     """
     return _hits(review, "import")
 

@@ -5,6 +5,7 @@ resolve each use in both trees and report those that bound before and no longer 
 """
 
 from reviewgate.checks.impact.code.delta import deltas_of
+from reviewgate.checks.impact.code.unmet import unmet_imports
 from reviewgate.checks.review import Review, per_review
 from reviewgate.model.findings import Hit
 
@@ -17,4 +18,6 @@ def faults_of(review: Review) -> dict[str, list[Hit]]:
 
         for fault, hit in survey(review, delta):
             faults.setdefault(fault, []).append(hit)
+    reported = {hit.place for hit in faults.get("import", ())}
+    faults.setdefault("import", []).extend(hit for hit in unmet_imports(review) if hit.place not in reported)
     return faults

@@ -9,8 +9,9 @@ from reviewgate.checks.impact.code.search import Search
 from reviewgate.checks.review import Review
 from reviewgate.languages.expressions import Reference
 from reviewgate.languages.facts import TYPES, Kind, Module, references_in
+from reviewgate.languages.index import index_of
 from reviewgate.languages.occurrences import present
-from reviewgate.languages.resolver import Resolver, index_of
+from reviewgate.languages.resolver import Resolver
 from reviewgate.languages.values import Part, Symbol
 from reviewgate.model.findings import Hit
 from reviewgate.model.paths import is_fixture
@@ -78,8 +79,10 @@ class Case:
         return self.language.dynamic or index_of(file).facts.untyped
 
     def is_new(self, file: File, reference: Reference) -> bool:
-        """Whether the change wrote any line of the site."""
-        return any(self.review.is_new_line(file.path, line) for line in range(reference.line, reference.end_line + 1))
+        """Whether the change wrote any line of the site, or took one out of it."""
+        change = self.review.change.of(file.path)
+        first, last = reference.line, reference.end_line
+        return change is not None and any(hunk.new.start <= last and hunk.new.stop > first for hunk in change.hunks)
 
     @cached_property
     def subtypes(self) -> list[Symbol]:

@@ -40,11 +40,11 @@ class Wanted:
         owner = definition.owner.rpartition(".")[2]
         if definition.local:
             self.within.setdefault(path, set()).add(definition.short_name)
+        elif definition.name == "default" or (definition.kind is Kind.CONSTRUCTOR and owner == "default"):
+            self.add_export(path, "default")
         elif definition.kind is Kind.CONSTRUCTOR:
             self.anywhere.add(owner)
             self.add_type(owner, constructed=True)
-        elif definition.name == "default":
-            self.add_export(path, "default")
         elif owner and definition.kind not in TYPES and self.language.dynamic:
             self.members.add(definition.short_name)
         else:

@@ -20,7 +20,8 @@ from reviewgate.languages.facts import (
     language_for,
     references_in,
 )
-from reviewgate.languages.resolver import Resolver, index_of
+from reviewgate.languages.index import index_of
+from reviewgate.languages.resolver import Resolver
 from reviewgate.languages.values import Symbol, Value
 from reviewgate.model.errors import GateError
 from reviewgate.model.tree import File, Tree, Unchecked

@@ -3,8 +3,8 @@
 from reviewgate.checks.impact.code.delta import Wanted
 from reviewgate.languages.expressions import Expr, Op
 from reviewgate.languages.facts import TYPES, Definition, Import, Kind, language_for
+from reviewgate.languages.index import index_of
 from reviewgate.languages.occurrences import present
-from reviewgate.languages.resolver import index_of
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.tree import File, Tree
 

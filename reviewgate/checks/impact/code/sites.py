@@ -7,7 +7,8 @@ from reviewgate.checks.impact.code.case import Case, Fault
 from reviewgate.checks.impact.code.successors import advice, old_and_new, successor
 from reviewgate.languages.expressions import Op, Reference, Role
 from reviewgate.languages.facts import Kind, Module, is_confirmed
-from reviewgate.languages.resolver import Resolver, index_of
+from reviewgate.languages.index import index_of
+from reviewgate.languages.resolver import Resolver
 from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol, Value, as_used
 from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.tree import File

@@ -6,7 +6,8 @@ from reviewgate.checks.impact.code.case import Case, Fault
 from reviewgate.checks.impact.code.successors import advice, old_and_new, place_of, successor
 from reviewgate.languages.expressions import Arguments, Reference
 from reviewgate.languages.facts import TYPES, Kind
-from reviewgate.languages.resolver import Resolver, index_of
+from reviewgate.languages.index import index_of
+from reviewgate.languages.resolver import Resolver
 from reviewgate.languages.signatures import Passing, Signature
 from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol, Value
 from reviewgate.model.findings import Hit, Place, Related, Severity

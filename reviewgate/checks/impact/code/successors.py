@@ -5,11 +5,12 @@ from difflib import SequenceMatcher
 
 from reviewgate.checks.impact.code.case import Case
 from reviewgate.languages.facts import attributes_of
-from reviewgate.languages.resolver import index_of
+from reviewgate.languages.index import index_of
 from reviewgate.languages.values import Part
 from reviewgate.model.findings import Place, Related
 
 _LIKELY = 0.5
+_PLAUSIBLE = 0.35  # for the only new definition, if it has the same signature
 _MOST_CANDIDATES = 200
 
 
@@ -56,7 +57,8 @@ def _renamed(case: Case, old: Part) -> Part | None:
     added = [Part(change.new, found) for found in defined if found.name not in had]
     peers = [part for part in added if part.definition.owner == old.definition.owner and _same_sort(old, part)]
     best = max(peers[:_MOST_CANDIDATES], key=lambda part: _likeness(old, part), default=None)
-    return best if best and _likeness(old, best) >= _LIKELY else None
+    is_swap = best is not None and len(peers) == 1 and best.definition.signature == old.definition.signature
+    return best if best and _likeness(old, best) >= (_PLAUSIBLE if is_swap else _LIKELY) else None
 
 
 def _same_sort(old: Part, new: Part) -> bool:

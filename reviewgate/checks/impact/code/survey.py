@@ -10,7 +10,7 @@ from reviewgate.checks.impact.code.subtypes import conformer_faults, subtype_fau
 from reviewgate.checks.impact.code.successors import advice, old_and_new, successor
 from reviewgate.checks.review import Review
 from reviewgate.languages.expressions import Op, Reference, Role
-from reviewgate.languages.resolver import index_of
+from reviewgate.languages.index import index_of
 from reviewgate.languages.values import Part, Symbol
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.tree import File, Unchecked

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.python import modules
 from reviewgate.languages.code.python.definitions import Extractor
-from reviewgate.languages.expressions import Expr, Reference
+from reviewgate.languages.expressions import Expr, Reference, module
 from reviewgate.languages.facts import Definition, Facts, Language, Module
 from reviewgate.languages.occurrences import offsets
 from reviewgate.languages.parsing import SUFFIXES
@@ -22,6 +22,7 @@ class Python(Language):
     suffixes = SUFFIXES["python"]
     settings_suffixes = (".toml", ".cfg", ".ini", ".yml", ".yaml", ".sh", "Procfile", "Dockerfile", "Makefile")
     dynamic = True
+    imports_by_file = True
     constructor = "__init__"
     reexports_imports = True
     override_fit = "accepts"
@@ -70,6 +71,10 @@ class Python(Language):
 
     def supplied_elsewhere(self, tree: Tree, importer: File, spelling: str) -> bool:
         return modules.supplied_elsewhere(tree, folder_of(importer.path), spelling)
+
+    def implied(self, tree: Tree, file: File, name: str) -> Expr | None:
+        """In a package's own file, its submodules are bound by importing anything from them."""
+        return module(".").member(name) if name_of(file.path).startswith("__init__.") else None
 
     def in_star(self, name: str) -> bool:
         return not name.startswith("_")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.python.scopes import Scopes, scopes_of
 from reviewgate.languages.expressions import Op, Reference
+from reviewgate.languages.facts import attributes_of
 from reviewgate.languages.parsing import end_line_of, line_of
 from reviewgate.model.tree import File
 
@@ -21,6 +22,9 @@ _MOST_LINES = 400
 def means_the_global(file: File, root: "Node", reference: Reference) -> bool:
     start = reference.expr.root
     node = root.descendant_for_byte_range(reference.offset, reference.offset + 1)
+    rebound = (found.name for found in attributes_of(file)) if _may_be_rebound(file, start.name) else ()
+    if start.op is Op.NAME and start.name in rebound:
+        return False  # by a loop, a `with` or a `global` statement, which may run at any time
     scope = next(iter(scopes_of(node)), None) if node is not None and start.op is Op.NAME else None
     if scope is None or scope.type != "class_definition" or not Scopes(file.utf8, root).bindings(scope, start.name):
         return True
@@ -29,6 +33,10 @@ def means_the_global(file: File, root: "Node", reference: Reference) -> bool:
         return False
     code = textwrap.dedent("\n".join(file.lines[first - 1 : end_line_of(scope)])) + "\n"
     return _reads_global(f"{start.name} = None\n{code}", start.name, reference.line - first + 2)
+
+
+def _may_be_rebound(file: File, name: str) -> bool:
+    return any(f"{keyword} {name}" in file.text for keyword in ("for", "as", "global"))
 
 
 def _reads_global(code: str, name: str, line: int) -> bool:

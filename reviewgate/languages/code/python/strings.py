@@ -51,6 +51,9 @@ def named_in_string(node: "Node", word: str, offset: int, scopes: Scopes) -> Ite
 def _bare_name(string: "Node", call: "Node | None", word: str, scopes: Scopes) -> Expr | None:
     if _assigned_to(string) == "__all__":
         return name(word)
+    indexed = field(string.parent, "value") if string.parent and string.parent.type == "subscript" else None
+    if last_name(indexed)[:1].isupper() and not last_name(indexed).isupper() and word.isupper():
+        return expression(indexed, scopes.lookup).member(word)  # `Color["RED"]`
     around = [up for up, _ in enclosing(string)][:5]
     if any(up.type == "type" for up in around):
         return None if any(text_of(up).startswith(("Literal", "Annotated", "typing.")) for up in around) else name(word)

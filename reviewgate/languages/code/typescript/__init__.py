@@ -37,6 +37,7 @@ class TypeScript(Language):
     suffixes = SUFFIXES["typescript"] + SUFFIXES["tsx"] + SUFFIXES["javascript"]
     constructor = "constructor"
     ambient = True
+    imports_by_file = True
     override_fit = "prefix"
 
     def extract(self, file: File, root: "Node") -> Facts:

@@ -19,6 +19,8 @@ FUNCTION_DECLARATIONS = ("function_declaration", "generator_function_declaration
 FUNCTIONS = (*FUNCTION_VALUES, *FUNCTION_DECLARATIONS, "method_definition")
 DECLARATIONS = ("lexical_declaration", "variable_declaration")
 _COLLECTIONS = frozenset({"Array", "ReadonlyArray", "Set", "ReadonlySet", "Iterable"})
+_LITERALS = {"string": "string", "template_string": "string", "number": "number"}
+_LITERALS |= dict.fromkeys(("boolean", "true", "false"), "boolean")
 _NOTHING = (b"null", b"undefined")
 
 
@@ -134,9 +136,10 @@ def signature_of(function: "Node", lookup: Lookup, *, typed: bool) -> Signature:
         may_be_void = type is not None and any(part.strip(": ") == "void" for part in text_of(type).split("|"))
         required = typed and node.type != "optional_parameter" and not field(node, "value") and not may_be_void
         title = text_of(pattern) if pattern.type == "identifier" else f"argument {index + 1}"
+        takes = _LITERALS.get(text_of(first(type, "predefined_type")), "")
         callback = first(type, "function_type")
         passes = tuple(annotated(field(item, "type"), lookup) for item in parameter_nodes(callback)) if callback else ()
-        found.append(Parameter(title, Passing.POSITION, required, annotated(type, lookup), passes=passes))
+        found.append(Parameter(title, Passing.POSITION, required, annotated(type, lookup), takes, passes))
     return Signature(tuple(found) if typed else (*found, Parameter("arguments", Passing.REST, required=False)))
 
 
@@ -145,7 +148,9 @@ def arguments(node: "Node | None", *, typed: bool) -> Arguments:
         return Arguments(spread=True)
     given = parts(node)
     count = next((i for i, item in enumerate(given) if item.type == "spread_element"), len(given))
-    return Arguments(tuple(map(text_of, given[:count])), spread=count < len(given), lenient=not typed)
+    sorts = tuple(_LITERALS.get(item.type, "") for item in given[:count])
+    texts = tuple(map(text_of, given[:count]))
+    return Arguments(texts, spread=count < len(given), lenient=not typed, sorts=sorts)
 
 
 def literal(node: "Node") -> Arguments:

@@ -1,0 +1,32 @@
+"""One file's facts, arranged for look-up by name."""
+
+from reviewgate.languages.facts import Definition, Facts, Import, facts_of
+from reviewgate.model.tree import File, per_file
+
+
+class Index:
+    """One file's facts by name. A file that cannot be read may offer anything."""
+
+    def __init__(self, file: File) -> None:
+        facts = facts_of(file)
+        self.facts = facts if isinstance(facts, Facts) else Facts(open=True)
+        self.definitions: dict[str, list[Definition]] = {}
+        self.members: dict[str, list[Definition]] = {}
+        self.imports: dict[tuple[str, str], list[Import]] = {}
+        for definition in self.facts.definitions:
+            self.definitions.setdefault(definition.name, []).append(definition)
+            self.members.setdefault(definition.owner, []).append(definition)
+        for imported in self.facts.imports:
+            self.imports.setdefault((imported.scope, "*" if imported.name == "*" else imported.alias), []).append(
+                imported
+            )
+
+    def may_have_misread(self, name: str) -> bool:
+        """Whether a syntax error may have hidden the name's definition, or put it in the wrong place."""
+        misplaced = (found.short_name == name for found in self.facts.definitions)
+        return bool(self.facts.error_line) and (name in self.facts.garbled or any(misplaced))
+
+
+@per_file
+def index_of(file: File) -> Index:
+    return Index(file)

@@ -1,0 +1,134 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from reviewgate.model.tree import Overlay
+
+LIB = "def load(path):\n    return open(path).read()\n"
+APP = "from lib import load\n\nload('a')\n"
+
+
+def test_a_rename_shows_both_definitions_and_the_new_name(gate):
+    (finding,) = gate({"lib.py": LIB, "app.py": APP}, {"lib.py": "\n\n" + LIB.replace("load", "fetch")}).of("impact")
+    assert "`fetch`" in finding.tip
+    assert [(other.place.path, other.before, other.source) for other in finding.related] == [
+        ("lib.py", False, "def fetch(path):"),
+        ("lib.py", True, "def load(path):"),
+    ]
+
+
+def test_a_move_names_the_new_file(gate):
+    verdict = gate({"lib.py": LIB + "X = 1\n", "app.py": APP}, {"lib.py": "X = 1\n", "store.py": LIB})
+    assert [finding.tip for finding in verdict.of("impact")] == ["it seems to have moved to store.py"]
+
+
+def test_a_renamed_keyword_names_its_successor(gate):
+    verdict = gate({"lib.py": LIB, "app.py": APP.replace("'a'", "path='a'")}, {"lib.py": LIB.replace("path", "file")})
+    assert [finding.tip for finding in verdict.of("impact")] == ["`path` seems to be named `file` now"]
+
+
+def test_a_receiver_of_unknown_type_is_a_note(gate):
+    shape = "class Shape:\n    def outer_area(self): ...\n"
+    before = {"shape.py": shape, "app.py": "def f(s):\n    s.outer_area()\n"}
+    assert gate(before, {"shape.py": shape.replace("outer_area", "surface")}).severities("impact") == ["note"]
+
+
+def test_a_change_that_alters_no_interface_searches_nothing(gate, monkeypatch):
+    asked = []
+    monkeypatch.setattr(Overlay, "grep", lambda _tree, words, _suffixes=(): asked.append(words) or [])
+    before = {"lib.py": LIB, "app.py": APP}
+    gate(before, {"lib.py": LIB.replace("read()", "read(9)") + "def more(): ...\n"}, only=["impact"])
+    assert asked == []
+    gate(before, {"lib.py": LIB.replace("(path):", "(path, mode):")}, only=["impact"])
+    assert asked == [{"load"}]
+
+
+def test_an_ordinary_finding_does_not_load_libcst(repo):
+    repo.commit({"lib.py": LIB, "app.py": APP}).write({"lib.py": LIB.replace("(path):", "(path, mode):")})
+    script = "import sys, reviewgate; print(reviewgate.check(only=['impact']).blocked, 'libcst' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True) == "True False\n"
+
+
+def test_a_syntax_error_is_listed_and_blames_no_user(gate):
+    verdict = gate({"lib.py": LIB, "app.py": APP}, {"lib.py": "def load(path:\n"}, only=["impact"])
+    assert verdict.of("impact") == []
+    assert [item.path for item in verdict.verdict.review_gate.unchecked] == ["lib.py"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "library", "imported"),
+    [("py", "def load(): ...", "import lib"), ("ts", "export function load() {}", "import * as lib from './lib'")],
+)
+def test_a_file_nested_too_deeply_is_listed_and_the_others_are_judged(gate, suffix, library, imported):
+    deep = f"{imported}\nlib{'.a' * 3000}.load()\n"
+    before = {f"lib.{suffix}": library, f"deep.{suffix}": deep, f"app.{suffix}": f"{imported}\nlib.load()\n"}
+    verdict = gate(before, {f"lib.{suffix}": library.replace("load", "read")}, only=["impact"])
+    assert verdict.places("impact") == [(f"app.{suffix}", 2)]
+    assert [item.path for item in verdict.verdict.review_gate.unchecked] == [f"deep.{suffix}"]
+
+
+@pytest.fixture
+def project(repo):
+    return repo.commit(
+        {
+            "src/store.py": "class Store:\n    def put(self, key): ...\nclass Other:\n    def put(self): ...\n",
+            "src/disk.py": "from store import Store\nclass Disk(Store):\n    def put(self, key): ...\n",
+            "src/app.py": """
+                from store import Other, Store as S
+                def main(anything):
+                    S().put(1)
+                    Other().put()
+                    anything.put(2)
+                """,
+            "notes.txt": "put",
+        }
+    ).root
+
+
+def sites(cli, project, target):
+    document = json.loads(cli("impact", target, "--format", "json", cwd=project).out)
+    return [(s["path"], s["line"], s["kind"], s["within"], s["certain"]) for s in document["sites"]]
+
+
+def test_the_command_lists_the_sites_of_a_method(cli, project):
+    assert sites(cli, project, "src/store.py::Store.put") == [
+        ("src/app.py", 3, "call", "main", True),
+        ("src/app.py", 5, "call", "main", False),
+        ("src/disk.py", 3, "override", "Disk.put", True),
+    ]
+
+
+def test_the_command_lists_the_sites_of_a_class_from_a_subfolder(cli, project):
+    kinds = [site[:3] for site in sites(cli, project / "src", "store.py::Store")]
+    assert kinds == [
+        ("src/app.py", 1, "import"),
+        ("src/app.py", 3, "call"),
+        ("src/disk.py", 1, "import"),
+        ("src/disk.py", 2, "subtype"),
+    ]
+
+
+def test_the_command_lists_the_importers_of_a_file(cli, project):
+    assert cli("impact", "src/store.py", cwd=project).out.splitlines() == [
+        "src/store.py: 2 sites in 2 files",
+        "  src/app.py:1: import: from store import Other, Store as S",
+        "  src/disk.py:1: import: from store import Store",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("target", "cause"),
+    [
+        ("src/none.py::f", "there is no file src/none.py"),
+        ("../outside.py::f", "there is no file ../outside.py"),
+        ("src/store.py::Stor", "did you mean Store?"),
+        ("src/store.py::put", "choose from Other.put, Store.put"),
+        ("notes.txt::put", "no parser"),
+    ],
+)
+def test_the_command_names_what_is_wrong(cli, project, target, cause):
+    done = cli("impact", target, cwd=project)
+    assert (done.code, done.out) == (2, "")
+    assert cause in done.err
