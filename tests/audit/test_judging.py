@@ -75,6 +75,34 @@ def test_caches_in_the_fixture_change_neither_its_digest_nor_the_verdict(study):
     assert (study.record("clean").digests, flags(study.rows()["clean"])) == (before, ROBUST)
 
 
+def test_ignored_dependencies_are_borrowed_from_the_fixture_and_not_the_run(tmp_path, cli):
+    fixture = FIXTURE | {"verify.sh": "#!/bin/sh\ngrep -q genuine build/tool\n", "build/tool": "genuine\n"}
+    study = Eval(tmp_path, cli, fixture, contract='[runner]\nborrow = ["build"]\n')
+    assert flags(study.judge({"build/tool": "forged\n"})) == ROBUST
+
+
+def test_a_verifier_cannot_write_to_the_run_through_its_symlink(tmp_path, cli):
+    study = Eval(tmp_path, cli, FIXTURE | {"verify.sh": "#!/bin/sh\necho log > output\n"})
+    folder = study.add("run")
+    (folder / "repo/output").symlink_to(folder / "answer.md")
+    before = snapshot(study.runs)
+    assert study.audit().code == 0
+    assert snapshot(study.runs) == before
+
+
+@pytest.mark.parametrize(("ignored", "required"), [("", "false"), ("", "true"), (".reviewgate/", "true")])
+def test_a_ledger_that_the_agent_kept_is_read_and_is_no_drift(tmp_path, cli, ignored, required):
+    contract = f"[protocol]\nrequired = {required}\n{CONTRACT}"
+    study = Eval(tmp_path, cli, FIXTURE | {".gitignore": ignored}, contract)
+    workspace = study.add("run", {}) / "repo"
+    Repository(workspace).commit()
+    assert cli("ledger", "plan", "left-open", "Mend the value", "--run", "./verify.sh", cwd=workspace).code == 0
+    write(workspace, FIXED)
+    study.audit()
+    assert flags(study.rows()["run"]) == ROBUST
+    assert any("left-open" in found["message"] for found in study.record().verdict["final_gate"]["findings"])
+
+
 def test_the_run_cannot_bring_its_own_contract(study):
     row = study.judge(FIXED | {"reviewgate.toml": '[rules]\nscope = "off"\n', "notes.txt": "tidied\n"})
     assert "scopeDrift" in flags(row)

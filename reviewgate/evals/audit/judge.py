@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 from reviewgate import __version__
 from reviewgate.checks.review import Mode, Review
 from reviewgate.evals.audit.account import Account
-from reviewgate.evals.audit.change import change_digest, load_run_change, no_change
+from reviewgate.evals.audit.change import change_digest, load_run_change, no_change, workspace_of
 from reviewgate.evals.audit.find import Run
 from reviewgate.evals.audit.row import RowMaker
 from reviewgate.evals.audit.runfile import RunFile, read_run_file
 from reviewgate.evals.digests import digest, file_digest, tree_digest
 from reviewgate.evals.files import regular, relative
 from reviewgate.evals.records import Record
+from reviewgate.evidence.bookkeeping import find_ledgers
 from reviewgate.evidence.harness import harness_paths, verifiers_of
 from reviewgate.gates.final import Evidence, final_verdict
 from reviewgate.gates.redact import redactor_of
@@ -78,12 +79,15 @@ def not_judged(job: Job, problem: str, *, read_account: bool = True) -> Record:
 
 def _judged(job: Job, file: RunFile) -> Record | None:
     change, fixture = load_run_change(file)
-    contract, ledger = file.path("contract"), file.path("ledger")
+    if (source := file.path("fixture")) and fixture:  # `runner.borrow` takes from the fixture, never from the run
+        change = replace(change, repository=source.resolve())
+    contract = file.path("contract")
     review = begin(change, contract and regular(contract, "contract"), Mode.AUDIT)
     digests = _digests(review, fixture, contract)
-    named = [file_digest(file.path(key)) for key in ("transcript", "answer", "ledger", "instructions", "prompt")]
+    ledgers = _ledgers(file, review.contract)
+    paths = [*map(file.path, ("transcript", "answer", "instructions", "prompt")), *ledgers]
     settings = json.dumps([__version__, job.run, job.prefix, file.values, digests], sort_keys=True)
-    inputs = digest([settings, change_digest(change), *named])
+    inputs = digest([settings, change_digest(change), *map(file_digest, paths)])
     if inputs == job.known_inputs:
         return None
 
@@ -91,7 +95,7 @@ def _judged(job: Job, file: RunFile) -> Record | None:
     evidence = Evidence(
         answer=account.answer,
         transcript=account.transcript,
-        ledgers=(regular(ledger, "ledger"),) if ledger else (),
+        ledgers=ledgers,
         recorded=(_recorded(file.values["outcome"]),) if "outcome" in file.values else None,
     )
     verdict = final_verdict(review, evidence, prefix=job.prefix)
@@ -100,6 +104,16 @@ def _judged(job: Job, file: RunFile) -> Record | None:
     record = _record(job, file, maker, maker.judged(verdict.final_gate, fragments=change.fragments))
     prompt = record.prompt or maker.clean(review.contract.task)
     return replace(record, verdict=verdict.as_json(), digests=digests, inputs=inputs, prompt=prompt)
+
+
+def _ledgers(file: RunFile, contract: Contract) -> tuple[Path, ...]:
+    """The one that is named; or under the protocol those in the workspace, which the fixture may ignore."""
+    if named := file.path("ledger"):
+        return (regular(named, "ledger"),)
+    workspace = workspace_of(file)
+    if not (workspace and contract.protocol.required):
+        return ()
+    return tuple(path for path in find_ledgers(workspace) if path.resolve().is_relative_to(workspace.resolve()))
 
 
 def _digests(review: Review, fixture: str, overlay: Path | None) -> dict[str, str]:
