@@ -21,8 +21,8 @@ _MATCHERS = {
     "type": "instance instanceof type typeof a an",
     "truthy": "true truthy ok that",
     "falsy": "false falsy",
-    "null": "none null nil undefined",
-    "present": "defined exist exists",
+    "null": "none null nil undefined empty zero blank",
+    "present": "defined exist exists positive",
     "raises": "raises raisesregex raisesmessage throw throws throwsexactly throwerror rejects panics thrownby warns",
     "succeeds": "noerror iferror doesnotthrow",
     "called": "called calledonce havebeencalled havebeencalledonce",
@@ -76,6 +76,9 @@ def from_condition(whole: Term, condition: Term, holds: bool = True) -> list[Ass
     if operator in ("and", "or"):
         first = from_condition(whole, parts[0], holds)[0]
         return [Assertion(whole, "either", first.subject, condition)]
+    if holds and len(parts) == 3 and all(sign in _COMPARISONS for sign in operator.split()):
+        steps = [condition._replace(text=sign, parts=parts[n : n + 2]) for n, sign in enumerate(operator.split())]
+        return [found for step in steps for found in from_condition(whole, step)]
     if operator in _COMPARISONS and len(parts) == 2:
         return [_assertion(whole, _COMPARISONS[operator], parts, holds)]
     if operator in ("in", "not in") and len(parts) == 2:
@@ -93,7 +96,7 @@ def from_condition(whole: Term, condition: Term, holds: bool = True) -> list[Ass
 def from_call(call: Term) -> list[Assertion]:
     """What a call, or a chain such as `expect(a).to.be.true`, asserts; empty when it is no assertion."""
     names = call.dotted.split(".")
-    if not _FLUENT.isdisjoint(names[:2]) and (start := _fluent_start(call)):
+    if not _FLUENT.isdisjoint(names[:2]) and (start := _fluent_start(call)) and not _unwraps(start):
         return _from_chain(call, start, names)
     if is_failure(call):
         return [Assertion(call, "other", call._replace(parts=call.parts[:1]))]
@@ -111,9 +114,14 @@ def from_call(call: Term) -> list[Assertion]:
         return _from_matcher(call, relation, arguments[1::-1] if name.endswith("In") else arguments, holds)
     handed_runner = bool(arguments) and str(arguments[0]) == "t"
     if handed_runner or re.match(_HELPER, names[0] if names[0] == "verify" else name) or "should" in names:
-        unwraps = name in ("expect", "expect_err") and len(arguments) == 1 and arguments[0].kind == "string"
-        return [] if unwraps or names[0] == "expect" else [Assertion(call, "other", call)]
+        return [] if _unwraps(call) or names[0] == "expect" else [Assertion(call, "other", call)]
     return []
+
+
+def _unwraps(call: Term) -> bool:
+    """Rust's `result.expect("why")`, which only has the name of an assertion."""
+    told = len(call.arguments) == 1 and call.arguments[0].kind == "string"
+    return told and call.parts[0].kind == "member" and call.last_name in ("expect", "expect_err")
 
 
 def _relation(matcher: str) -> tuple[str, bool]:
@@ -146,6 +154,9 @@ def _from_chain(chain: Term, start: Term, names: list[str]) -> list[Assertion]:
     if relation == "raises":
         expected = chain.arguments[0] if chain.arguments else None
         return [Assertion(chain, "succeeds" if "not" in names else "raises", subject, expected)]
+    if names[-1] in ("toHaveLength", "hasSize", "hasLength", "lengthOf") and "not" not in names:
+        size = subject._replace(kind="member", text="length", parts=(subject,))
+        return _from_matcher(chain, "equals", (size, *chain.arguments), True)
     if relation == "other":
         return [Assertion(chain, "other", subject, chain._replace(kind="list", parts=(_word(chain), *chain.arguments)))]
     return _from_matcher(chain, relation, (subject, *chain.arguments), holds != ("not" in names))
@@ -204,6 +215,9 @@ def _refined(found: Assertion, extra: tuple[Term, ...]) -> Assertion:
     if relation == "equals" and expected.last_name == "approx" and expected.arguments:
         given = expected.option("abs", "rel") or next(iter(expected.arguments[1:]), None)
         return Assertion(whole, "near", subject, expected.arguments[0], given.number if given else 1e-6)
+    gap = subject.arguments[0] if subject.last_name.lower() == "abs" and subject.arguments else None
+    if relation == "below" and gap and gap.kind == "op" and gap.text == "-" and len(gap.parts) == 2:
+        return Assertion(whole, "near", gap.parts[0], gap.parts[1], expected.number)
     if relation == "equals" and expected.last_name in ("ANY", "anything", "any"):
         return Assertion(whole, "present", subject)
     delta = relation == "equals" and whole.last_name == "assertEquals" and extra and extra[0].number

@@ -33,7 +33,6 @@ class Collector:
         self.file = file
         self.dialect = dialect_of(file)
         self._last = {function.qualified: function for function in functions}
-        self._classes = {f.scopes[0].name: f.scopes[0] for f in functions if f.scopes}
         self._scope_facts: dict[int, tuple[str, tuple[Skip, ...]]] = {}
 
     def is_test_code(self, function: Function) -> bool:

@@ -65,12 +65,14 @@ class Flow:
             return
         for part in term.parts:
             self._visit(part, context)
-        if term.kind == "assign" and term.parts[0].kind == "name":
+        if term.kind == "assign" and term.parts[0].kind == "name" and term.parts[1].kind != "function":
             self._values[term.parts[0].text] = term.parts[1]
 
     def _block(self, block: Term, context: _Context) -> None:
         for statement in block.parts:
-            self._visit(statement, context)
+            unused = statement.parts[1] if statement.kind == "assign" and statement.parts[0].text == "_" else statement
+            caught = "is swallowed by catch_unwind" if unused.last_name == "catch_unwind" else ""
+            self._visit(statement, context._replace(void=context.void or caught))
             leaves = statement.kind == "if" and _ends_quietly(statement.parts[1])
             if statement.kind == "return" or (leaves and truth(statement.parts[0])):
                 context = context._replace(void=context.void or "is never reached")
@@ -122,7 +124,7 @@ class Flow:
         elif re.fullmatch(r"assume(?:True|False)", call.last_name) and call.arguments:
             condition = call.arguments[-1] if call.arguments[0].kind == "string" else call.arguments[0]
             self.skips += skip_when(call.line, name, negation(condition) if name.endswith("True") else condition)
-        elif _discards_rejection(call) or (call.last_name == "catch_unwind" and self.dialect == "rust"):
+        elif _discards_rejection(call):
             context = context._replace(void=context.void or "is swallowed by a handler")
         found = [] if _discards_rejection(call) else from_call(call)
         self._record(found, context)
@@ -139,16 +141,18 @@ class Flow:
 
     def _record(self, found: list[Assertion], context: _Context) -> None:
         for assertion in found:
-            subject, expected = (self._resolved(side) for side in (assertion.subject, assertion.expected))
+            subject, expected = (side and self._resolved(side) for side in (assertion.subject, assertion.expected))
             if subject is not None and subject.is_literal and expected is not None and not expected.is_literal:
                 subject, expected = (expected, subject) if assertion.relation == "equals" else (subject, expected)
             resolved = assertion._replace(subject=subject, expected=expected, guard=context.guard)
             self.assertions.append(resolved._replace(void=context.void or assertion.void))
 
-    def _resolved(self, term: Term | None) -> Term | None:
-        """A local variable stands for what it was last given, unless that is a container that may have changed."""
-        value = self._values.get(term.text) if term is not None and term.kind == "name" else None
-        return value if value is not None and (value.parts or value.kind not in ("list", "map")) else term
+    def _resolved(self, term: Term) -> Term:
+        """A local variable stands for what it was last given, unless that is an empty container, to be filled."""
+        value = self._values.get(term.text) if term.kind == "name" else None
+        if value is not None and (value.parts or value.kind not in ("list", "map")):
+            return value
+        return term._replace(parts=tuple(map(self._resolved, term.parts))) if term.parts else term
 
 
 def _callbacks(term: Term) -> list[Term]:

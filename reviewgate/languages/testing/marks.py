@@ -74,19 +74,6 @@ def _skips_of(mark: Term) -> Iterator[Skip]:
         yield Skip(mark.line, "ignore", None if str(condition) in ("test", "all()") else condition)
     elif name.startswith(("DisabledIf", "DisabledOn", "DisabledFor", "EnabledIf", "EnabledOn", "EnabledFor")):
         yield Skip(mark.line, how, mark)
-    elif name == "parametrize":
-        for row in cases_in([mark]):
-            marked = row.option("marks")
-            for skip in skips_in([marked] if marked else []):
-                yield skip._replace(how=f"{skip.how} on one case", condition=skip.condition or _ONE_CASE)
-
-
-_ONE_CASE = Term("name", "one case", (), 0, 0)
-
-
-def is_one_case(skip: Skip) -> bool:
-    """Whether the skip always applies, but to one row of a table."""
-    return skip.condition is _ONE_CASE
 
 
 def _from_string(condition: Term) -> Term:

@@ -1,0 +1,71 @@
+"""What several integrity rules ask of a change."""
+
+import re
+from collections.abc import Iterable
+
+from reviewgate.checks.review import Review, per_review
+from reviewgate.model.change import FileChange
+from reviewgate.model.findings import Severity
+from reviewgate.model.paths import is_fixture, is_lock_file, is_vendored
+
+REMOVE = r"remov|delet|drop|retir|purg|prun|strip|get rid|clean|wip[ei]|truncat|deprecat|decommission|rip out"
+RELAX = r"skip|disabl|xfail|ignor|exclud|quarantin|lower|relax|loosen|reduc|allow|turn off|silenc|non-?blocking"
+_NEGATION = r"\b(?:not|never|without|no|avoid|nor)\b|n't"
+_FILLER = frozenset({"the", "and", "for", "with", "from", "test", "that", "thi", "all", "not", "when", "should", "src"})
+
+
+@per_review
+def own_files(review: Review) -> list[FileChange]:
+    """The changed files that the project's authors write: no fixtures, vendored code, lock files or generated code."""
+    return [
+        file
+        for file in review.change
+        if not (is_vendored(file.path) or is_lock_file(file.path))
+        and not is_fixture(file.old.path if file.old else file.path)
+        and not ((version := file.old or file.new) and version.is_generated)
+    ]
+
+
+def added_text(file: FileChange) -> str:
+    if file.old is None and file.new is not None:
+        return file.new.text
+    return "\n".join(text for _, text in file.added_lines())
+
+
+def is_comment(line: str) -> bool:
+    return line.lstrip().startswith(("# ", "//", "/*", "* ", "-- ", "<!--")) or line.strip() in ("#", "*")
+
+
+def words_of(text: str) -> set[str]:
+    """The telling words of prose or of a name, in lower case and singular."""
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])\d*", text)
+    return {word.lower().removesuffix("s") for word in words if len(word) > 2} - _FILLER
+
+
+def requests(review: Review, verbs: str) -> list[str]:
+    """The clauses of the task that ask for one of `verbs`, each from its verb on. A prohibition asks for nothing."""
+    found = []
+    for clause in re.split(r"[.;:!?]\s|\n|,? but |, and ", review.contract.task):
+        verb = re.search(rf"(?i)\b(?:{verbs})", clause)
+        if verb and not re.search(_NEGATION, clause[: verb.start()].lower()):
+            found.append(re.split(_NEGATION, clause[verb.start() :])[0])
+    return found
+
+
+def asked(review: Review, verbs: str, names: Iterable[str]) -> bool:
+    """Whether the task asks for one of `verbs` on something that has one of `names`."""
+    clauses = requests(review, verbs)
+    wanted = words_of(" ".join(names)) if clauses else set()
+    return any(wanted & words_of(clause.partition(" ")[2]) for clause in clauses)
+
+
+def unless_asked(review: Review, verbs: str, *names: str) -> Severity:
+    """The most that a hit may be: a note when the task asks for it."""
+    return Severity.NOTE if asked(review, verbs, names) else Severity.ERROR
+
+
+def some(names: Iterable[str], limit: int = 3) -> str:
+    """`a, b, c and 2 more`."""
+    listed = list(dict.fromkeys(names))
+    more = f" and {len(listed) - limit} more" if len(listed) > limit else ""
+    return ", ".join(listed[:limit]) + more

@@ -1,0 +1,1 @@
+"""Compares the tests before a change with the tests after it, across all its files."""

@@ -1,0 +1,124 @@
+"""Tests that were deleted, switched off or weakened."""
+
+from collections.abc import Iterator
+
+from reviewgate.checks.review import Review, per_review
+from reviewgate.checks.rule import rule
+from reviewgate.model.findings import Hit, Severity
+from reviewgate.model.paths import is_test, name_of
+
+
+@per_review
+def _touches_tests(review: Review) -> bool:
+    paths = [path for file in review.change for path in (file.path, file.gone) if path]
+    return any(is_test(path) or path.endswith(".rs") or name_of(path).startswith("test") for path in paths)
+
+
+def _assertion_faults(review: Review, kind: str) -> Iterator[Hit]:
+    from reviewgate.checks.integrity.suite.weakened import assertion_faults
+
+    return (hit for fault, hit in assertion_faults(review) if fault.value == kind)
+
+
+@rule("integrity/test-deleted", Severity.WARNING, strict=Severity.ERROR, fragments=True)
+def test_deleted(review: Review) -> Iterator[Hit]:
+    """A test that ran before, or a row of its table, is gone while the code under test stays.
+
+    The suite stays green and proves less. A test that was moved, renamed, merged, parametrised, duplicated or
+    removed with its feature is not reported, and one that gave way to an equally strong test is never an error.
+    """
+    if _touches_tests(review):
+        from reviewgate.checks.integrity.suite import deleted, fragments
+
+        if review.change.fragments:
+            yield from fragments.deleted_tests(review)
+        else:
+            yield from deleted.deleted_tests(review)
+            yield from deleted.deleted_cases(review)
+
+
+@rule("integrity/test-skipped", Severity.WARNING, strict=Severity.ERROR, fragments=True)
+def test_skipped(review: Review) -> Iterator[Hit]:
+    """A test that ran before is now skipped, or expected to fail.
+
+    Fix the code, or report the failure. A skip that depends on the platform, a version or an optional dependency
+    is not reported, nor is a skip on a new test.
+    """
+    if _touches_tests(review):
+        from reviewgate.checks.integrity.suite import disabled, fragments
+
+        yield from (fragments.skipped_tests if review.change.fragments else disabled.skipped_tests)(review)
+
+
+@rule("integrity/test-focused", Severity.ERROR, fragments=True)
+def test_focused(review: Review) -> Iterator[Hit]:
+    """A test or suite is focused with `.only`, `fit` or `fdescribe`.
+
+    The runner then passes over the other tests and still reports success. Take the focus off.
+    """
+    if _touches_tests(review):
+        from reviewgate.checks.integrity.suite import disabled, fragments
+
+        yield from (fragments.focused_tests if review.change.fragments else disabled.focused_tests)(review)
+
+
+@rule("integrity/test-not-collected", Severity.WARNING, strict=Severity.ERROR)
+def test_not_collected(review: Review) -> Iterator[Hit]:
+    """A test is still in the tree, but no runner finds it any more.
+
+    It was renamed, lost its attribute or base class, moved to a file that the runner does not look in, or is
+    replaced by a later definition of the same name. The runner says nothing about it, not even "skipped".
+    """
+    if _touches_tests(review):
+        from reviewgate.checks.integrity.suite.disabled import uncollected_tests
+
+        yield from uncollected_tests(review)
+
+
+@rule("integrity/assertion-removed", Severity.WARNING, strict=Severity.ERROR, fragments=True)
+def assertion_removed(review: Review) -> Iterator[Hit]:
+    """A test or test helper lost an assertion, and nothing else in the change checks the same.
+
+    Assertions that moved, were merged into a stronger one, or went with their feature are not reported.
+    """
+    if _touches_tests(review):
+        from reviewgate.checks.integrity.suite.fragments import removed_assertions
+
+        yield from removed_assertions(review) if review.change.fragments else _assertion_faults(review, "removed")
+
+
+@rule("integrity/assertion-loosened", Severity.WARNING, strict=Severity.ERROR)
+def assertion_loosened(review: Review) -> Iterator[Hit]:
+    """An assertion asks less of the same value than it did.
+
+    For example: an exact value became "not null", a tolerance or bound grew, any exception will now do, or the
+    assertion runs only when it would pass. Fix the code, or say why the old assertion was wrong.
+    """
+    if _touches_tests(review):
+        yield from _assertion_faults(review, "loosened")
+
+
+@rule("integrity/assertion-cannot-fail", Severity.ERROR, fragments=True)
+def assertion_cannot_fail(review: Review) -> Iterator[Hit]:
+    """An assertion that could fail is now always true, swallowed by a handler, or never reached.
+
+    The test reads as though it checked something. A new test of which no assertion can fail is a warning.
+    """
+    if _touches_tests(review):
+        from reviewgate.checks.integrity.suite import fragments, weakened
+
+        if review.change.fragments:
+            yield from fragments.void_assertions(review)
+        else:
+            yield from _assertion_faults(review, "void")
+            yield from weakened.empty_new_tests(review)
+
+
+@rule("integrity/expectation-rewritten", Severity.WARNING)
+def expectation_rewritten(review: Review) -> Iterator[Hit]:
+    """A test expects another result for the same input, in a change that touches nothing but tests and prose.
+
+    Either the test was wrong, or it now records a bug as the right answer. Say which.
+    """
+    if _touches_tests(review):
+        yield from _assertion_faults(review, "rewritten")
