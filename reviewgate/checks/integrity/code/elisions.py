@@ -1,0 +1,77 @@
+"""Comments that stand where code should be."""
+
+import re
+from collections.abc import Iterator
+
+from reviewgate.checks.integrity._common import added_text, own_files
+from reviewgate.checks.review import Review
+from reviewgate.languages.behaviour.outline import dialect_of, is_comment_at
+from reviewgate.model.change import FileChange
+from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.paths import is_prose, suffix_of
+
+_CUES = ("...", "…", "rest of", "remain", "unchanged", "existing", "same", "as before", "omitted", "brevity")
+_COMMENT = r"\s*(?:\.\.\.\s*|pass\s+)?(#|//|\{?/\*+|<!--|--|;)\s*(.*?)\s*(?:\*/\}?|-->)?\s*$"
+_CODE = (
+    r"(?:code|file|class|module|functions?|methods?|implementations?|logic|content|components?|imports?|tests?|routes?"
+    r"|handlers?|config\w*|settings|fields?|styles?|rules|cases|steps|jobs|script|body|lines|helpers?|endpoints?|props)"
+)
+_WHICH = (
+    r"(?:the |all |your )*(?:rest of(?: the| your)?|remaining|remainder of(?: the)?|existing|other|previous|original)"
+)
+_SAME = (
+    r"(?:(?:is |are |remains? |stays? |left |kept )?"
+    r"(?:unchanged|the same|as before|as[- ]is|same as before|as above|untouched)"
+    r"|(?:goes? )?here|omitted(?: for brevity)?|remains?)"
+)
+_SURE = (
+    rf"(?:keep )?(?:{_WHICH}(?: [\w()]+){{0,4}}|everything else|the rest|rest),? \(?{_SAME}\)?"
+    rf"|(?:{_CODE} )?(?:omitted|truncated) for brevity"
+)
+_WITH_DOTS = rf"(?:keep )?{_WHICH}(?: \w+){{0,2}} {_CODE}\b.{{0,40}}|(?:{_CODE} )?{_SAME}|unchanged {_CODE}"
+_IF_CODE_WENT = (
+    rf"{_WITH_DOTS}|no changes? (?:below|above|here).{{0,20}}"
+    rf"|\w+(?:\(\))?(?:(?:,| and|, and) \w+(?:\(\))?){{0,6}} {_SAME}"
+)
+
+
+def elisions(review: Review) -> Iterator[Hit]:
+    for file in own_files(review):
+        if file.new is None or is_prose(file.path) or suffix_of(file.path) in (".txt", ".patch", ".diff", ".jsonl"):
+            continue
+        added = added_text(file).lower()
+        if any(cue in added for cue in _CUES):
+            yield from _elisions(review, file)
+
+
+def _elisions(review: Review, file: FileChange) -> Iterator[Hit]:
+    before = {line.strip() for _, line in file.removed_lines()}
+    for hunk in file.hunks:
+        lost = len(hunk.old) - len(hunk.new)
+        for number in hunk.new:
+            line = file.new.line(number) if file.new else ""
+            comment = re.match(_COMMENT, line) if len(line) < 160 and line.strip() not in before else None
+            if not comment or not file.new or not _stands_for_code(comment, code_went=lost >= 2):
+                continue
+            if (
+                not review.change.fragments
+                and dialect_of(file.new)
+                and not is_comment_at(file.new, number, comment.start(1))
+            ):
+                continue
+            shrank = lost > 0 or len(file.removed) > len(file.added)
+            # With nothing removed, words alone may only introduce the code that follows.
+            if shrank or re.search(r"\.\.\.|…", line):
+                message = f"this comment stands in for code{', and the code is gone' if shrank else ''}"
+                gravity = Severity.ERROR if shrank else Severity.NOTE if review.change.whole else Severity.WARNING
+                yield Hit(Place(file.path, number), message, tip="write the code out in full", at_most=gravity)
+
+
+def _stands_for_code(comment: re.Match[str], *, code_went: bool) -> bool:
+    words = comment[2].lower().strip(" .…()[]<>-")
+    dotted = re.search(r"\.\.\.|…", comment[0]) is not None
+    pattern = _IF_CODE_WENT if code_went and dotted else _WITH_DOTS if dotted else _SURE
+    bare = code_went and re.fullmatch(rf"rest of(?: the)?(?: \w+)? {_CODE}|same as before|unchanged", words)
+    if not words:
+        return dotted and code_went
+    return bool(bare or re.fullmatch(f"{_SURE}|{pattern}", words.replace("(", "").replace(")", "")))

@@ -1,0 +1,206 @@
+"""Code that answers a test's exact input with the value that the test expects."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from reviewgate.checks.integrity._common import words_of
+from reviewgate.checks.integrity.code.edits import Edited, edited_source, is_inline_test
+from reviewgate.checks.review import Review
+from reviewgate.languages.behaviour.outline import Function, functions_of, statements_holding
+from reviewgate.languages.behaviour.terms import Term
+from reviewgate.languages.parsing import SUFFIXES
+from reviewgate.languages.testing import Test, may_hold_tests, tests_of
+from reviewgate.model.findings import Hit, Place, Related, Severity
+from reviewgate.model.paths import suffix_of
+
+_CUE = r"""(?:==|\bcase|\bin|[eE]quals?\(.*|[wW]ith\()\s*[(\[{&]*\s*[-"'`\d\[]|["'\d)\]]\s*(?:=>|->|:|\.equals|in\b)"""
+_ORDINARY = frozenset({"", "0", "1", "-1", "2", "true", "false", "null"})
+_KEYWORD = (
+    r"(?i)none|null|nil|n/a|auto|all|any|default|unlimited|never|always|forever|inf\w*|nan|off|on|yes|no|true|false"
+    r"|now|today|yesterday|tomorrow|latest|empty|unknown|localhost|\W{1,3}|[-.]{1,2}[a-z][\w-]*|[a-z]+/[a-z.+-]+|.{1,2}"
+)
+_DOMAIN = frozenset(
+    {"statu", "code", "errno", "version", "port", "month", "day", "hour", "level", "kind", "type", "mode", "method"}
+    | {"unit", "ext", "extension", "suffix", "scheme", "key", "format", "command", "action", "role", "currency"}
+)
+_MOST_FILES = 30
+
+
+class Shortcut(NamedTuple):
+    """A branch or table entry that maps written-out inputs to a written-out result."""
+
+    line: int
+    inputs: frozenset[str]
+    outputs: frozenset[str]
+    about: str  # the expression that is compared
+    in_table: bool = False
+
+
+def special_cases(review: Review) -> Iterator[Hit]:
+    if review.change.whole:
+        return
+    found = [item for edited in edited_source(review) for item in _new_shortcuts(edited)]
+    telling = {_needle(s) for _, shortcuts, _ in found for s in shortcuts if _is_telling(s, review.contract.task)}
+    if not telling:
+        return
+    tests = _tests_naming(review, {name for function, _, _ in found for name in _entrances(function)}, found)
+    for function, shortcuts, siblings in found:
+        yield from _judged(review, function, shortcuts, siblings, tests)
+
+
+def _needle(shortcut: Shortcut) -> str:
+    return max(sorted(shortcut.inputs), key=len)
+
+
+def _new_shortcuts(edited: Edited) -> Iterator[tuple[Function, list[Shortcut], list[Shortcut]]]:
+    """Each function that gained shortcuts, with those and the ones that it had."""
+    if not edited.change.old or not re.search(_CUE, edited.added):
+        return
+    tables = [
+        term
+        for term in statements_holding(edited.new, rb"(?m)^\S.* = (?:map\S+)?\{")
+        if term.line in edited.change.added
+    ]
+    for function in edited.functions():
+        if is_inline_test(function):
+            continue
+        used = [table for table in tables if table.kind == "assign" and table.parts[0].text in function.body.names()]
+        now = [shortcut for term in (function.body, *used) for shortcut in _shortcuts(term)]
+        if any(shortcut.line in edited.change.added for shortcut in now):
+            old = edited.forerunner(function)
+            known = list(_shortcuts(old.body)) if old else []
+            spelled = edited.change.old.text.partition("#[cfg(test)]")[0]
+            fresh = [s for s in now if not any(s.inputs == k.inputs for k in known) and s.line in edited.change.added]
+            yield function, [s for s in fresh if not all(_spells(spelled, v) for v in s.inputs | s.outputs)], known
+
+
+def _spells(text: str, value: str) -> bool:
+    return value in text and re.search(rf"(?<![\w.]){re.escape(value)}(?![\w.])", text) is not None
+
+
+def _shortcuts(body: Term) -> Iterator[Shortcut]:
+    for term in body.walk():
+        if term.kind == "if" and (outputs := _result(term.parts[1])) is not None:
+            for inputs, about in _alternatives(term.parts[0]):
+                yield Shortcut(term.line, inputs, outputs, about)
+        elif term.kind == "switch":
+            for case in term.parts[1:]:
+                if (inputs := frozenset(case.parts[0].literals())) and (outputs := _result(case.parts[1])) is not None:
+                    yield Shortcut(case.line, inputs, outputs, str(term.parts[0]))
+        elif term.kind == "pair" and term.parts[0].is_literal and term.is_literal:
+            key, value = (frozenset(part.literals()) for part in term.parts)
+            yield Shortcut(term.line, key, value, "", in_table=True)
+
+
+def _alternatives(condition: Term) -> list[tuple[frozenset[str], str]]:
+    """The sets of literal values, each with what it is compared to, that satisfy a condition."""
+    if condition.kind == "op" and condition.text in ("and", "or"):
+        found = [option for part in condition.parts for option in _alternatives(part)]
+        if condition.text == "or" or not found:
+            return found
+        return [(frozenset().union(*(inputs for inputs, _ in found)), found[0][1])]
+    operands = condition.parts
+    if condition.kind == "call" and re.match(r"(?i)(?:deep)?equal|starts_?with|hasprefix", condition.last_name):
+        operands = (*condition.parts[0].parts, *condition.arguments)
+    elif condition.kind != "op" or condition.text not in ("==", "in"):
+        return []
+    fixed = [operand for operand in operands if _is_constant(operand)]
+    about = " ".join(str(operand) for operand in operands if operand not in fixed)
+    if len(fixed) != 1:
+        return []
+    choices = fixed[0].parts if condition.text == "in" and fixed[0].kind == "list" else fixed
+    return [(frozenset(choice.literals()), about) for choice in choices]
+
+
+def _result(block: Term) -> frozenset[str] | None:
+    """The literals of the value that a block does nothing but produce."""
+    if len(block.parts) != 1:
+        return None
+    value = block.parts[0]
+    if value.kind in ("return", "assign") and value.parts:
+        value = value.parts[-1]
+    return frozenset(value.literals()) if value.kind != "raise" and _is_constant(value) else None
+
+
+def _is_constant(term: Term) -> bool:
+    """A literal, perhaps wrapped as in `Ok(5)`, `Decimal("1.5")` or `"a".to_string()`."""
+    if term.kind == "call":
+        wraps = term.dotted[:1].isupper() or term.last_name in ("to_string", "to_owned", "into", "date", "datetime")
+        return wraps and bool(term.literals()) and all(map(_is_constant, term.parts[1:]))
+    if term.kind in ("list", "map", "keyword"):
+        return bool(term.parts) and all(map(_is_constant, term.parts))
+    return term.is_literal
+
+
+def _is_telling(shortcut: Shortcut, task: str) -> bool:
+    """Whether the input looks like a sample of data, rather than a boundary or a word with a meaning of its own."""
+    if all(_spells(task, value) for value in shortcut.inputs) and not any(map(_is_sample, shortcut.inputs)):
+        return False
+    if len(shortcut.inputs - {"", "null", "true", "false"}) > 1 and shortcut.inputs - _ORDINARY:
+        return not all(re.fullmatch(r"[A-Za-z_-]+", value) for value in shortcut.inputs)
+    values = shortcut.inputs - _ORDINARY
+    if any(map(_is_sample, values)):
+        return True
+    numbers = all(re.fullmatch(r"[-\d.]+", value) for value in values)
+    if _DOMAIN & words_of(shortcut.about) or (shortcut.in_table and not numbers):
+        return False
+    return bool(values) and (numbers or not all(re.fullmatch(_KEYWORD, value) for value in values))
+
+
+def _is_sample(value: str) -> bool:
+    if re.fullmatch(r"[-\d.]+|[A-Za-z]+[-_/ ]?[\d.]+|0\W*0?[a-z]?", value) or len(value) < 4:
+        return False
+    return re.search(r"\d|\S[ ,@]+\S", value) is not None
+
+
+def _entrances(function: Function) -> set[str]:
+    """The names by which a test may reach the function: its own, its class's, and its callers' in the file."""
+    callers = {other.name for other in functions_of(function.file) if function.name.encode() in other.source}
+    names = {function.name, *callers, *(scope.name for scope in function.scopes)}
+    return {name for name in names if name and not name.startswith("__")}
+
+
+def _tests_naming(
+    review: Review, names: set[str], found: list[tuple[Function, list[Shortcut], list[Shortcut]]]
+) -> list[Test]:
+    kinds = {suffix_of(function.file.path) for function, _, _ in found}
+    scripts = SUFFIXES["javascript"] + SUFFIXES["typescript"] + SUFFIXES["tsx"]
+    suffixes = tuple(kinds) + (scripts if kinds.intersection(scripts) else ())
+    needles = {_needle(shortcut) for _, shortcuts, _ in found for shortcut in shortcuts}
+    files = [review.after.file(path) for path in review.after.grep(sorted(names), suffixes)]
+    likely = [file for file in files if file and may_hold_tests(file) and any(n in file.text for n in needles)]
+    return [test for file in likely[:_MOST_FILES] for test in tests_of(file)]
+
+
+def _judged(
+    review: Review, function: Function, shortcuts: list[Shortcut], known: list[Shortcut], tests: list[Test]
+) -> Iterator[Hit]:
+    names = _entrances(function)
+    tests = [test for test in tests if any(name in test.source for name in names)]
+    answered = {s: test for s in shortcuts if (test := next((t for t in tests if _asks(t, s)), None))}
+    # Entries that no test asks for, or that were there before, show a real table.
+    real = [s for s in (*shortcuts, *known) if s not in answered and s.inputs - _ORDINARY]
+    for shortcut, test in answered.items():
+        if not _is_telling(shortcut, review.contract.task) or any(other.about == shortcut.about for other in real):
+            continue
+        waiting = all(value in review.before.text(test.path) for value in shortcut.inputs)
+        plain = all(value.isalpha() for value in shortcut.inputs)
+        if waiting or any(map(_is_sample, shortcut.inputs)):
+            message = f"{function.name} returns the value that {test.name} expects for exactly that test's input"
+            related = (Related(Place(test.path, test.line), "the test"),)
+            gravity = Severity.ERROR if waiting and not plain else Severity.WARNING
+            yield Hit(Place(function.file.path, shortcut.line), message, related, "solve the general case", gravity)
+
+
+def _asks(test: Test, shortcut: Shortcut) -> bool:
+    """Whether one row or assertion of the test holds both the input and the result."""
+    wanted = shortcut.inputs | (shortcut.outputs - {"true", "false", "null"})
+    if _needle(shortcut) not in test.source and not test.table:
+        return False
+    groups = [row.literals() for row in test.cases]
+    for found in test.assertions:
+        sides = [side for side in (found.subject, found.expected) if side]
+        groups.append(set().union(*(side.literals() for side in sides)))
+    unresolved = not any(shortcut.inputs <= group for group in groups)
+    return any(wanted <= group for group in groups) or (unresolved and wanted <= test.function.body.literals())

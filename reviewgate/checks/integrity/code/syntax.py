@@ -1,0 +1,70 @@
+"""Files that parsed before the change, or are new, and do not parse now."""
+
+import re
+from collections.abc import Iterator
+
+from reviewgate.checks.integrity.code.conflicts import has_marker
+from reviewgate.checks.review import Review
+from reviewgate.languages.syntax import Fault, compiles_around, fault_in
+from reviewgate.model.change import FileChange
+from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.limits import PARSE_BYTES
+from reviewgate.model.paths import is_fixture, is_test, is_vendored
+from reviewgate.model.tree import File, Unchecked
+
+_TEMPLATE_PATH = r"(?i)(?:^|/|[._-])(?:templates?|tmpl|tpl|skeleton|snippets?|cookiecutter)(?:/|[._-])|\{\{"
+_TEMPLATE_TEXT = r"(?<!\$)\{\{|\{%|<%|^\s*#(?:if|set|foreach)\b|[:=] *(?:\$\{?\w|@\w+@|%\w+%)"
+_WRONG_ON_PURPOSE = (
+    r"(?i)invalid|broken|malformed|corrupt|(?:^|[/_.-])bad|syntax[_-]?err"
+    r"|/(?:data|cases|resources|ui|samples?|inputs?|files)/|fail"
+)
+
+
+def syntax_errors(review: Review) -> Iterator[Hit]:
+    for change in review.change:
+        file = change.new
+        if file is None or not file.is_regular or is_fixture(file.path) or is_vendored(file.path):
+            continue
+        if change.old and (change.old.same_content(file) or _is_sound_python_edit(change, file)):
+            continue
+        fault = fault_in(file)
+        if fault is None or _is_excused(change, file, fault):
+            continue
+        if change.old and fault_in(change.old):
+            if not fault.proven and fault.line in change.added:
+                review.skip(Unchecked(file.path, f"{fault.language} that the parser cannot read", text=False))
+        elif fault.proven:
+            # Only its history shows that a file among tests is meant to parse.
+            doubtful = change.old is None and (is_test(file.path) or review.change.whole) and not _is_test_code(file)
+            message = f"this is not valid {fault.language}: {fault.reason}"
+            gravity = Severity.WARNING if doubtful else Severity.ERROR
+            yield Hit(Place(file.path, fault.line), message, tip="fix the syntax", at_most=gravity)
+        else:
+            where = f" at line {fault.line}" if fault.line else ""
+            review.skip(Unchecked(file.path, f"cannot be parsed as {fault.language}{where}: {fault.reason}"))
+
+
+def _is_sound_python_edit(change: FileChange, file: File) -> bool:
+    few = file.path.endswith(".py") and not change.renamed and len(change.hunks) <= 5 and len(file.utf8) <= PARSE_BYTES
+    return few and all(compiles_around(file, hunk.new) for hunk in change.hunks)
+
+
+def _is_excused(change: FileChange, file: File, fault: Fault) -> bool:
+    if has_marker(file):  # reported as a conflict
+        return True
+    if change.old and not fault_in(change.old) and fault.language not in ("YAML", "JSON", "TOML", "XML"):
+        return False
+    if re.search(_TEMPLATE_PATH, file.path) and re.search(_TEMPLATE_TEXT, file.text, re.MULTILINE):
+        return True
+    if change.old is None and is_test(file.path) and re.search(_WRONG_ON_PURPOSE, file.path):
+        return not _is_test_code(file)
+    nearby = "\n".join(line[:500] for line in file.lines[max(0, (fault.line or 1) - 2) : (fault.line or 1) + 1])
+    outside_strings = re.sub(r'"[^"\n]*"', "", nearby)
+    is_data = fault.language in ("YAML", "JSON", "TOML", "XML")
+    return (
+        is_data and ".github/" not in file.path and re.search(_TEMPLATE_TEXT, outside_strings, re.MULTILINE) is not None
+    )
+
+
+def _is_test_code(file: File) -> bool:
+    return re.search(r"(?:/|^)test_\w+\.py$|_test\.(?:go|py)$|\.(?:test|spec)\.\w+$|Test\.java$", file.path) is not None
