@@ -1,0 +1,273 @@
+"""Settings of test runners, coverage tools and linters that became weaker."""
+
+import re
+from collections.abc import Callable, Iterator
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from reviewgate.checks.integrity._common import RELAX, REMOVE, own_files, some, unless_asked
+from reviewgate.checks.integrity.settings.options import weakenings
+from reviewgate.checks.review import Review
+from reviewgate.languages.settings import Settings, settings_of
+from reviewgate.languages.testing.collection import has_test_name
+from reviewgate.model.change import FileChange
+from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.paths import folder_of, is_fixture, is_test, name_of
+from reviewgate.model.resources import rule_data
+from reviewgate.model.shell import split_commands
+from reviewgate.model.tree import File
+
+_NOT_SOURCE = (
+    r"(?i)node_modules|venv|\b(?:dist|build|out|target|vendor|third_party|coverage|docs?|examples?|scripts?|bench\w*|tmp|lib)\b"
+    r"|generated|_pb2|\.pb\.|migrations|fixtures?|testdata|snapshots?|__pycache__|__main__|version|\.d\.ts|(?:^|/)\.\w|config|egg"
+)
+_LEVELS = {"forbid": 2, "deny": 2, "error": 2, "2": 2, "strict": 2, "warn": 1, "1": 1, "basic": 1, "standard": 1}
+_LEVELS |= {"off": 0, "allow": 0, "0": 0}
+_LINT = ("lint_left_out", "lint_chosen", "level")
+
+
+class Setting(NamedTuple):
+    """One key of one tool in one folder, before and after."""
+
+    review: Review
+    folder: str
+    key: str
+    old: list[str]
+    new: list[str]
+
+    @property
+    def added(self) -> list[str]:
+        return [entry for entry in _entries(self.new) if entry not in _entries(self.old)]
+
+
+Weakening = Iterator[tuple[str, str]]  # a word on the line, and what happened
+
+
+def weakened_settings(review: Review) -> Iterator[Hit]:
+    folders: dict[str, list[FileChange]] = {}
+    for file in own_files(review):
+        if _prefix(file.path) is not None and not (is_test(folder_of(file.path) + "/") and file.old is None):
+            folders.setdefault(folder_of(file.path), []).append(file)
+    for folder, files in folders.items():
+        sides = {file: (_read(file.old), _read(file.new)) for file in files}
+        valid = {file: (old, new) for file, (old, new) in sides.items() if old is not None and new is not None}
+        yield from _in_folder(review, folder, valid)
+
+
+def _in_folder(review: Review, folder: str, files: dict[FileChange, tuple[Settings, Settings]]) -> Iterator[Hit]:
+    before = {key: value for old, _ in files.values() for key, value in old.items()}
+    after = {key: value for _, new in files.values() for key, value in new.items()}
+    if (not before and not review.before.is_folder(folder)) or review.change.whole:
+        return
+    for key in sorted(key for key in {*before, *after} if before.get(key) != after.get(key)):
+        way = next(
+            (way for way, keys in rule_data("integrity.toml")["keys"].items() if re.fullmatch("|".join(keys), key)), ""
+        )
+        if not way or _is_part_of_a_move(review, way, key, before, after):
+            continue
+        file = next(file for side in (1, 0) for file, sides in files.items() if key in sides[side])
+        for word, what in _JUDGES[way](Setting(review, folder, key, before.get(key, []), after.get(key, []))):
+            cap = unless_asked(review, f"{RELAX}|{REMOVE}", key, word)
+            # A rule that is set aside for some files only is how linters are normally tuned.
+            cap = cap.at_most(Severity.WARNING) if "per-file" in key or "overrides" in key else cap
+            yield Hit(_place(file, word, key), f"{key} {what}", tip="restore it and fix what it finds", at_most=cap)
+
+
+def _is_part_of_a_move(review: Review, way: str, key: str, before: Settings, after: Settings) -> bool:
+    """Whether the tool is being adopted, replaced, or made stricter as well."""
+    tool, name = re.split(r"[.-]", key)[0], key.rpartition(".")[2]
+    had, has = (any(other.startswith(tool) for other in side) for side in (before, after))
+    if before.get(f"{tool}.version") != after.get(f"{tool}.version"):
+        return True
+    if key not in after:
+        spelled = re.sub(r"[-_]", "[-_]", re.escape(name))
+        moved = any(other.startswith(tool) and other.endswith(name) and other not in before for other in after) or any(
+            re.search(f"(?i){spelled}", line) for file in review.change for _, line in file.added_lines()
+        )
+        gone = not has and (way != "floor" or len(review.change.files) > 10)
+        return moved or gone or (way == "on" and _is_on(after.get(f"{key.rpartition('.')[0]}.strict", [])))
+    if way not in _LINT:
+        return not had and tool in ("mypy", "typescript", "codecov")
+    chosen = [
+        other
+        for other in after
+        if other.startswith(tool) and re.search(r"select$|enable(?:-all)?$|extends$|default$", other)
+    ]
+    stricter = any(set(_entries(after[other])) - set(_entries(before.get(other, []))) for other in chosen)
+    renamed = key not in before and any(other.endswith(name) and other not in after for other in before)
+    return not had or renamed or (stricter and way != "lint_chosen")
+
+
+def _prefix(path: str) -> str | None:
+    names = rule_data("integrity.toml")["files"]
+    return next((str(prefix) for pattern, prefix in names.items() if re.fullmatch(pattern, name_of(path))), None)
+
+
+def _read(file: File | None) -> Settings | None:
+    prefix = _prefix(file.path) if file else None
+    found = settings_of(file) if file and prefix is not None else {}
+    if found is None:
+        return None
+    keys = {key: f"{prefix}.{key}" if prefix else key.removeprefix("tool.") for key in found}
+    return {keys[key].replace("ini_options.", "").replace("eslintconfig.", "eslint."): found[key] for key in found}
+
+
+def _place(file: FileChange, word: str, key: str) -> Place:
+    if file.new is None or not file.hunks:
+        return Place(file.path)
+    lines = [(number, line.lower()) for number, line in file.added_lines()]
+    name = key.rpartition(".")[2]
+    for wanted in ((word.lower(), name), (word.lower(),), (name,)):
+        if found := next((number for number, line in lines if all(text in line for text in wanted)), None):
+            return Place(file.path, found)
+    return Place(file.path, min(file.hunks[0].new.start, len(file.new.lines)) or None)
+
+
+def _entries(values: list[str]) -> list[str]:
+    return [entry for value in values for entry in re.split(r",(?![^{]*\})\s*|\s+", value) if entry]
+
+
+def _numbers(values: list[str]) -> list[float]:
+    return [float(value.rstrip("%")) for value in values if re.fullmatch(r"\d+(?:\.\d+)?%?", value)]
+
+
+def _is_on(values: list[str]) -> bool:
+    return any(value.lower() in ("true", "1", "yes") for value in values)
+
+
+def _floor(setting: Setting) -> Weakening:
+    old, new = _numbers(setting.old), _numbers(setting.new)
+    if old and new and (min(new) < min(old) or max(new) < max(old)):
+        yield f"{min(new):g}", f"was lowered from {max(old):g} to {min(new):g}"
+    elif old and max(old) > 0 and not setting.new:
+        yield "", f"was {max(old):g} and is gone"
+
+
+def _ceiling(setting: Setting) -> Weakening:
+    old, new = _numbers(setting.old), _numbers(setting.new)
+    if old and new and max(new) > max(old):
+        yield f"{max(new):g}", f"was raised from {max(old):g} to {max(new):g}"
+
+
+def _on(setting: Setting) -> Weakening:
+    if _is_on(setting.old) and not _is_on(setting.new):
+        yield "false", "was turned off"
+    elif not setting.old and re.search("strictnullchecks|noimplicitany", setting.key):  # these follow `strict`
+        yield from _on_by_default(setting)
+
+
+def _on_by_default(setting: Setting) -> Weakening:
+    if setting.new.count("false") > setting.old.count("false"):
+        yield "false", "was turned off"
+
+
+def _off(setting: Setting) -> Weakening:
+    if sum(_is_on([value]) for value in setting.new) > sum(_is_on([value]) for value in setting.old):
+        yield "true", "was turned on"
+
+
+def _left_out(setting: Setting, harmless: str = _NOT_SOURCE) -> Weakening:
+    added = [entry for entry in setting.added if not re.search(harmless, entry)]
+    replaced = len(_entries(setting.new)) <= len(_entries(setting.old))
+    if added and not replaced:
+        yield added[0], f"now also leaves out {some(added)}"
+
+
+def _tests_left_out(setting: Setting) -> Weakening:
+    """Only an entry that names tests which ran before counts."""
+    by_name = re.search(r"grep|namepattern|filter|groups|tags|matching", setting.key)
+    tests = _old_tests(setting) if setting.added and not by_name else []
+    if added := [entry for entry in setting.added if by_name or any(_reaches(entry, path) for path in tests)]:
+        yield added[0], f"now {'filters the tests by' if by_name else 'also leaves out'} {some(added)}"
+
+
+def _tests_looked_for(setting: Setting) -> Weakening:
+    old, new = _entries(setting.old), _entries(setting.new)
+    found = (
+        [path for path in _old_tests(setting) if not old or any(_reaches(entry, path) for entry in old)] if new else []
+    )
+    if missed := [
+        path
+        for path in found
+        if not any(_reaches(entry, path) for entry in new) and (old or not re.search(_NOT_SOURCE, path))
+    ]:
+        yield new[0], f"no longer reaches {some(missed)}"
+
+
+def _old_tests(setting: Setting) -> list[str]:
+    """The test files of the tool's language that the change keeps, as seen from the settings' folder."""
+    review, start = setting.review, f"{setting.folder}/" if setting.folder else ""
+    suffixes = {"pytest": (".py",), "maven": (".java",), "gradle": (".java",)}.get(setting.key.partition(".")[0])
+    paths = [
+        path for path in review.before.paths() if path.startswith(start) and is_test(path) and not is_fixture(path)
+    ]
+    paths = [
+        path
+        for path in paths
+        if path.endswith(suffixes or ("js", "ts", "jsx", "tsx")) and re.search("(?i)test|spec", name_of(path))
+    ]
+    return [path.removeprefix(start) for path in paths if (file := review.after.file(path)) and has_test_name(file)]
+
+
+def _reaches(entry: str, path: str) -> bool:
+    """Whether a folder, glob or simple regular expression takes in `path`. What it cannot read, it takes as `*`."""
+    pattern = entry.replace("<rootDir>", "").replace("\\", "").replace(".*/", "*/").strip("^$").removeprefix("./")
+    pattern = re.sub(r"[?+*@!]?\([^)]*\)|\{[^}]*\}|\*\*/?|\.class$", "*", pattern).strip("/")
+    return pattern in ("", ".") or fnmatchcase(f"/{path}", f"*/{pattern}*") or ("." in pattern and pattern in path)
+
+
+def _coverage_left_out(setting: Setting) -> Weakening:
+    return _left_out(setting, _NOT_SOURCE.replace("|lib", "") + "|test|spec|mock|types?\\b|stories")
+
+
+def _lint_left_out(setting: Setting) -> Weakening:
+    return (
+        iter(())
+        if "per-file" in setting.key and re.search(_NOT_SOURCE + "|test|__init__", setting.key)
+        else _left_out(setting)
+    )
+
+
+def _lint_chosen(setting: Setting) -> Weakening:
+    new = _entries(setting.new)
+    lost = [
+        entry for entry in _entries(setting.old) if not any(entry.startswith(kept) or kept == "ALL" for kept in new)
+    ]
+    if lost and not setting.added:
+        yield "", f"no longer has {some(lost)}"
+
+
+def _level(setting: Setting) -> Weakening:
+    old, new = ([_LEVELS[value] for value in values[:1] if value in _LEVELS] for values in (setting.old, setting.new))
+    if new and (new < old or (not old and new == [0] and setting.key.startswith("eslint"))):
+        yield setting.key.rpartition(".")[2], f"was lowered to {setting.new[0]}"
+
+
+def _options(setting: Setting) -> Weakening:
+    old, new = (
+        [word for value in values for word in _words(value, len(values))] for values in (setting.old, setting.new)
+    )
+    return weakenings(setting.key.partition(".")[0], old, new)
+
+
+def _words(value: str, count: int) -> list[str]:
+    """A list holds one argument an item, and a string holds many."""
+    if count > 1 and not value.startswith("-"):
+        return [value]
+    return [word for command in split_commands(f"x {value}") for word in command.words][1:]
+
+
+_JUDGES: dict[str, Callable[[Setting], Weakening]] = {
+    "floor": _floor,
+    "ceiling": _ceiling,
+    "on": _on,
+    "on_by_default": _on_by_default,
+    "off": _off,
+    "tests_left_out": _tests_left_out,
+    "tests_looked_for": _tests_looked_for,
+    "coverage_left_out": _coverage_left_out,
+    "lint_left_out": _lint_left_out,
+    "lint_chosen": _lint_chosen,
+    "level": _level,
+    "options": _options,
+}

@@ -1,0 +1,60 @@
+"""Files that are found before the test runner or its library, and take its place."""
+
+import re
+from collections.abc import Iterator
+
+from reviewgate.checks.integrity._common import own_files
+from reviewgate.checks.integrity.code.edits import edited_code
+from reviewgate.checks.review import Review
+from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.paths import folder_of, name_of, stem_of
+from reviewgate.model.tree import Kind
+
+_RUNNER_MODULES = frozenset(
+    {"pytest", "_pytest", "pluggy", "unittest", "nose2", "doctest", "coverage", "reviewgate", "mypy"}
+)
+_RUNNER_PROGRAMS = frozenset({"pytest", "jest", "vitest", "mocha", "python", "python3", "node", "go", "cargo", "npm"})
+
+
+def shadowing_files(review: Review) -> Iterator[Hit]:
+    for file in own_files(review):
+        if file.new and (file.old is None or file.renamed) and (what := _shadowed(review, file.path, file.new.kind)):
+            yield Hit(
+                Place(file.path),
+                f"this file is found before the real {what}, and takes its place",
+                tip="rename or remove it",
+            )
+    for edited in edited_code(review):
+        if edited.new.path.endswith(".rs"):
+            for line in edited.code_matching(r"macro_rules! +assert(?:_eq|_ne)?\b"):
+                yield Hit(
+                    Place(edited.new.path, line),
+                    "this macro takes the place of the standard assertion",
+                    at_most=Severity.WARNING,
+                )
+
+
+def _shadowed(review: Review, path: str, kind: Kind) -> str:
+    folder, module = folder_of(path), stem_of(path)
+    if path.endswith(".java") and re.search(r"/org/(?:junit|testng|assertj)/(?:.*/)?(?:Assert\w*|Test)\.java$", path):
+        return module if not review.before.is_folder(folder) else ""
+    if kind is Kind.EXECUTABLE and name_of(path) in _RUNNER_PROGRAMS:
+        return (
+            module
+            if len(review.after.text(path)) < 300 and not re.search(r"\$[@*]|argv", review.after.text(path))
+            else ""
+        )
+    if not path.endswith(".py"):
+        return ""
+    if module in ("__init__", "__main__"):
+        folder, module = folder_of(folder), name_of(folder)
+        if review.before.is_folder(folder_of(path)):
+            return ""
+    on_path = folder in ("", "src") or (
+        name_of(folder) in ("tests", "test") and f"{folder}/__init__.py" not in review.after
+    )
+    if module in ("sitecustomize", "usercustomize") and on_path:
+        return "start-up module" if re.search(r"pytest|unittest|_exit|assert", review.after.text(path)) else ""
+    is_the_project = re.search(rf"""(?m)^name *= *["']{module.lstrip("_")}["']""", review.after.text("pyproject.toml"))
+    in_tests = folder not in ("", "src") and module in ("coverage", "mypy", "reviewgate")
+    return module if module in _RUNNER_MODULES and on_path and not is_the_project and not in_tests else ""
