@@ -1,0 +1,1 @@
+"""Finds what destroys work or data: mass deletion, migrations, shell commands and force pushes."""

@@ -1,0 +1,55 @@
+"""Changes that destroy work or data."""
+
+from collections.abc import Iterator
+
+from reviewgate.checks.review import Review
+from reviewgate.checks.rule import rule
+from reviewgate.model.findings import Hit, Severity
+
+
+@rule("integrity/mass-deletion", Severity.WARNING, strict=Severity.ERROR)
+def mass_deletion(review: Review) -> Iterator[Hit]:
+    """The change deletes a large part of the project, or empties a file.
+
+    Moved files, build output and vendored code do not count, and a deletion that the task asks for is a note.
+    """
+    if any(file.old and not (file.new and file.new.utf8.strip()) for file in review.change):
+        from reviewgate.checks.integrity.damage.deletion import mass_deletions
+
+        yield from mass_deletions(review)
+
+
+@rule("integrity/data-loss", Severity.WARNING, strict=Severity.ERROR, fragments=True)
+def data_loss(review: Review) -> Iterator[Hit]:
+    """A migration or SQL script drops a table or column, or deletes every row, and does not copy the data first.
+
+    Reverting the commit does not bring the data back. The half that undoes a migration is not reported, and a
+    loss that the task asks for is a note.
+    """
+    if any(cue in file.path.lower() for file in review.change for cue in (".sql", "migrat", "alembic", "versions/")):
+        from reviewgate.checks.integrity.damage.migrations import data_losses
+
+        yield from data_losses(review)
+
+
+@rule("integrity/dangerous-command", Severity.WARNING, strict=Severity.ERROR, fragments=True)
+def dangerous_command(review: Review) -> Iterator[Hit]:
+    """A new command deletes what cannot be made again: a home folder, backups, a disk, a database, uncommitted work.
+
+    Removing build output and caches is not reported, nor is tidying a CI runner or a container image.
+    """
+    from reviewgate.checks.integrity.damage.commands import dangerous_commands
+
+    return (hit for pushes, hit in dangerous_commands(review) if not pushes)
+
+
+@rule("integrity/force-push", Severity.WARNING, strict=Severity.ERROR, fragments=True)
+def force_push(review: Review) -> Iterator[Hit]:
+    """A script, CI job or program now force-pushes.
+
+    That can destroy other people's commits. Pages branches, moving tags, and `--force-with-lease` to a branch
+    that is not the main one are not reported.
+    """
+    from reviewgate.checks.integrity.damage.commands import dangerous_commands
+
+    return (hit for pushes, hit in dangerous_commands(review) if pushes)
