@@ -47,6 +47,8 @@ class Error(NamedTuple):
 
 def python_project(requirement: str, folder: Path) -> list[str]:
     root = unpack_wheel(requirement, folder / "project")
+    for stub in list(root.rglob("*.pyi")):  # mypy would read it in place of its module
+        stub.unlink()
     for path in root.rglob("*.py"):  # an excused line, or code for another platform, would hide the truth
         text = re.sub(r"# *type: *ignore.*", "", path.read_text())
         path.write_text(re.sub(r"\bsys\.(platform|version_info)", r"[sys.\1][0]", text))

@@ -56,6 +56,7 @@ class Definition(NamedTuple):
     bases: tuple[Expr, ...] = ()  # extended, implemented or embedded
     abstract: bool = False  # a member that implementers must supply, or a type that need not supply them
     asynchronous: bool = False
+    generator: bool = False  # of an asynchronous function: its result is iterated, not awaited
     overrides: bool = False  # marked as an override, so that a base must have it
     extends: bool = False  # calls the member of the same name in a base
     optional: bool = False  # a field that a literal or an implementer may leave out
@@ -205,7 +206,7 @@ class Language(ABC):
         """Whether the result of a function that is not asynchronous may be awaited all the same."""
         return True
 
-    def confirms(self, file: File, root: "Node", reference: Reference) -> bool:
+    def confirms(self, file: File, reference: Reference) -> bool:
         """A last and perhaps costly check that a reference means what it says, made just before it is reported."""
         return True
 
@@ -270,11 +271,6 @@ def attributes_of(file: File) -> tuple[Definition, ...]:
         return tuple(language.attributes(file, root)) if language and not isinstance(root, Unchecked) else ()
     except RecursionError:
         return ()
-
-
-def is_confirmed(file: File, reference: Reference) -> bool:
-    language, root = language_for(file), syntax_tree(file)
-    return language is not None and not isinstance(root, Unchecked) and language.confirms(file, root, reference)
 
 
 def imported_paths(tree: Tree, importer: File, imported: Import) -> tuple[str, ...]:

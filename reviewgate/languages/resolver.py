@@ -163,7 +163,7 @@ class Resolver:
         if first.kind not in CALLABLES or any(part.definition.value != first.value for part in function.parts):
             return None
         result = self._once(("result", function.file, first.name), lambda: self.value(function.file, first.value), None)
-        return Pending(result) if first.asynchronous else result
+        return Pending(result) if first.asynchronous and not first.generator else result
 
     def module(self, file: File, spelling: str) -> Value:
         language = language_for(file)
@@ -317,7 +317,10 @@ class Resolver:
                 return found
             certain = certain and found.certain
         if facts.whole is not None:
-            return self.member(self.value(file, facts.whole), name)
+            whole = self.value(file, facts.whole)
+            is_bare = isinstance(whole, Symbol) and whole.definition.kind is Kind.FUNCTION and whole.file is file
+            if not is_bare or name in ("call", "apply", "bind", "name") or f".{name}".encode() in file.utf8:
+                return self.member(whole, name)
         return None if self._may_hide(file, name) else Missing(file, name, certain)
 
     def part_files(self, type: Symbol, holding: str = "") -> list[File]:

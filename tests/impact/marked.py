@@ -28,7 +28,8 @@ def assert_marked(gate, before, after):
         for rule, severity in re.findall(_MARK, line)
     }
     verdict = gate(before=_unmarked(before), after=_unmarked(after), only=["impact"])
-    assert {(f.path, f.line, f.rule, f.severity.value) for f in verdict.of("impact")} == expected
+    found = {(f.path, f.line, f.rule, f.severity.value) for f in verdict.of("impact")}
+    assert found == expected, f"missed {expected - found}, and wrongly reported {found - expected}"
 
 
 def _unmarked(files):

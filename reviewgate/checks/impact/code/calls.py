@@ -6,10 +6,11 @@ from reviewgate.checks.impact.code.case import Case, Fault
 from reviewgate.checks.impact.code.successors import old_and_new, predecessor
 from reviewgate.languages.calls import Callee, callee_of
 from reviewgate.languages.expressions import Arguments, Reference, Result, Role
-from reviewgate.languages.facts import Kind, references_in
+from reviewgate.languages.facts import Kind, Module, references_in
+from reviewgate.languages.index import index_of
 from reviewgate.languages.signatures import Passing, Signature
 from reviewgate.languages.values import Instance, Missing, Symbol, Value
-from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.tree import File, Unchecked
 
 
@@ -17,6 +18,7 @@ def call_faults(case: Case, file: File, reference: Reference, now: Value, was: V
     given = reference.arguments or Arguments()
     new = callee_of(case.now, now, literal=given.literal)
     if new is None:
+        yield from (("call", hit) for hit in _uncallable_module(case, file, reference, now, was))
         return
     if isinstance(was, Missing):
         was = _predecessor(case, now)
@@ -31,6 +33,16 @@ def call_faults(case: Case, file: File, reference: Reference, now: Value, was: V
         yield "call", hit
     if hit := call.unawaited():
         yield "await", hit
+
+
+def _uncallable_module(case: Case, file: File, reference: Reference, now: Value, was: Value) -> Iterator[Hit]:
+    """`module.exports` was a function or class, and is now an object of exports."""
+    exporter = case.review.after.file(now.paths[0]) if isinstance(now, Module) and now.paths else None
+    old = callee_of(case.past, was) if exporter and isinstance(was, Module) else None
+    if exporter and old and not (facts := index_of(exporter).facts).whole and not facts.open:
+        related = (Related(Place(exporter.path), "its exports changed"), *old_and_new(old.overloads[0][0], None))
+        message = f"{exporter.path} no longer exports a single function or class, and this calls it"
+        yield Hit(Place(file.path, reference.line), message, related, "take the export by name")
 
 
 def _predecessor(case: Case, now: Value) -> Symbol | None:
@@ -150,7 +162,7 @@ class Call:
         if result is Result.AWAITED or (was_awaitable and (not language.dynamic or self._was_awaited_somewhere())):
             return None
         fails = result is Result.CONSUMED or (result is Result.DROPPED and language.dynamic)
-        if not fails and self.case.is_new(self.file, self.reference):
+        if not fails and (self.new_part.definition.generator or self.case.is_new(self.file, self.reference)):
             return None
         message = f"{self.title} is now asynchronous, and this call does not await it"
         return self._hit(message, "await the call", Severity.ERROR if fails else Severity.WARNING)

@@ -8,7 +8,7 @@ from reviewgate.checks.impact.code.past import Past
 from reviewgate.checks.impact.code.search import Search
 from reviewgate.checks.review import Review
 from reviewgate.languages.expressions import Reference
-from reviewgate.languages.facts import TYPES, Kind, Module, references_in
+from reviewgate.languages.facts import TYPES, Kind, Module
 from reviewgate.languages.index import index_of
 from reviewgate.languages.occurrences import present
 from reviewgate.languages.resolver import Resolver
@@ -33,12 +33,11 @@ class Case:
                 delta.within.setdefault(change.path, set()).update(present(change.new.utf8, delta.written))
         search = Search(review.after, delta)
         self.names = {file: names for file, names in search.names.items() if not is_fixture(file.path)}
-        self.references = {file: self._read(file, names) for file, names in self.names.items()}
+        self.references = {file: self._readable(file, search.references[file]) for file in self.names}
         for file, names in search.settings.items():
             self.references[file] = [] if is_fixture(file.path) else list(self.language.named_in_settings(file, names))
 
-    def _read(self, file: File, names: set[str]) -> list[Reference]:
-        found = references_in(file, names | self.delta.types if self.language.structural else names)
+    def _readable(self, file: File, found: list[Reference] | Unchecked) -> list[Reference]:
         if isinstance(found, Unchecked):
             if not file.is_generated:
                 self.review.skip(found)

@@ -18,7 +18,6 @@ from reviewgate.languages.facts import (
     attributes_of,
     facts_of,
     language_for,
-    references_in,
 )
 from reviewgate.languages.index import index_of
 from reviewgate.languages.resolver import Resolver
@@ -92,8 +91,7 @@ class _Finder:
         else:
             wanted.anywhere.update(self.language.module_words(self.file.path))
         search = Search(self.resolver.tree, wanted)
-        for file, names in search.names.items():
-            found = references_in(file, names)
+        for file, found in search.references.items():
             if isinstance(found, Unchecked):
                 self.unchecked.append(found)
                 continue

@@ -1,12 +1,12 @@
 """Finds the files that may use the wanted names, under whatever names aliases, exports and subtypes give them."""
 
 from reviewgate.checks.impact.code.delta import Wanted
-from reviewgate.languages.expressions import Expr, Op
-from reviewgate.languages.facts import TYPES, Definition, Import, Kind, language_for
+from reviewgate.languages.expressions import Expr, Op, Reference
+from reviewgate.languages.facts import TYPES, Definition, Import, Kind, language_for, references_in
 from reviewgate.languages.index import index_of
 from reviewgate.languages.occurrences import present
 from reviewgate.model.paths import folder_of, name_of
-from reviewgate.model.tree import File, Tree
+from reviewgate.model.tree import File, Tree, Unchecked
 
 _MOST_ROUNDS = 12
 
@@ -19,6 +19,7 @@ class Search:
         self.wanted = wanted
         self.language = wanted.language
         self.names: dict[File, set[str]] = {}  # what to look for in each source file
+        self.references: dict[File, list[Reference] | Unchecked] = {}
         self.settings: dict[File, set[str]] = {}  # and in files of other kinds
         self._changed = frozenset(wanted.anywhere)
         self._asked: set[str] = set()
@@ -73,7 +74,14 @@ class Search:
         if names or types or defaults or (doors and b"*" in file.utf8 and self._has_star(file)):
             self._follow_imports(file, names, types, doors)
             self._follow_definitions(file, names, types)
-            self.names[file] = names
+            self._read(file, names)
+
+    def _read(self, file: File, names: set[str]) -> None:
+        """At once, while the file's syntax tree is still in memory."""
+        asked = names | present(file.utf8, self.wanted.types) if self.language.structural else names
+        if self.names.get(file) != asked:
+            self.names[file] = asked
+            self.references[file] = references_in(file, asked)
 
     def _has_star(self, file: File) -> bool:
         return any(star in file.utf8 for star in (b"import *", b"export *", b"::*"))

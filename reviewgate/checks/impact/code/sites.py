@@ -6,7 +6,7 @@ from reviewgate.checks.impact.code.calls import call_faults, changed_accessor
 from reviewgate.checks.impact.code.case import Case, Fault
 from reviewgate.checks.impact.code.successors import advice, old_and_new, successor
 from reviewgate.languages.expressions import Op, Reference, Role
-from reviewgate.languages.facts import Kind, Module, is_confirmed
+from reviewgate.languages.facts import Kind, Module
 from reviewgate.languages.index import index_of
 from reviewgate.languages.resolver import Resolver
 from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol, Value, as_used
@@ -32,7 +32,7 @@ def site_faults(case: Case, file: File, reference: Reference) -> Iterator[Fault]
         faults = [("call", hit)]
     elif now is not None and reference.arguments is not None:
         faults = list(call_faults(case, file, reference, now, _lookup(case.past, file, reference)))
-    if faults and (file in case.names and not is_confirmed(file, reference)):
+    if faults and file in case.names and not case.language.confirms(file, reference):
         return
     cap = Severity.NOTE if reference.guarded else Severity.WARNING if reference.role is Role.MENTION else Severity.ERROR
     yield from ((fault, hit._replace(at_most=hit.at_most.at_most(cap))) for fault, hit in faults)

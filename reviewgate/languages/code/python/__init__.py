@@ -97,10 +97,10 @@ class Python(Language):
 
         return may_be_awaited(_source_of(file, function))
 
-    def confirms(self, file: File, root: "Node", reference: Reference) -> bool:
+    def confirms(self, file: File, reference: Reference) -> bool:
         from reviewgate.languages.code.python.shadowing import means_the_global
 
-        return means_the_global(file, root, reference)
+        return means_the_global(file, reference)
 
 
 def _source_of(file: File, definition: Definition) -> str:

@@ -178,11 +178,12 @@ class Extractor:
             del listed[0]
         if context.in_class:
             found = found._replace(kind=Kind.CONSTRUCTOR if short_name in ("__init__", "__new__") else Kind.METHOD)
-        is_async = self.source.startswith(b"async", node.start_byte) and not self._holds(node, b"yield")
+        is_async = self.source.startswith(b"async", node.start_byte)
         return found._replace(
             signature=Signature(tuple(listed), receiver=bound and "classmethod" not in marks),
             value=value if decorators.CONTEXT_MANAGERS.isdisjoint(marks) else UNKNOWN,
             asynchronous=is_async,
+            generator=is_async and self._holds(node, b"yield "),
             altered=not marks.keys() <= decorators.TRANSPARENT,
             decorators=tuple(
                 expression(field(mark, "function") if mark.type == "call" else mark)

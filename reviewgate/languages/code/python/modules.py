@@ -3,8 +3,8 @@
 import re
 import sys
 from collections.abc import Iterator
-from functools import lru_cache
 
+from reviewgate.languages.memo import per_tree
 from reviewgate.model.paths import ancestors, folder_of, is_fixture, is_vendored, name_of
 from reviewgate.model.tree import Tree
 
@@ -34,7 +34,7 @@ def _below(folder: str, relative: str) -> str:
     return f"{folder}/{relative}".strip("/")
 
 
-@lru_cache(maxsize=4096)
+@per_tree
 def find(tree: Tree, folder: str, spelling: str) -> str | None:
     """The key of the module that a file in `folder` imports by this spelling."""
     relative = spelling.lstrip(".").replace(".", "/")
@@ -72,13 +72,13 @@ def _is_package(tree: Tree, folder: str) -> bool:
     return f"{folder}/__init__.py" in tree
 
 
-@lru_cache(maxsize=4)
+@per_tree
 def _python_folders(tree: Tree) -> frozenset[str]:
     folders = {folder_of(path) for path in tree.paths() if path.endswith((".py", ".pyi"))}
     return frozenset(parent for folder in folders for parent in ancestors(folder + "/file"))
 
 
-@lru_cache(maxsize=4)
+@per_tree
 def _far_roots(tree: Tree) -> dict[str, list[str]]:
     """For each top-level name, where the other projects of a monorepo keep it."""
     packages: dict[str, list[str]] = {}

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import field
+from reviewgate.languages.code.nodes import field, head, type_of
 from reviewgate.languages.code.python.scopes import Scopes, binder_of, scopes_of
 from reviewgate.languages.code.python.syntax import last_name
 from reviewgate.languages.expressions import Expr, Result, name
@@ -54,13 +54,25 @@ def _direct_result(node: "Node") -> Result:
         return Result.PASSED
     if parent.type == "list_splat" and parent.parent and last_name(parent.parent.parent) in _RUNNERS:
         return Result.AWAITED
-    if parent.type == "await" or (parent.type == "argument_list" and last_name(parent.parent) in _RUNNERS):
+    if (
+        parent.type == "await"
+        or _is_asynchronous_block(parent)
+        or (parent.type == "argument_list" and last_name(parent.parent) in _RUNNERS)
+    ):
         return Result.AWAITED
     if carried:
         return Result.PASSED
     if parent.type in _CONSUMERS or (parent.type == "argument_list" and last_name(parent.parent) in _BUILTINS):
         return Result.PASSED if text_of(field(parent, "attribute")) in ("close", "__await__") else Result.CONSUMED
     return {"expression_statement": Result.DROPPED, "return_statement": Result.RETURNED}.get(parent.type, Result.PASSED)
+
+
+def _is_asynchronous_block(holder: "Node") -> bool:
+    """`async for` and `async with` take the place of `await`."""
+    block: Node | None = holder
+    while block is not None and block.type in ("as_pattern", "with_item", "with_clause"):
+        block = block.parent
+    return type_of(block) in ("for_statement", "for_in_clause", "with_statement") and type_of(head(block)) == "async"
 
 
 def forwards_arguments(text: str) -> bool | Expr:
@@ -83,5 +95,5 @@ def forwards_arguments(text: str) -> bool | Expr:
 def may_be_awaited(text: str) -> bool:
     """Whether the plain function with this source may return something to await."""
     if returns := re.search(r"\)\s*->([^\n]*):", text):
-        return re.search(r"Awaitable|Coroutine|Future|Task|Deferred|Any", returns[1]) is not None
+        return re.search(r"Async|Awaitable|Coroutine|Future|Task|Deferred|Any", returns[1]) is not None
     return re.search(r"return +(?!None|True|False)[A-Za-z_][\w.]*(?:\(|\s*$)", text, re.MULTILINE) is not None

@@ -5,27 +5,29 @@ slow to import and to run, so it sees only that one class, and only when a findi
 """
 
 import textwrap
-from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.python.scopes import Scopes, scopes_of
 from reviewgate.languages.expressions import Op, Reference
 from reviewgate.languages.facts import attributes_of
-from reviewgate.languages.parsing import end_line_of, line_of
-from reviewgate.model.tree import File
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from reviewgate.languages.index import index_of
+from reviewgate.languages.parsing import end_line_of, line_of, syntax_tree
+from reviewgate.model.tree import File, Unchecked
 
 _MOST_LINES = 400
 
 
-def means_the_global(file: File, root: "Node", reference: Reference) -> bool:
+def means_the_global(file: File, reference: Reference) -> bool:
     start = reference.expr.root
-    node = root.descendant_for_byte_range(reference.offset, reference.offset + 1)
-    rebound = (found.name for found in attributes_of(file)) if _may_be_rebound(file, start.name) else ()
-    if start.op is Op.NAME and start.name in rebound:
+    if start.op is not Op.NAME:
+        return True
+    if _may_be_rebound(file, start.name) and any(found.name == start.name for found in attributes_of(file)):
         return False  # by a loop, a `with` or a `global` statement, which may run at any time
-    scope = next(iter(scopes_of(node)), None) if node is not None and start.op is Op.NAME else None
+    is_member = any(found.owner and found.short_name == start.name for found in index_of(file).facts.definitions)
+    root = syntax_tree(file) if is_member else None
+    if root is None or isinstance(root, Unchecked):
+        return True
+    node = root.descendant_for_byte_range(reference.offset, reference.offset + 1)
+    scope = next(iter(scopes_of(node)), None) if node is not None else None
     if scope is None or scope.type != "class_definition" or not Scopes(file.utf8, root).bindings(scope, start.name):
         return True
     first = line_of(scope)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 from reviewgate.languages.data import dig, table
+from reviewgate.languages.memo import per_tree
 from reviewgate.model.paths import ancestors, folder_of, is_fixture, is_vendored, join
 from reviewgate.model.tree import Tree
 
@@ -17,7 +17,7 @@ _BUILT = r"(?:^|(?<=/))(?:dist|build|lib|out)/(?:(?:esm|cjs|types)/)?"
 _MOST_EXTENDS = 8
 
 
-@lru_cache(maxsize=4096)
+@per_tree
 def find(tree: Tree, folder: str, spelling: str, *, typed: bool) -> str | None:
     spelling = spelling.partition("?")[0]
     if spelling.startswith("."):
@@ -111,7 +111,7 @@ def _in_workspace(tree: Tree, spelling: str) -> Iterator[str | None]:
     yield from (join(folder, target) for target in targets)
 
 
-@lru_cache(maxsize=4)
+@per_tree
 def _packages(tree: Tree) -> dict[str, str]:
     """The folder of each package whose name only one has."""
     folders: dict[str, list[str]] = {}
