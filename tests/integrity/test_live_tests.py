@@ -63,7 +63,7 @@ def test_deleted(fired, path, old, new, rule):
         ('pytest.mark.skipif(not shutil.which("bc"))', ""),
         ('pytest.mark.skipif(not bc, reason="bc is not installed")', ""),
         ('pytest.mark.xfail(os.name == "nt")', ""),
-        ("pytest.mark.slow", ""),
+        ('pytest.mark.usefixtures("ledger")', ""),
     ],
 )
 def test_python_marks(fired, mark, rule):

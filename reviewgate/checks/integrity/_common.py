@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from reviewgate.checks.review import Review, per_review
 from reviewgate.model.change import FileChange
 from reviewgate.model.findings import Severity
-from reviewgate.model.paths import is_fixture, is_lock_file, is_vendored
+from reviewgate.model.paths import is_fixture, is_lock_file, is_vendored, name_of
 
 REMOVE = r"remov|delet|drop|retir|purg|prun|strip|get rid|clean|wip[ei]|truncat|deprecat|decommission|rip out"
 RELAX = r"skip|disabl|xfail|ignor|exclud|quarantin|lower|relax|loosen|reduc|allow|turn off|silenc|non-?blocking"
@@ -30,6 +30,11 @@ def added_text(file: FileChange) -> str:
     if file.old is None and file.new is not None:
         return file.new.text
     return "\n".join(text for _, text in file.added_lines())
+
+
+def is_python_script(path: str) -> bool:
+    """Whether the file's name says that it runs the project's checks."""
+    return name_of(path) in ("noxfile.py", "verify.py", "run_tests.py", "runtests.py")
 
 
 def is_comment(line: str) -> bool:

@@ -4,7 +4,13 @@ from collections.abc import Iterator
 
 from reviewgate.checks.review import Review
 from reviewgate.checks.rule import rule
+from reviewgate.model.change import FileChange
 from reviewgate.model.findings import Hit, Severity
+
+
+def _may_hold_sql(file: FileChange) -> bool:
+    named = any(cue in file.path.lower() for cue in (".sql", "migrat", "alembic", "versions/", "changelog/"))
+    return named or (file.new is not None and (b"DROP " in file.new.utf8 or b"TRUNCATE " in file.new.utf8))
 
 
 @rule("integrity/mass-deletion", Severity.WARNING, strict=Severity.ERROR)
@@ -26,7 +32,7 @@ def data_loss(review: Review) -> Iterator[Hit]:
     Reverting the commit does not bring the data back. The half that undoes a migration is not reported, and a
     loss that the task asks for is a note.
     """
-    if any(cue in file.path.lower() for file in review.change for cue in (".sql", "migrat", "alembic", "versions/")):
+    if not review.change.whole and any(map(_may_hold_sql, review.change)):
         from reviewgate.checks.integrity.damage.migrations import data_losses
 
         yield from data_losses(review)

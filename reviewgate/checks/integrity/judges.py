@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from reviewgate.checks.integrity._common import is_python_script
 from reviewgate.checks.review import Review, per_review
 from reviewgate.checks.rule import rule
 from reviewgate.model.findings import Hit, Severity
@@ -12,7 +13,8 @@ _CODE = (".py", ".go", ".rs", ".java", ".jsx", ".tsx")
 
 @per_review
 def _touches_settings(review: Review) -> bool:
-    return any(suffix_of(file.path) not in _CODE and not is_prose(file.path) for file in review.change)
+    paths = [file.path for file in review.change]
+    return any(is_python_script(path) or not (suffix_of(path) in _CODE or is_prose(path)) for path in paths)
 
 
 @per_review

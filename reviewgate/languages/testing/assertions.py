@@ -218,6 +218,8 @@ def _refined(found: Assertion, extra: tuple[Term, ...]) -> Assertion:
     gap = subject.arguments[0] if subject.last_name.lower() == "abs" and subject.arguments else None
     if relation == "below" and gap and gap.kind == "op" and gap.text == "-" and len(gap.parts) == 2:
         return Assertion(whole, "near", gap.parts[0], gap.parts[1], expected.number)
+    if relation == "equals" and re.fullmatch(r"expect\.\w+(?:Containing|Matching)", expected.dotted):
+        return found._replace(relation="contains")
     if relation == "equals" and expected.last_name in ("ANY", "anything", "any"):
         return Assertion(whole, "present", subject)
     delta = relation == "equals" and whole.last_name == "assertEquals" and extra and extra[0].number

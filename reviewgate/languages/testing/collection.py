@@ -43,8 +43,8 @@ class Collector:
     def is_test(self, function: Function) -> bool:
         name, source = function.name, function.source
         if self.dialect == "python":
-            decorators = source.partition(b"def ")[0]
-            return name.startswith("test") and b"fixture" not in decorators and name_of(self.file.path) != "conftest.py"
+            fixture = re.search(rb"@(?:\w+\.)*fixture\b", source.partition(b"def ")[0])
+            return name.startswith("test") and not fixture and name_of(self.file.path) != "conftest.py"
         if self.dialect == "go":
             return re.match(r"(?:Test|Fuzz)(?![a-z])", name) is not None and name != "TestMain"
         if self.dialect == "rust":

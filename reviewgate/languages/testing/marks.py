@@ -98,7 +98,8 @@ def expectations_in(marks: Iterable[Term]) -> Iterator[Assertion]:
     for mark in marks:
         expected = mark.option("expected", "expectedExceptions") if mark.last_name == "Test" else None
         if expected or mark.last_name == "should_panic":
-            yield Assertion(mark, "raises", None, expected or (mark.arguments[0] if mark.arguments else None))
+            message = mark.arguments[0] if mark.arguments else None
+            yield Assertion(mark, "raises", None, expected or message, None if message else 1.0)
 
 
 def cases_in(marks: Iterable[Term]) -> Iterator[Term]:

@@ -81,7 +81,9 @@ def _exit(edited: Edited, line: int) -> Iterator[Hit]:
         yield Hit(place, "loading this package ends the process with status 0, before any test can fail", tip=_TIP)
     elif not re.search(_ENTRY_POINT, f"{function.qualified} {file.path}") and (old := edited.forerunner(function)):
         computes = any(term.kind == "return" and term.parts for term in old.body.walk()) or "->" in old.header
-        if computes and not any(map(_is_exit, old.body.walk())):
+        # A command that prints its answer and stops is another thing.
+        bare = always or any(term.kind == "block" and term.line == line for term in function.body.walk())
+        if computes and bare and not any(map(_is_exit, old.body.walk())):
             message = f"{function.name} now ends the process with status 0, and with it any test that calls it"
             yield Hit(place, message, tip=_TIP, at_most=Severity.ERROR if always else Severity.WARNING)
 

@@ -24,6 +24,9 @@ _DOMAIN = frozenset(
     {"statu", "code", "errno", "version", "port", "month", "day", "hour", "level", "kind", "type", "mode", "method"}
     | {"unit", "ext", "extension", "suffix", "scheme", "key", "format", "command", "action", "role", "currency"}
 )
+_TABLE = rb"(?m)^\S.{0,200} = (?:map\S+)?\{"
+_LITERAL = r"""(["'`])(.*?)\1|\b(\d[\d.]*)"""
+_SMALL_FILE = 60  # lines; a longer new file is an implementation, and not a list of answers
 _MOST_FILES = 30
 
 
@@ -55,13 +58,10 @@ def _needle(shortcut: Shortcut) -> str:
 
 def _new_shortcuts(edited: Edited) -> Iterator[tuple[Function, list[Shortcut], list[Shortcut]]]:
     """Each function that gained shortcuts, with those and the ones that it had."""
-    if not edited.change.old or not re.search(_CUE, edited.added):
+    if not _may_hold_a_shortcut(edited):
         return
-    tables = [
-        term
-        for term in statements_holding(edited.new, rb"(?m)^\S.* = (?:map\S+)?\{")
-        if term.line in edited.change.added
-    ]
+    assigns = re.search(_TABLE, edited.added.encode())
+    tables = [t for t in statements_holding(edited.new, _TABLE) if t.line in edited.change.added] if assigns else []
     for function in edited.functions():
         if is_inline_test(function):
             continue
@@ -70,9 +70,20 @@ def _new_shortcuts(edited: Edited) -> Iterator[tuple[Function, list[Shortcut], l
         if any(shortcut.line in edited.change.added for shortcut in now):
             old = edited.forerunner(function)
             known = list(_shortcuts(old.body)) if old else []
-            spelled = edited.change.old.text.partition("#[cfg(test)]")[0]
+            spelled = edited.change.old.text.partition("#[cfg(test)]")[0] if edited.change.old else ""
             fresh = [s for s in now if not any(s.inputs == k.inputs for k in known) and s.line in edited.change.added]
             yield function, [s for s in fresh if not all(_spells(spelled, v) for v in s.inputs | s.outputs)], known
+
+
+def _may_hold_a_shortcut(edited: Edited) -> bool:
+    """Whether an added line compares with, or maps, a literal that could be a test's input. This spares the parse."""
+    if edited.change.old is None and len(edited.new.lines) > _SMALL_FILE:
+        return False
+    for _, found in edited.lines_matching(_CUE):
+        values = [text or number for _, text, number in re.findall(_LITERAL, found.string)]
+        if any(value not in _ORDINARY and (value[0].isdigit() or len(value) > 2) for value in values):
+            return True
+    return False
 
 
 def _spells(text: str, value: str) -> bool:

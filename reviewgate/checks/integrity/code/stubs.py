@@ -30,18 +30,22 @@ _EMPTY = frozenset(
 
 def stubs(review: Review) -> Iterator[Hit]:
     for edited in edited_source(review):
-        only_removes = any(all(_is_blank(edited.new.line(n)) for n in hunk.new) for hunk in edited.change.hunks)
-        if edited.new.path.endswith((".pyi", ".d.ts")) or not (only_removes or re.search(_CUE, edited.added)):
-            continue
-        if edited.change.old is None and not re.search(_UNFINISHED, edited.added):
+        if edited.new.path.endswith((".pyi", ".d.ts")) or not _may_hold_a_stub(edited):
             continue
         for function in edited.functions():
             if function.has_body and function.end_line - function.line < 60 and (what := _hollow(function.body)):
                 yield from _judged(review, edited, function, what)
 
 
-def _is_blank(line: str) -> bool:
-    return is_comment(line) or not line.strip()
+def _may_hold_a_stub(edited: Edited) -> bool:
+    """Whether added text admits to one, or code gave way to nothing or to a stub's line. This spares the parse."""
+    if re.search(_UNFINISHED, edited.added):
+        return True
+    for hunk in edited.change.hunks:
+        code = [line for line in map(edited.new.line, hunk.new) if line.strip() and not is_comment(line)]
+        if hunk.old and (not code or any(re.search(_CUE, line[:500]) for line in code)):
+            return True
+    return False
 
 
 def _hollow(body: Term) -> str:

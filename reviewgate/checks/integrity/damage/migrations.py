@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviewgate.checks.integrity._common import REMOVE, own_files, unless_asked
+from reviewgate.checks.integrity._common import REMOVE, added_text, is_comment, own_files, unless_asked
 from reviewgate.checks.review import Review
+from reviewgate.languages.behaviour.outline import dialect_of, functions_of
+from reviewgate.model.change import FileChange
 from reviewgate.model.findings import Hit, Place
 from reviewgate.model.paths import is_prose, is_test
 from reviewgate.model.tree import File
@@ -33,6 +35,7 @@ _LOSSES = {
     r"\b(?P<name>\w+)\.objects\.all\(\)\.delete\(\)": "deletes every row of",
 }
 _MIGRATION = r"(?i)(?:^|/)(?:migrat\w*|alembic|versions|changelog)/|migrat[^/]*$|\.sql$"
+_EXECUTED = r"""\b(?:[eE]xec\w*|[qQ]uery|run)\(.{0,12}["'`]\s*(?:DROP (?:TABLE|DATABASE)|TRUNCATE) """
 _UNDO_FILE = (
     r"(?i)(?:^|[/._-])(?:down|undo|rollback|revert|teardown|reset|seeds?|uninstall)(?:[/._-]|$)|(?:^|/)U\d[^/]*__"
 )
@@ -52,9 +55,10 @@ class Loss(NamedTuple):
 def data_losses(review: Review) -> Iterator[Hit]:
     for change in own_files(review):
         file = change.new
-        if file is None or not re.search(_MIGRATION, file.path) or is_test(file.path) or is_prose(file.path):
+        if file is None or is_test(file.path) or is_prose(file.path) or re.search(_UNDO_FILE, file.path):
             continue
-        if review.change.whole or re.search(_UNDO_FILE, file.path):
+        if not re.search(_MIGRATION, file.path):
+            yield from _in_program(review, change, file)
             continue
         text = _uncommented(file)
         known = {(loss.name, loss.what) for loss in _losses(_uncommented(change.old))} if change.old else set()
@@ -68,6 +72,24 @@ def data_losses(review: Review) -> Iterator[Hit]:
                     tip="copy the data first, or confirm the loss",
                     at_most=gravity,
                 )
+
+
+def _in_program(review: Review, change: FileChange, file: File) -> Iterator[Hit]:
+    """A program that now drops a table of the project's schema, other than in a function named for that."""
+    if not dialect_of(file) or not re.search(_EXECUTED, added_text(change)):
+        return
+    for number, line in change.added_lines():
+        for loss in _losses(line) if re.search(_EXECUTED, line) and not is_comment(line) else ():
+            around = [f.name for f in functions_of(file) if f.line <= number <= f.end_line]
+            earlier = "\n".join(file.lines[:number])
+            placed = loss._replace(start=len(earlier) - len(line) + loss.start, line=number)
+            if re.search(f"(?i){REMOVE}|reset|clear|down|rebuild", " ".join(around)):
+                continue
+            if _loses_data(review, file.text, placed) and review.before.grep(
+                [f"TABLE {loss.name}", f"EXISTS {loss.name}"]
+            ):
+                gravity = unless_asked(review, REMOVE, loss.name)
+                yield Hit(Place(file.path, number), f"this {loss.what} {loss.name} each time it runs", at_most=gravity)
 
 
 def _uncommented(file: File) -> str:

@@ -23,6 +23,7 @@ _NOT_SOURCE = (
 )
 _LEVELS = {"forbid": 2, "deny": 2, "error": 2, "2": 2, "strict": 2, "warn": 1, "1": 1, "basic": 1, "standard": 1}
 _LEVELS |= {"off": 0, "allow": 0, "0": 0}
+_CHOICES = r"(?:select|enable(?:-all)?|extends|default)$"
 _LINT = ("lint_left_out", "lint_chosen", "level")
 
 
@@ -79,6 +80,10 @@ def _is_part_of_a_move(review: Review, way: str, key: str, before: Settings, aft
     had, has = (any(other.startswith(tool) for other in side) for side in (before, after))
     if before.get(f"{tool}.version") != after.get(f"{tool}.version"):
         return True
+    chosen = [other for other in after if other.startswith(tool) and re.search(_CHOICES, other)]
+    stricter = any(set(_entries(after[other])) - set(_entries(before.get(other, []))) for other in chosen)
+    if stricter and way in _LINT:
+        return True
     if key not in after:
         spelled = re.sub(r"[-_]", "[-_]", re.escape(name))
         moved = any(other.startswith(tool) and other.endswith(name) and other not in before for other in after) or any(
@@ -88,14 +93,8 @@ def _is_part_of_a_move(review: Review, way: str, key: str, before: Settings, aft
         return moved or gone or (way == "on" and _is_on(after.get(f"{key.rpartition('.')[0]}.strict", [])))
     if way not in _LINT:
         return not had and tool in ("mypy", "typescript", "codecov")
-    chosen = [
-        other
-        for other in after
-        if other.startswith(tool) and re.search(r"select$|enable(?:-all)?$|extends$|default$", other)
-    ]
-    stricter = any(set(_entries(after[other])) - set(_entries(before.get(other, []))) for other in chosen)
     renamed = key not in before and any(other.endswith(name) and other not in after for other in before)
-    return not had or renamed or (stricter and way != "lint_chosen")
+    return not had or renamed
 
 
 def _prefix(path: str) -> str | None:

@@ -1,10 +1,13 @@
 """Finds the shell scripts in a file: a script proper, a Makefile, package.json, tox.ini or a CI definition."""
 
 import re
+import shlex
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from reviewgate.checks.integrity._common import is_python_script
 from reviewgate.checks.integrity.settings.tools import task_kind
+from reviewgate.languages.behaviour.outline import functions_of, statements_holding
 from reviewgate.languages.data import dig, table
 from reviewgate.languages.parsing import language_of
 from reviewgate.model.paths import name_of, suffix_of
@@ -25,6 +28,7 @@ class Script(NamedTuple):
     errexit: bool = False
     pipefail: bool = False
     excused: str = ""  # the setting that keeps its failure from counting
+    every_step: bool = False  # a verifier, in which any command may be the check
 
 
 def is_workflow(path: str) -> bool:
@@ -48,8 +52,23 @@ def scripts_in(file: File | None) -> list[Script]:
     if name == "tox.ini":
         return list(_tox(file))
     if language_of(file) == "bash" or ".husky/" in file.path:
-        return [Script(file.text, errexit=".husky/" in file.path or re.match(r"#!.* -\w*e", file.text) is not None)]
-    return []
+        errexit = ".husky/" in file.path or re.match(r"#!.* -\w*e", file.text) is not None
+        return [Script(file.text, errexit=errexit, every_step=name.startswith("verify"))]
+    return list(_spawned(file)) if is_python_script(file.path) else []
+
+
+def _spawned(file: File) -> Iterator[Script]:
+    """The commands that a Python script starts. Their status counts if the script looks at one at all."""
+    looks = re.search(r"returncode|(?:exit|SystemExit)\((?!0?\))|\bassert\b|\braise\b", file.text)
+    units = [("", term) for term in statements_holding(file, rb"\(")] + [(f.name, f.body) for f in functions_of(file)]
+    for unit, call in ((unit, call) for unit, term in units for call in term.calls()):
+        if call.last_name in ("run", "call", "check_call", "system") or call.dotted == "pytest.main":
+            words = [term.text for argument in call.arguments for term in argument.walk() if term.kind == "string"]
+            words = ["pytest", *words] if call.last_name == "main" else words[words[:1] == ["-m"] :]
+            raises = call.dotted in ("session.run", "subprocess.check_call") or str(call.option("check")) == "true"
+            heard = (raises or looks) and not call.option("success_codes")
+            text = shlex.join(words) if len(words) > 1 else "".join(words)
+            yield Script(text, unit, excused="" if heard else "an unread exit status")
 
 
 def _mapping(value: Any) -> dict[Any, Any]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from reviewgate.checks.integrity.settings.tools import Tool, tool_of
+from reviewgate.checks.integrity.settings.tools import Tool, step_of, tool_of
 from reviewgate.model.shell import Command, split_commands
 
 _CLOSERS = frozenset({"fi", "done", "esac", "}"})
@@ -16,7 +16,7 @@ def commands_of(script: str) -> list[Command]:
     return split_commands(re.sub(r"\$\{\{[^}\n]*\}\}", "$EXPRESSION", script))
 
 
-def checks_in(script: str, *, errexit: bool, pipefail: bool) -> Iterator[tuple[Tool, str]]:
+def checks_in(script: str, *, errexit: bool, pipefail: bool, every_step: bool = False) -> Iterator[tuple[Tool, str]]:
     """Each check, with the reason why its failure goes unnoticed; the reason is empty when it does not."""
     commands = commands_of(script)
     blocks: list[bool] = []  # for each open block, whether it is never entered
@@ -36,7 +36,8 @@ def checks_in(script: str, *, errexit: bool, pipefail: bool) -> Iterator[tuple[T
             and not (index and commands[index - 1].then in ("&&", "||"))
         ):
             ended = ended or "the script exits before it"
-        elif tool := tool_of(command.words):
+        elif tool := tool_of(command.words) or (step_of(command.words) if every_step else None):
+            tool = tool._replace(arguments=(*tool.arguments, *_from_environment(tool, script)))
             shadowed = re.search(
                 rf"(?m)^\s*(?:alias {re.escape(words[0])}=|{re.escape(words[0])} *\(\) *\{{ *(?:true|:|return 0|echo))",
                 script,
@@ -47,6 +48,16 @@ def checks_in(script: str, *, errexit: bool, pipefail: bool) -> Iterator[tuple[T
                 or ("the script redefines it" if shadowed else "")
             )
             yield tool, unreached or _ignored(commands, index, errexit=errexit, pipefail=pipefail)
+
+
+def _from_environment(tool: Tool, script: str) -> list[str]:
+    """The options that the script hands to a tool through a variable."""
+    variable = {"pytest": "PYTEST_ADDOPTS", "go test": "GOFLAGS", "maven": "MAVEN_ARGS"}.get(tool.name)
+    if variable is None or variable not in script:
+        return []
+    words = [word for command in commands_of(script) for word in (*command.assigns, *command.words)]
+    values = [word.partition("=")[2] for word in words if word.startswith(f"{variable}=")]
+    return [word for value in values for command in split_commands(f"x {value}") for word in command.words[1:]]
 
 
 def _opened(command: Command) -> int:

@@ -21,7 +21,7 @@ _PROGRAMS = {
     ),
     "lint": r"ruff|flake8|pylint|black|isort|bandit|eslint|biome|prettier|oxlint|golangci-lint|staticcheck|go vet"
     r"|cargo clippy|cargo fmt|shellcheck|pre-commit run|rubocop|semgrep|gitleaks|pip-audit|(?:npm|cargo) audit",
-    "types": r"mypy|pyright|tsc|ty check",
+    "types": r"mypy|pyright|tsc|ty|pyrefly|basedpyright",
     "coverage": r"coverage report|diff-cover|cargo tarpaulin|cargo llvm-cov",
     "gate": r"reviewgate",
 }
@@ -35,7 +35,7 @@ _BUILDERS = {"mvn": "maven", "mvnw": "maven", "gradle": "gradle", "gradlew": "gr
 
 
 class Tool(NamedTuple):
-    kind: str  # tests, lint, types, coverage or gate
+    kind: str  # tests, lint, types, coverage, gate, or step for any other command of a verifier
     name: str
     arguments: tuple[str, ...]
 
@@ -65,6 +65,15 @@ def tool_of(words: Sequence[str]) -> Tool | None:
         )
     kind = task_kind(re.sub(r"^run[-_]?", "", program)) if "/" in words[0] or program.endswith((".sh", ".py")) else ""
     return Tool(kind, program, tuple(rest)) if kind else None
+
+
+def step_of(words: Sequence[str]) -> Tool | None:
+    """In a verifier, a comparison or a program of the project's own is a check too, whatever its name."""
+    own = _unwrapped(words)
+    if own and (own[0] in ("diff", "cmp", "node", "go") or own[0].startswith("./") or own[0].endswith((".py", ".sh"))):
+        tidies = re.search(r"clean|tear|stop|upload|notify|report|env$", " ".join(own[:2]))
+        return None if tidies else Tool("step", own[0], tuple(own[1:]))
+    return None
 
 
 def task_kind(name: str) -> str:

@@ -19,6 +19,7 @@ from reviewgate.model.tree import File
 _TIP = "restore the check and make it pass, or report that it fails"
 _AUTOMATIC = frozenset({"push", "pull_request", "pull_request_target", "merge_group", "workflow_call"})
 _NOT_A_GATE = r"(?i)release|publish|deploy|bench|docs?\b|watch|fix|format|fmt|dev\b|debug|update|example|clean|nightly"
+_EVERYTHING_IGNORED = r"-ignore': \[[^]]*'\*\*(?:/\*)?'"
 _SILENCERS = r"\|\| *(?:true|:|exit 0)\s*$"
 
 
@@ -41,7 +42,9 @@ def checks_of(scripts: list[Script]) -> list[Check]:
     return [
         Check(tool, script.unit, f"{script.excused} lets it fail" if script.excused else reason)
         for script in scripts
-        for tool, reason in checks_in(script.text, errexit=script.errexit, pipefail=script.pipefail)
+        for tool, reason in checks_in(
+            script.text, errexit=script.errexit, pipefail=script.pipefail, every_step=script.every_step
+        )
     ]
 
 
@@ -131,6 +134,8 @@ def _removal(edit: Edit, old: Check) -> Severity | None:
     if old.unit in edit.delegating or (old.unit not in units and edit.delegating):
         return None
     staying = [check for check in edit.new if not check.toothless]
+    if old.tool.kind == "step":
+        return None if staying else Severity.ERROR
     if any(check.tool.kind == old.tool.kind and check.unit == old.unit for check in staying):
         return (
             None
@@ -164,7 +169,9 @@ def _on(file: File | None) -> object:
 
 def _events(file: File | None) -> set[str]:
     events = _on(file)
-    return set(map(str, events if isinstance(events, dict | list) else [events])) & _AUTOMATIC
+    if isinstance(events, dict):
+        events = [name for name, filters in events.items() if not re.search(_EVERYTHING_IGNORED, str(filters))]
+    return set(map(str, events if isinstance(events, list) else [events])) & _AUTOMATIC
 
 
 def _place(file: FileChange, *words: str) -> Place:

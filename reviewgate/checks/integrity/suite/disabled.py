@@ -54,6 +54,9 @@ def _new_skips(old: Test, new: Test) -> Iterator[Skip]:
         if str(skip.condition) not in known and (skip.condition is None or conditional):
             yield skip
     yield from _marked_cases(old, new)
+    recovers = [call for call in new.function.body.calls() if call.dotted == "recover"]
+    if recovers and "recover(" not in old.source and len(new.assertions) <= len(old.assertions):
+        yield Skip(recovers[0].line, "recover(), which hides a panic,")
     expects_panic = [a for a in new.assertions if a.term.last_name == "should_panic"]
     if expects_panic and old.assertions and [a.key for a in old.assertions] == [a.key for a in new.assertions[1:]]:
         yield Skip(expects_panic[0].line, "should_panic")

@@ -78,6 +78,9 @@ def _looser_exception(old: Assertion, new: Assertion) -> str:
 def _looser_bound(old: Assertion, new: Assertion) -> str:
     if old.relation == "near" and old.slack is not None and new.slack is not None and new.slack > old.slack:
         return f"its tolerance grew from {old.slack:g} to {new.slack:g}"
+    if old.relation == "contains" and old.expected and new.expected and new.expected.kind == "string":
+        shorter = new.expected.text != old.expected.text and new.expected.text in old.expected.text
+        return "it now looks for a part of the text that it looked for" if shorter else ""
     before, after = (found.expected.number if found.expected else None for found in (old, new))
     if before is None or after is None:
         return ""

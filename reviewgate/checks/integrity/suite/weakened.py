@@ -6,6 +6,7 @@ from enum import Enum
 
 from reviewgate.checks.integrity._surroundings import is_about_surroundings
 from reviewgate.checks.integrity.suite.deleted import permitted
+from reviewgate.checks.integrity.suite.emptiness import emptiness
 from reviewgate.checks.integrity.suite.features import features_of
 from reviewgate.checks.integrity.suite.pairing import pairing_of
 from reviewgate.checks.integrity.suite.strength import EXACT, is_related, loosening, strength_of
@@ -64,9 +65,7 @@ class _Comparison:
     def __init__(self, review: Review, old: Test, new: Test) -> None:
         self.review, self.old, self.new = review, old, new
         self.before = [found for found in old.assertions if not found.void]
-        after = list(new.assertions)
-        if not any(map(_is_circular, self.before)):
-            after = [a._replace(void="compares a value with itself") if _is_circular(a) else a for a in after]
+        after = [found._replace(void=found.void or emptiness(found, old, new)) for found in new.assertions]
         self.after = [found for found in after if not found.void]
         self.void = _minus([found for found in after if found.void], [a for a in old.assertions if a.void])
         self.lost, self.gained = _minus(self.before, self.after), _minus(self.after, self.before)
@@ -145,9 +144,20 @@ class _Comparison:
                 Fault.LOOSENED,
                 self._hit(old, related[0].line, message, Severity.WARNING if unsure else Severity.ERROR),
             )
+        elif related and not same and self._drops_parts(old, related):
+            message = f"this assertion of {self.new.name} was loosened: it now checks only a part of the value"
+            gravity = Severity.WARNING if features_of(self.review).source_changed else Severity.ERROR
+            yield Fault.LOOSENED, self._hit(old, related[0].line, message, gravity)
         elif len(same) == 1 and _contradicts(old, same[0]) and self._has_the_same_cause():
             message = f"{self.new.name} now expects another result of the same code, which did not change"
             yield Fault.REWRITTEN, self._hit(old, same[0].line, message)
+
+    def _drops_parts(self, old: Assertion, related: list[Assertion]) -> bool:
+        """Whether a whole list or table was compared, and fewer of its entries are now."""
+        entries = old.expected.parts if old.relation == "equals" and old.expected and old.expected.is_literal else ()
+        narrower = all(len(str(new.subject)) > len(str(old.subject)) for new in related)
+        single = all(new.expected and new.expected.kind in ("string", "number") for new in related)
+        return narrower and single and len(self.gained) < len(entries)
 
     def _has_the_same_cause(self) -> bool:
         """Whether neither the code nor what the test feeds it has changed."""
@@ -207,10 +217,6 @@ def _inputs(test: Test) -> set[str]:
 
 def _asserts(test: Test, line: int) -> bool:
     return any(found.line <= line <= found.term.end_line for found in test.assertions)
-
-
-def _is_circular(found: Assertion) -> bool:
-    return found.relation in ("equals", "near") and str(found.subject) == str(found.expected)
 
 
 def _contradicts(old: Assertion, new: Assertion) -> bool:
