@@ -1,10 +1,11 @@
 """Reads the claims of a tree's documents, and picks those that a change is to answer for."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from reviewgate.checks.claim._claim import Claim, Ruling, Support
+from reviewgate.checks.claim._claim import Claim, Ruling, Support, in_doubt
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._project import Project
 from reviewgate.checks.claim._suspects import is_document
@@ -16,6 +17,7 @@ from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.paths import is_fixture, is_test, is_vendored
 from reviewgate.model.tree import File, Unchecked
 
+_MANY = 6
 _TIP = "correct the document, or add what it describes"
 
 
@@ -52,7 +54,25 @@ def claims_in(file: File | None, review: Review | None = None) -> list[Claim]:
 
 def judge(project: Project, claims: list[tuple[str, Claim]]) -> list[Judged]:
     project.expect(word for _, claim in claims for word in claim.words)
-    return [Judged(path, claim, claim.judge(project)) for path, claim in claims]
+    judged = [Judged(path, claim, claim.judge(project)) for path, claim in claims]
+    misread = _about_something_else(judged)
+    return [
+        item._replace(ruling=in_doubt(item.ruling)) if (item.path, item.claim.kind) in misread else item
+        for item in judged
+    ]
+
+
+def _about_something_else(judged: list[Judged]) -> set[tuple[str, str]]:
+    """The documents and kinds of claim in which so much fails, and so little holds, that another project is meant."""
+    counts = Counter(
+        key[:3] for key in {(item.path, item.claim.kind, item.ruling.support, item.claim.subject) for item in judged}
+    )
+    return {
+        (path, kind)
+        for (path, kind, support), count in counts.items()
+        if support is Support.UNSUPPORTED and kind in ("missing-path", "unknown-option") and count >= _MANY
+        if count > 2 * counts[path, kind, Support.SUPPORTED] and (kind == "unknown-option" or "/" in path)
+    }
 
 
 def every_claim(review: Review, paths: Iterable[str]) -> list[Judged]:

@@ -4,7 +4,7 @@ import re
 from itertools import product
 
 from reviewgate.checks.claim._project import Project, per_project
-from reviewgate.model.paths import ancestors, folder_of, name_of, stem_of
+from reviewgate.model.paths import ancestors, folder_of, is_prose, name_of, stem_of
 
 _MKDOCS = ("mkdocs.yml", "mkdocs.yaml", "zensical.toml")
 _MARKERS = (
@@ -44,8 +44,9 @@ def site_target(project: Project, page: str, site: str, target: str) -> str | No
     else:
         folders = [folder_of(page), f"{folder_of(page)}/{stem_of(page)}".lstrip("/"), *ancestors(page)[1:]]
     address = target.strip("/")
-    bare = address.removesuffix(".html").removesuffix(".md").removesuffix("/index") or "."
-    names = [*(bare + ending for ending in _PAGE_ENDINGS), address or "."]
+    bare = re.sub(r"(/index)?(\.(html|md|rst))?$", "", address, count=1) or "."
+    names = [bare + ending for ending in _PAGE_ENDINGS]
+    names.insert(0 if is_prose(address) else len(names), address or ".")
     if name_of(address) in ("index", "index.html", "index.md"):
         names.append(folder_of(address) + "/README.md" if "/" in address else "README.md")
     found = (project.locate(folder, name) for folder, name in product(folders, names))

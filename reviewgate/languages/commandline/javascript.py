@@ -11,6 +11,7 @@ from reviewgate.languages.parsing import text_of
 _PASSES_ON = re.compile(r"allowUnknownOption|passThroughOptions|strict: false|commandDir")
 _HAS_DEFAULT = re.compile(r"isDefault|command:\*|commandDir|allowExcessArguments\(\)")
 _FLAG = re.compile(r"(?<![\w<\[-])--?[A-Za-z0-9][\w-]*")
+_NODE_UTIL = re.compile(r"[\"'](node:)?util[\"']")
 _OPTIONS = ("option", "requiredOption", "Option", "createOption", "helpOption")
 
 
@@ -19,7 +20,9 @@ def read(root: Node, text: str, interface: Interface) -> None:
     interface.open_commands |= bool(_HAS_DEFAULT.search(text))
     variables: dict[str, tuple[str, ...]] = {}
     for call in calls(root):
-        if call.name == "parseArgs" or ("yargs" in text and call.name in ("option", "options", "alias", "command")):
+        if (call.name == "parseArgs" and _NODE_UTIL.search(text)) or (
+            "yargs" in text and call.name in ("option", "options", "alias", "command")
+        ):
             _loose_flags(call, interface)
         owners = _owners(call, variables, interface)
         if call.name in ("command", "Command", "createCommand"):

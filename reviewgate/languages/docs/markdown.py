@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from reviewgate.languages.docs.model import Document, Link, Outline
 
 _LONGEST_LINE = 5000  # the rest of a longer one is embedded data, on which inline parsing is slow
-_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)|<(pre|code|script|style)\b.*?(?:</\1>|\Z)")
+_COMMENT = re.compile(r"(?s)<!--.*?(?:-->|\Z)|<(pre|script|style)\b.*?(?:</\1>|\Z)")
 _TAG = re.compile(r"</?([A-Za-z][\w-]*)([^<>]*)>")
 _ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'{]+))""", re.I)
 _HTML_HEADING = re.compile(r"(?is)<h([1-6])\b[^<>]*>(.{0,500}?)</h\1>")
@@ -19,6 +19,8 @@ _EXPLICIT_ID = re.compile(r"(?m)\{:?\s*(?:/\*\s*)?\\?#([\w.:-]+)[^{}\n]*\}|^\(([
 _INCLUDES = re.compile(
     r"(?m)^\s*(?::::\s+\w+\.|-+8<-+|\{[{%!]|`{3,}\{(?:include|eval-rst)|<!--\s*@include|<[A-Z]|import \w.* from )"
 )
+# A bot writes this table, and gives each badge in it a fragment that leads nowhere.
+_CONTRIBUTORS = re.compile(r"(?s)<!-- ALL-CONTRIBUTORS-LIST:START.*?(?:ALL-CONTRIBUTORS-LIST:END -->|\Z)")
 _ADMONITION = re.compile(r"\s*(?:!!!|\?\?\?\+?|===) ")
 
 
@@ -31,6 +33,7 @@ def read_markdown(lines: list[str]) -> Document:
     skipped = _front_matter(lines)
     body = _unindent_admonitions([line[:_LONGEST_LINE].replace("\r", " ") for line in lines[skipped:]])
     text = "\n" * skipped + "\n".join(body) + "\n"
+    text = _CONTRIBUTORS.sub(lambda match: "\n" * match[0].count("\n"), text)
     environment: dict[str, Any] = {}
     tokens = _parser().parse(text, environment)
     reader = _Reader({item["href"]: item["map"][0] + 1 for item in environment.get("references", {}).values()})

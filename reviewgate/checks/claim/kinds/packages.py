@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, no_claim, suggestion, supported, unsupported
 from reviewgate.checks.claim._page import Page
-from reviewgate.checks.claim._programs import is_sample, programs, python_module
+from reviewgate.checks.claim._programs import interfaces, is_sample, programs, python_module
 from reviewgate.checks.claim._project import Project, is_product, squash
 from reviewgate.checks.claim._sessions import Invocation, working_folders
 from reviewgate.checks.claim._wording import says
@@ -144,9 +144,14 @@ def _judge_program(page: Page, name: str, is_plain: bool, project: Project) -> R
         manifest
         for manifest in project.manifests
         if manifest.ecosystem in ("python", "npm") and manifest.name and not is_sample(manifest.path)
-        if squash(name_of(manifest.name)) in (squash(name), squash(name.rpartition("-")[0]))
+        if squash(name_of(manifest.name) if not manifest.folder else manifest.name)
+        in (squash(name), squash(name.rpartition("-")[0]))
     ]
-    if not owners or not is_plain:
+    if (
+        not owners
+        or not is_plain
+        or any(name in part.commands for own in known.values() for part in interfaces(project, own))
+    ):
         return no_claim(ruling)
     installed = any(name in call.words[2:] for call in page.invocations if call.words[1:2] in (("install",), ("add",)))
     is_other_package = installed and squash(name) not in project.names

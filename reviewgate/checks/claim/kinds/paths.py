@@ -50,7 +50,7 @@ def find(page: Page, path: str, project: Project) -> str | None:
 def absent(page: Page, path: str, folders: list[str], project: Project) -> Ruling:
     """The ruling on a path that is in none of `folders`."""
     places = [place for folder in folders if (place := join(folder, path))]
-    if not places:
+    if not places or (path.startswith("../") and len(places) < len(folders) and not is_file_name(path)):
         return not_checkable("it is outside the repository")
     if any(map(project.ignores, places)) or not set(path.split("/")).isdisjoint(file_names("outputs")):
         return not_checkable("it is an output, or is ignored by git")

@@ -5,7 +5,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, not_checkable, suggestion, supported, unsupported
+from reviewgate.checks.claim._claim import (
+    Claim,
+    Ruling,
+    in_doubt,
+    no_claim,
+    not_checkable,
+    suggestion,
+    supported,
+    unsupported,
+)
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._project import Project, is_product
 from reviewgate.checks.claim._sessions import SHELLS, Invocation, working_folders
@@ -42,7 +51,7 @@ def claims(page: Page) -> Iterator[Claim]:
     for call in page.invocations:
         call = _in_named_folder(call)
         for runner, shown, name in _tasks(call):
-            if _NAME.fullmatch(name) and not says("placeholder", name):
+            if _NAME.fullmatch(name) and not name.isupper() and not says("placeholder", name):
                 yield Claim(
                     "unknown-command", call.line_of(name), f"{shown} {name}", partial(_judge, page, call, runner, name)
                 )
@@ -82,6 +91,8 @@ def _tasks(call: Invocation) -> Iterator[tuple[Runner, str, str]]:
 
 def _judge(page: Page, call: Invocation, runner: Runner, name: str, project: Project) -> Ruling:
     folders, certain = working_folders(page.folders, call, project)
+    if call.words[0] in project.names:
+        return no_claim()  # the runner's own manual
     if not folders:
         return not_checkable("it is run outside the repository")
     files = [path for folder in folders if (path := project.first([folder], *runner.files))]

@@ -18,15 +18,9 @@ _NAME = r"[A-Z][A-Z0-9]*(?:__?[A-Z0-9]+)+|[A-Z]{4,}"
 _MENTION = re.compile(rf"\$?\{{?({_NAME})\}}?(?:=.*)?")
 _SETTING = re.compile(rf"\s*(?:export +)?({_NAME})=")
 _AUTOMATIC = (
-    "env_prefix",
-    "envvar_prefix",
-    "BaseSettings",
-    "AutomaticEnv",
-    "envconfig",
-    "SetEnvPrefix",
-    "Env::prefixed",
+    *("env_prefix", "envvar_prefix", "BaseSettings", "from_prefixed_env", "Dynaconf", "AutomaticEnv", "SetEnvPrefix"),
+    *("envconfig", "Env::prefixed", "envy::", "Environment::with_prefix", "@ConfigurationProperties", "@Value"),
 )
-_AUTOMATIC += ("with_prefix", "from_prefixed_env", "@ConfigurationProperties", "Dynaconf", "@Value")
 
 
 def claims(page: Page) -> Iterator[Claim]:
