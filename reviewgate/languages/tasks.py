@@ -1,4 +1,4 @@
-"""The tasks that a Makefile, justfile, package.json or Compose file defines."""
+"""The tasks that a Makefile, a package.json or another runner's file defines."""
 
 import re
 from fnmatch import fnmatchcase
@@ -92,11 +92,36 @@ def package_scripts(tree: Tree, path: str) -> Tasks:
 
 
 def compose_services(tree: Tree, path: str) -> Tasks:
+    services = _yaml_keys(tree, path, "services", "include")
+    overridden = any(".override." in other for other in tree.children(folder_of(path)))
+    return services._replace(open=services.open or overridden)
+
+
+def taskfile_tasks(tree: Tree, path: str) -> Tasks:
+    found = _yaml_keys(tree, path, "tasks", "includes")
+    return found._replace(open=found.open or "aliases:" in tree.text(path))
+
+
+def _yaml_keys(tree: Tree, path: str, key: str, includes: str) -> Tasks:
     file = tree.file(path)
     settings = table(file)
-    services = settings.get("services")
-    if file is None or not isinstance(services, dict):
+    if file is None or not isinstance(settings.get(key), dict):
         return Tasks({}, open=True)
-    overridden = any(".override." in other for other in tree.children(folder_of(path)))
-    names = {str(name): Place(path, file.line_of(f" {name}:")) for name in services}
-    return Tasks(names, open="include" in settings or overridden)
+    return Tasks({str(name): Place(path, file.line_of(f" {name}:")) for name in settings[key]}, includes in settings)
+
+
+def tox_environments(tree: Tree, path: str) -> Tasks:
+    """Every word of the sections' names and of the list of environments. A name with `-` combines any of them."""
+    names = _matches(tree, path, r"(?:^\[(?:testenv:|env\.)|^env_?list *=|^ +(?=\S+$|[\w{},!-]+:))(.*)", r"\w+")
+    return Tasks(names | {"%-%": Place(path)})
+
+
+def nox_sessions(tree: Tree, path: str) -> Tasks:
+    return Tasks(_matches(tree, path, r"""(?:^def |\bname=["'])([\w-]+)""", r"[\w-]+"))
+
+
+def _matches(tree: Tree, path: str, pattern: str, part: str) -> dict[str, Place]:
+    lines = (
+        (number, re.search(pattern, line[:_LONGEST])) for number, line in enumerate(tree.text(path).split("\n"), 1)
+    )
+    return {name: Place(path, number) for number, match in lines if match for name in re.findall(part, match[1])}

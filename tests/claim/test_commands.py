@@ -107,6 +107,26 @@ def test_recipes_and_services(documented):
     )
 
 
+def test_other_task_runners(documented):
+    documented(
+        {
+            "tox.ini": "[tox]\nenvlist = py312, style\n[testenv:docs]\n",
+            "noxfile.py": '@nox.session(name="type-check")\ndef types(session): ...\n',
+            "Taskfile.yml": "tasks:\n  build: {}\n",
+        },
+        """
+        To check your code after you clean old builds:
+
+        ```sh
+        tox -e py311,style,docs && nox -s type-check && task build
+        tox -e lint ⚑
+        nox -s tests ⚑
+        task ship ⚑
+        ```
+        """,
+    )
+
+
 def test_python_packages(documented):
     documented(
         PYTHON,

@@ -33,6 +33,7 @@ GPL = {"COPYING": "GNU GENERAL PUBLIC LICENSE\n  Version 3\n\nSee the GNU Lesser
         (PYTHON, "**Version:** 2.0.0 ⚑"),
         (PYTHON, "![](https://img.shields.io/badge/version-1.3.0-green) ⚑"),
         (PYTHON, "```sh\npip install kiln==1.2.0 other==9.0.0\npip install kiln==2.0.0 ⚑\n```"),
+        ({"setup.py": "setup(name='kiln')", "kiln.py": '__version__ = "0.3.0"'}, "Current version: 0.4.0 ⚑"),
         (PYTHON, "Retries were added in version 1.1.0."),
         (PYTHON, "## Licence\n\nMIT"),
         (PYTHON, "## License\n\nApache 2.0 ⚑"),

@@ -56,6 +56,13 @@ def test_what_only_looks_like_a_link(documented):
     )
 
 
+def test_the_contributors_table_of_a_bot(documented):
+    table = '<table><a href="#design-kit" title="Design">x</a></table>'
+    documented(
+        FILES, f"<!-- ALL-CONTRIBUTORS-LIST:START -->\n{table}\n\n<!-- ALL-CONTRIBUTORS-LIST:END -->\n\n{table} ⚑\n"
+    )
+
+
 def test_anchors(documented):
     documented(
         FILES,

@@ -20,6 +20,8 @@ def test_paths_in_prose(documented, path):
         """
         Totals are in `src/shop/cart.py:12`, or for short `shop/cart.py` and `cart.py::total`.
 
+        It needs `src/shop/tax.py`, `web/index.html` and `scripts/setup.sh`.
+
         Discounts are computed by `src/shop/discount.py`. ⚑
 
         `src/shop/report.py` writes the weekly summary. ⚑
@@ -31,6 +33,12 @@ def test_paths_in_prose(documented, path):
         Fixtures are under `tests/data/`. ⚑
 
         There is nothing to configure: just edit `src/shop/rates.py`. ⚑
+
+        For the details, see docs/pricing.md. ⚑
+
+        Copy `.env.sample` to `.env`. ⚑
+
+        The helpers live in `src/helpers`. ⚑
 
         Never edit `src/shop/frozen.py`, which we removed.
 
@@ -64,6 +72,12 @@ def test_an_inventory_vouches_for_bare_names(documented):
         - `tox.ini`
         """,
     )
+
+
+def test_notes_on_another_project(documented):
+    text = "".join(f"- Step {number} is done by `src/engine/step{number}.py`.\n" for number in range(6))
+    documented(FILES, text, "docs/engine.md")
+    documented(FILES, text.replace("\n", " ⚑\n"))
 
 
 def test_tree_listings(documented):

@@ -36,6 +36,12 @@ def test_technologies(documented):
 
         It works with any S3-compatible store, such as MinIO or Ceph.
 
+        A simple yet quick relay, it supports NATS with no set-up. ⚑
+
+        Huey supports Valkey. It works with Django and Flask. MQTT is not supported.
+
+        Relay supports InfluxDB. ⚑
+
         ## Features
 
         - Slack notifications

@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from reviewgate.checks.claim._project import Project
-from reviewgate.checks.claim._sessions import Invocation, read_sessions
+from reviewgate.checks.claim._sessions import CLONED, Invocation, is_own_name, read_sessions
 from reviewgate.checks.claim._sites import site_of
 from reviewgate.checks.claim._suspects import is_instructions, is_readme
 from reviewgate.checks.claim._wording import Sentence, Span, is_dated, says, sentences, spans
@@ -31,19 +31,30 @@ class Page:
             return name_of(self.path) != "SKILL.md"
         if says("contributor_page", self.path) or (is_readme(self.path) and not self.folder):
             return True
-        return not self.is_site_page(project)
+        return not self.is_site_page(project) or any(is_own_name(project, name) for name in self._clones)
+
+    @cached_property
+    def _clones(self) -> set[str]:
+        return {step[1:] for call in self.invocations for step in call.steps if step.startswith(CLONED)}
 
     def is_site_page(self, project: Project) -> bool:
         generated = self.document.front_matter or self.path.endswith(".mdx")
         return (generated and not is_instructions(self.path)) or site_of(project, self.path) is not None
 
     @cached_property
+    def _current(self) -> list[Passage | CodeBlock]:
+        """The blocks that speak of the present."""
+        blocks = self.document.blocks
+        title = next((block.headings[0] for block in blocks if block.headings), "") if is_readme(self.path) else ""
+        return [block for block in blocks if not is_dated(block, title)]
+
+    @cached_property
     def code_blocks(self) -> list[CodeBlock]:
-        return [block for block in self.document.blocks if isinstance(block, CodeBlock) and not is_dated(block)]
+        return [block for block in self._current if isinstance(block, CodeBlock)]
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        passages = (block for block in self.document.blocks if isinstance(block, Passage) and not is_dated(block))
+        passages = (block for block in self._current if isinstance(block, Passage))
         return [sentence for passage in passages for sentence in sentences(passage)]
 
     @cached_property

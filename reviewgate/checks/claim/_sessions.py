@@ -18,6 +18,7 @@ _OUTPUT = re.compile(r">>>|\W?\d{2,4}[-:/]\d\d")  # an interpreter's prompt, or 
 _ANGLED = re.compile(r"<[A-Za-z][\w ./|:=-]{0,60}>")
 _SCAFFOLD = re.compile(r"create(-.*)?|new|startproject|cookiecutter|copier|degit|scaffold")
 _LONGEST = 2000
+_STEPS_KEPT = 12
 CLONED = "\0"  # opens a step into the folder that `git clone` made
 
 
@@ -44,14 +45,14 @@ def read_sessions(blocks: Iterable[CodeBlock], spans: Iterable[Span]) -> list[In
         if isinstance(item, Span):
             if " " in item.code or item.code.startswith("./"):
                 shell.enter(item.sentence.passage.headings)
-                doubtful = item.sentence.says("example") or item.sentence.says("readers_own")
+                doubtful = item.sentence.says("example") or item.sentence.says("readers_project")
                 calls = shell.run(item.line, [_PROMPT.sub("", item.code, 1) if item.code[0] == "$" else item.code])
                 found += [
                     call._replace(inline=True, doubtful=call.doubtful or doubtful) for call in calls if item.asserted
                 ]
         elif item.language in SHELLS or item.language in _TRANSCRIPTS:
             shell.enter(item.headings)
-            doubtful = says("readers_own", prose(item.lead)) or says("past", prose(item.lead.rpartition(". ")[2]))
+            doubtful = says("readers_project", prose(item.lead)) or says("past", prose(item.lead.rpartition(". ")[2]))
             for line, source in _typed_lines(item):
                 found += [call._replace(doubtful=call.doubtful or doubtful) for call in shell.run(line, source)]
     return found
@@ -111,6 +112,7 @@ class _Shell:
         if words[:1] in (("cd",), ("pushd",)) and len(words) > 1:
             first, _, rest = words[1].removeprefix("./").partition("/")
             self._steps += (CLONED + self._clones[first], rest or ".") if first in self._clones else (words[1],)
+            self._steps = self._steps[-_STEPS_KEPT:]
         elif "clone" in words[1:3]:
             urls = [word.rstrip("/") for word in words if "/" in word or "{" in word] or [words[-1]]
             name = name_of(urls[0]).removesuffix(".git")

@@ -13,6 +13,7 @@ _SENTENCE_END = re.compile(r"`[^`]*`|\b(?:e\.g|i\.e|etc|vs)\.|([.!?]\s+)")
 _CLAUSE_END = re.compile(
     r"`[^`]*`|([;:()—–|]|\s-\s|,\s(?=(?:and|so|just|then|run|use|see)\b)|\b(?:but|however|while)\b)"
 )
+_REMARK = re.compile(r"(?i)\W{1,4}(?:deprecated|removed|unsupported|legacy|not (?:supported|available|implemented))\b")
 _LONGEST_SENTENCE = 1000
 
 
@@ -32,9 +33,9 @@ def prose(text: str) -> str:
     return _CODE.sub("``", text)
 
 
-def is_dated(block: Passage | CodeBlock) -> bool:
-    """Whether the block is in a roadmap, a changelog or the like. A document's title may be any word."""
-    titles = block.headings[1:] or block.headings
+def is_dated(block: Passage | CodeBlock, name: str) -> bool:
+    """Whether the block is in a roadmap, a changelog or the like. The project's `name` may be any word."""
+    titles = [title for title in block.headings if title != name]
     lead = prose(block.lead[-200:])
     return any(says("dated_section", prose(title)) for title in titles) or (
         lead.rstrip().endswith(":") and (says("dated_section", lead) or says("planned", lead))
@@ -52,18 +53,20 @@ class Sentence(NamedTuple):
     def says(self, name: str) -> bool:
         return says(name, prose(self.text))
 
-    def clause_at(self, offset: int) -> str:
-        start = 0
-        for end in _CLAUSE_END.finditer(self.text):
-            if end[1] and end.start() > offset:
-                return self.text[start : end.start()]
-            start = end.end() if end[1] else start
-        return self.text[start:]
+    def clause_at(self, offset: int) -> tuple[str, str]:
+        """The clause that holds `offset`, cut in two there. What follows it in a row or an aside stays with it."""
+        ends = [end for end in _CLAUSE_END.finditer(self.text) if end[1]]
+        start = max((end.end() for end in ends if end.end() <= offset), default=0)
+        stop = min((end.start() for end in ends if end.start() > offset), default=len(self.text))
+        remark = _REMARK.match(self.text, stop)
+        return self.text[start:offset], self.text[offset : remark.end() if remark else stop]
 
     def asserts(self, offset: int) -> bool:
         """Whether what stands at `offset` is said to be so now: not denied, planned or remembered."""
-        clause = prose(self.clause_at(offset))
-        return not (self.says("planned") or says("past", clause) or says("negated", clause))
+        before, after = map(prose, self.clause_at(offset))
+        return not (
+            self.says("planned") or says("past", before + after) or says("negated", before) or says("denied", after)
+        )
 
 
 class Span(NamedTuple):

@@ -1,16 +1,16 @@
 """Prose that says the repository holds something: a Dockerfile, a Helm chart, tests."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any
 
-from reviewgate.checks.claim._claim import Claim, Ruling, supported, unsupported
+from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, no_claim, supported, unsupported
 from reviewgate.checks.claim._page import Page
-from reviewgate.checks.claim._project import Project
+from reviewgate.checks.claim._project import Project, squash
 from reviewgate.checks.claim._suspects import is_document, is_readme
-from reviewgate.checks.claim._wording import Sentence, prose, says
-from reviewgate.model.paths import is_vendored, stem_of
+from reviewgate.checks.claim._wording import Sentence, phrases, prose, says
+from reviewgate.model.paths import is_vendored, name_of, stem_of
 from reviewgate.model.resources import rule_data
 
 
@@ -21,13 +21,28 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 def pitch(page: Page) -> Iterator[Sentence]:
     """The sentences in which the project describes itself."""
-    if is_readme(page.path) or stem_of(page.path).lower() in ("features", "overview", "index", "about"):
+    if name_of(page.path) != "SKILL.md":
         for sentence in page.sentences:
             passage = sentence.passage
             foreign = any(says("foreign_section", title) for title in passage.headings[1:])
             denied = passage.lead.rstrip().endswith(":") and says("negated", prose(passage.lead.rpartition(". ")[2]))
             if not (foreign or denied or passage.heading or sentence.text.rstrip().endswith("?")):
                 yield sentence
+
+
+def as_own(page: Page, sentence: Sentence, judge: Callable[[Project], Ruling], project: Project) -> Ruling:
+    """The ruling of `judge`, unless the sentence is about some other thing that it names, or is deep in a manual."""
+    subject = phrases("named_subject").match(sentence.text)
+    if subject and project.names and not any(squash(subject[1]) in name for name in project.names):
+        return no_claim()
+    is_front = is_readme(page.path) or stem_of(page.path).lower() in ("features", "overview", "index", "about")
+    is_own = (subject and project.names) or (sentence.says("own_subject") and _names_no_other(sentence))
+    return judge(project) if is_front or is_own else in_doubt(judge(project))
+
+
+def _names_no_other(sentence: Sentence) -> bool:
+    """Whether "it" has no earlier sentence of its paragraph to refer to."""
+    return sentence.offset == 0 or not sentence.text.lower().startswith("it")
 
 
 def is_feature_item(sentence: Sentence) -> bool:
@@ -40,7 +55,7 @@ def claims(page: Page) -> Iterator[Claim]:
         lowered = sentence.text.lower()
         for artifact in rule_data("claims/artifacts.toml")["artifact"]:
             if any(hint in lowered for hint in artifact["hints"]) and (match := _claimed(sentence, artifact)):
-                judge = partial(_judge, artifact, match[0])
+                judge = partial(as_own, page, sentence, partial(_judge, artifact, match[0]))
                 yield Claim(
                     "no-trace",
                     sentence.line_at(match.start()),

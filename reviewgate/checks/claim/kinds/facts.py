@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, not_checkable, supported, unsupported
 from reviewgate.checks.claim._page import Page
-from reviewgate.checks.claim._project import Project, squash
+from reviewgate.checks.claim._project import Project, is_product, squash
 from reviewgate.checks.claim._suspects import is_instructions, is_readme
 from reviewgate.checks.claim._wording import Sentence, says
 from reviewgate.languages.manifests import Manifest
@@ -132,8 +132,22 @@ def _judge_runtime(page: Page, name: str, version: str, is_plain: bool, project:
     return not_checkable(f"no manifest names a minimum version of {name}")
 
 
+def _version_in_source(manifests: list[Manifest], project: Project) -> list[Manifest]:
+    """A Python package's one `__version__`, in the shape of a manifest."""
+    package = next((manifest for manifest in manifests if manifest.ecosystem == "python"), None)
+    found = [
+        package._replace(path=place.path, version=match[1])
+        for place, line in (project.lines_with("__version__") if package else ())
+        if package and is_product(place.path) and (match := re.match(r"__version__ = [\"'](\d[\w.]*)[\"']", line))
+    ]
+    return found if len(found) == 1 else []
+
+
 def _judge_version(page: Page, version: str, project: Project) -> Ruling:
-    stated = [manifest for manifest in nearest_manifests(page, project) if manifest.version.strip("0.")]
+    manifests = nearest_manifests(page, project)
+    stated = [manifest for manifest in manifests if manifest.version.strip("0.")] or _version_in_source(
+        manifests, project
+    )
     if not stated:
         return not_checkable("no manifest states a version")
     for manifest in stated:

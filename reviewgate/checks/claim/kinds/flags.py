@@ -7,7 +7,7 @@ from functools import partial
 from reviewgate.checks.claim._claim import Claim, Ruling, Support, in_doubt, no_claim
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._programs import Program, flags_of, interfaces, is_sample, programs
-from reviewgate.checks.claim._project import Project
+from reviewgate.checks.claim._project import Project, per_project
 from reviewgate.checks.claim._wording import Span, prose
 from reviewgate.checks.claim.kinds.options import judge_flag, program_of
 from reviewgate.model.resources import rule_data
@@ -32,12 +32,13 @@ def claims(page: Page) -> Iterator[Claim]:
             # A deeply indented flag starts a line of some other flag's description.
             lists[block.line] = [(line, match[1]) for line, match in matches if match and match.start(1) < 12]
     for items in lists.values():
-        listed = tuple(flag for _, flag in items)
+        listed = frozenset(flag for _, flag in items) - {"--help"}
         for line, flag in items:
             yield Claim("unknown-option", line, flag, partial(_judge_listed, page, listed, flag), (flag,))
 
 
-def _programs_of(page: Page, project: Project) -> list[Program]:
+@per_project
+def _programs_of(project: Project, page: Page) -> list[Program]:
     shown = filter(None, (program_of(page, call, project) for call in page.invocations))
     found = dict.fromkeys((*shown, *programs(project).values()))
     return [program for program in found if not is_sample(program.entry) and interfaces(project, program)]
@@ -51,21 +52,17 @@ def _judge(candidates: list[Program], flag: str, project: Project) -> Ruling:
     return in_doubt(best) if is_spelled else best
 
 
-def _judge_listed(page: Page, listed: tuple[str, ...], flag: str, project: Project) -> Ruling:
+def _judge_listed(page: Page, listed: frozenset[str], flag: str, project: Project) -> Ruling:
     """A list is of the project's own flags if most of them are."""
-    candidates = _programs_of(page, project)
+    candidates = _programs_of(project, page)
     known = {name for program in candidates for name in flags_of(project, program)}
     ruling = _judge(candidates, flag, project)
-    return (
-        ruling
-        if 2 * len(known.intersection(listed) - {"--help"}) >= len(set(listed) - {"--help"})
-        else no_claim(ruling)
-    )
+    return ruling if 2 * len(known & listed) >= len(listed) else no_claim(ruling)
 
 
 def _judge_prose(page: Page, span: Span, flag: str, project: Project) -> Ruling:
     """A flag in a sentence is the project's own if the talk is of its program, and of no other."""
-    ruling = _judge(_programs_of(page, project), flag, project)
+    ruling = _judge(_programs_of(project, page), flag, project)
     if not ruling.absent:
         return ruling
     passage = span.sentence.passage

@@ -19,7 +19,7 @@ _EXTERNAL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 _TEMPLATED = re.compile(
     r"(?i)[{}<>$*|…`]|^(crate|self|super)(#|$)|\.\.\.|^[@~%]|^(url|link|path|todo|tbd)$|path/to|^[\w.]+@|^(your|link)[-_]"
 )
-_PROMISED = re.compile(r"(?i)^\[ \]|\b(coming soon|to be written|not yet written|planned\)|todo\b)")
+_PROMISED = re.compile(r"(?i)^\[ \]|\b(coming soon|to be written|not yet written|planned\)|(?-i:TODO)\b)")
 _FORGE_PAGES = re.compile(r"(\.\./)+(-/)?(issues|pulls?|wiki|releases|actions|discussions|tags|security|blob|tree)\b")
 _GITHUB_FILE = re.compile(
     r"https://(?:github\.com/([\w.-]+/[\w.-]+)/(?:blob|tree|raw)|raw\.githubusercontent\.com/([\w.-]+/[\w.-]+))"

@@ -90,7 +90,7 @@ def _judge(page: Page, call: Invocation, index: int, word: str, project: Project
     else:
         name = " ".join((program.name, *chain[:-1]))
         ruling = unsupported(
-            f"{name} has no subcommand '{word}'", program.declared, proven=True, tip=suggestion(word, commands)
+            f"{name} has no subcommand '{word}'", program.declared, proven=True, tip=suggestion(word, sorted(commands))
         )
         by_hand = re.search(rf"[\"']{re.escape(word)}[\"']", project.tree.text(program.entry))
         if by_hand or any(part.open_commands for part in parts) or word in rule_data("claims/commands.toml")["english"]:

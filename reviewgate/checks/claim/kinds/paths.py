@@ -1,17 +1,19 @@
 """Paths in inline code."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
 from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, not_checkable, suggestion, supported, unsupported
 from reviewgate.checks.claim._page import Page
-from reviewgate.checks.claim._project import Project
+from reviewgate.checks.claim._project import Project, per_project, squash
 from reviewgate.checks.claim._wording import Span, prose, says
 from reviewgate.model.paths import folder_of, join, name_of, suffix_of
 from reviewgate.model.resources import rule_data
 
 _PATH = re.compile(r"((?:\.{1,2}/)*\.?\w[\w.+-]*(?:/[\w.+-]+)*/?)(?:::?[\w.:-]+(?:\(\))?|#L\d+)?")
+_PLAIN = re.compile(r"\b(?:[Ss]ee|in) (?:the )?([\w-]+/[\w./-]*\w|[A-Z_]+\.md|LICENSE)(?![\w/-])")
 _HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|in|sh|ai)/")
 
 
@@ -30,7 +32,7 @@ def is_literal(path: str) -> bool:
 
 
 def claims(page: Page) -> Iterator[Claim]:
-    for span in page.spans:
+    for span in (*page.spans, *_unquoted(page)):
         match = _PATH.fullmatch(span.code)
         if match and ("/" in match[1] or is_file_name(match[1])) and is_literal(match[1]) and span.asserted:
             path = match[1]
@@ -39,9 +41,20 @@ def claims(page: Page) -> Iterator[Claim]:
             )
 
 
+def _unquoted(page: Page) -> Iterator[Span]:
+    """Paths in plain text, as in "see docs/api.md". The text of a link is left to the link."""
+    linked = {link.context for link in page.document.links}
+    for sentence in page.sentences:
+        for match in _PLAIN.finditer(sentence.text) if sentence.passage.text not in linked else ():
+            if is_file_name(match[1]) and sentence.text.count("`", 0, match.start()) % 2 == 0:
+                yield Span(match[1], match.start(1), sentence)
+
+
 def find(page: Page, path: str, project: Project) -> str | None:
     """What `path` names, from the document's folder or one above it, or as the tail of a longer path."""
-    found = project.first(page.folders, path)
+    # "The LICENSE file" may have any suffix.
+    spellings = ("LICENSE.md", "LICENSE.txt", "LICENSE.rst", "LICENCE", "LICENSE-MIT") if path == "LICENSE" else ()
+    found = project.first(page.folders, path, *spellings)
     if found is None:
         found = next(iter(project.ending_in(path.removeprefix("./").rstrip("/"))), None)
     return found
@@ -52,7 +65,8 @@ def absent(page: Page, path: str, folders: list[str], project: Project) -> Rulin
     places = [place for folder in folders if (place := join(folder, path))]
     if not places or (path.startswith("../") and len(places) < len(folders) and not is_file_name(path)):
         return not_checkable("it is outside the repository")
-    if any(map(project.ignores, places)) or not set(path.split("/")).isdisjoint(file_names("outputs")):
+    is_output = any(part in file_names("outputs") and not project.ending_in(part) for part in path.split("/"))
+    if is_output or any(map(project.ignores, places)):
         return not_checkable("it is an output, or is ignored by git")
     name = name_of(places[0])
     others = [*project.tree.children(folder_of(places[-1])), *project.ending_in(name)]
@@ -62,7 +76,13 @@ def absent(page: Page, path: str, folders: list[str], project: Project) -> Rulin
         return in_doubt(ruling)
     # Code that names a file may well make it, or look for it in its user's project.
     named = rf"(?<![\w-]){re.escape(path.strip('./') if suffix_of(name) in file_names('source') else name)}(?![\w-])"
-    return in_doubt(ruling) if not page.is_about_checkout(project) or project.mention(name, named) else ruling
+    # No reader's project has this one's `src/PACKAGE/`.
+    is_inside = squash(name_of(folder_of(path))) in project.names and folder_of(path).startswith("src/")
+    return (
+        in_doubt(ruling)
+        if not (is_inside or page.is_about_checkout(project)) or project.mention(name, named)
+        else ruling
+    )
 
 
 def _marked(name: str, mark: str) -> tuple[str, str]:
@@ -76,22 +96,24 @@ def _judge(page: Page, span: Span, path: str, project: Project) -> Ruling:
     first = path.removeprefix("./").partition("/")[0]
     rooted = "/" in path.rstrip("/") and project.first(page.folders, first) is not None
     shaped = is_file_name(path) or path.endswith("/")
-    vouched = says("present", span.before[-60:]) or _is_in_inventory(page, span, project)
+    is_listed = span.opens_item and span.sentence.passage.group in _inventories(project, page)
+    vouched = is_listed or says("present", span.before[-60:])
     sentence = span.sentence
     elsewhere = (
         sentence.says("example") or sentence.says("readers_own") or says("readers_own", prose(sentence.passage.lead))
     )
-    if elsewhere or not shaped or not (rooted or vouched):
+    if elsewhere or shaped + rooted + vouched < 2:
         ruling = in_doubt(unsupported(f"{path} is not in the repository"))
         # A common name that is found somewhere was perhaps never about that file.
         return ruling if page.is_about_checkout(project) or rooted else not_checkable("it may be the reader's file")
     return absent(page, path, page.folders, project)
 
 
-def _is_in_inventory(page: Page, span: Span, project: Project) -> bool:
-    """Whether it opens an item of a list or table in which most items open with a path that exists."""
-    if not span.opens_item:
-        return False
-    group = span.sentence.passage.group
-    items = [other.code for other in page.spans if other.opens_item and other.sentence.passage.group == group]
-    return 2 * sum(project.first(page.folders, item) is not None for item in items) >= len(items)
+@per_project
+def _inventories(project: Project, page: Page) -> set[int]:
+    """The lists and tables in which most items open with a path that exists."""
+    balance: Counter[int] = Counter()
+    for span in page.spans:
+        if span.opens_item:
+            balance[span.sentence.passage.group] += -1 if project.first(page.folders, span.code) is None else 1
+    return {group for group, count in balance.items() if count >= 0}

@@ -1,4 +1,4 @@
-"""Commands that run a named task: make targets, package scripts and just recipes."""
+"""Commands that run a named task: make targets, package scripts and the like."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -19,7 +19,7 @@ from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._project import Project, is_product
 from reviewgate.checks.claim._sessions import SHELLS, Invocation, working_folders
 from reviewgate.checks.claim._wording import says
-from reviewgate.languages.tasks import Tasks, compose_services, just_recipes, make_targets, package_scripts
+from reviewgate.languages import tasks
 from reviewgate.model.findings import Place
 from reviewgate.model.resources import rule_data
 from reviewgate.model.tree import Tree
@@ -28,21 +28,24 @@ from reviewgate.model.tree import Tree
 class Runner(NamedTuple):
     noun: str
     files: tuple[str, ...]
-    read: Callable[[Tree, str], Tasks]
+    read: Callable[[Tree, str], tasks.Tasks]
     generators: tuple[str, ...] = ()  # files from which the runner's own is made
 
 
 _MAKE = Runner(
     "target",
     ("GNUmakefile", "makefile", "Makefile"),
-    make_targets,
+    tasks.make_targets,
     ("CMakeLists.txt", "configure", "configure.ac", "Makefile.am", "Makefile.in", "Makefile.PL", "premake5.lua"),
 )
-_JUST = Runner("recipe", ("justfile", "Justfile", ".justfile"), just_recipes)
-_NPM = Runner("script", ("package.json",), package_scripts)
+_JUST = Runner("recipe", ("justfile", "Justfile", ".justfile"), tasks.just_recipes)
+_NPM = Runner("script", ("package.json",), tasks.package_scripts)
 _COMPOSE = Runner(
-    "service", ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"), compose_services
+    "service", ("compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"), tasks.compose_services
 )
+_TOX = Runner("environment", ("tox.ini", "tox.toml"), tasks.tox_environments, ("pyproject.toml", "setup.cfg"))
+_NOX = Runner("session", ("noxfile.py",), tasks.nox_sessions)
+_TASK = Runner("task", ("Taskfile.yaml", "Taskfile.yml"), tasks.taskfile_tasks)
 _FOLDER_FLAGS = ("-C", "--directory", "--prefix", "--cwd", "--dir")
 _NAME = re.compile(r"\w[\w:./-]*")
 
@@ -77,6 +80,11 @@ def _tasks(call: Invocation) -> Iterator[tuple[Runner, str, str]]:
         yield from ((_MAKE, program, name) for name in names)
     elif program == "just" and not flags and set(names).isdisjoint(known["english"]):
         yield _JUST, program, names[0]
+    elif program == "task" and not flags:
+        yield _TASK, program, names[0]
+    elif selected := re.match(r"(tox(?: run)? -e|nox (?:-s|--session)) (\S+)", " ".join(call.words)):
+        wanted = (name for name in selected[2].split(",") if not re.search(r"py\w*\d|^py$|\d\.\d", name))
+        yield from ((_TOX if program == "tox" else _NOX, selected[1], name) for name in wanted)
     elif program in ("npm", "pnpm", "yarn", "bun"):
         needs_no_run = program in ("pnpm", "yarn") and rest[0] not in known["package_manager_commands"]
         if names[0] in ("run", "run-script") and len(names) > 1:
@@ -100,7 +108,10 @@ def _judge(page: Page, call: Invocation, runner: Runner, name: str, project: Pro
     for path in files if call.steps else (*files, *others):
         if place := runner.read(project.tree, path).defining(name):
             return supported(*place[:2])
-    if any(runner.read(project.tree, path).open for path in files) or project.first(folders, *runner.generators):
+    if runner is _TASK and not files:
+        return no_claim()  # other programs are called `task` too
+    is_generated = not (files and runner is _TOX) and project.first(folders, *runner.generators)
+    if is_generated or any(runner.read(project.tree, path).open for path in files):
         return not_checkable(f"some {runner.noun}s are computed")
     if runner is _NPM and _runs_without_script(call, name, folders, project):
         return not_checkable("it may be a dependency's program, or a file")
@@ -111,14 +122,13 @@ def _judge(page: Page, call: Invocation, runner: Runner, name: str, project: Pro
     else:
         ruling = unsupported(f"there is no {runner.files[-1]} to define the {runner.noun} '{name}'")
         certain = certain and (not call.inline or name in rule_data("claims/commands.toml")["usual_scripts"])
+    is_here = page.is_about_checkout(project) or (runner is not _NPM and runner is not _COMPOSE and bool(files))
     shown = any(
         re.search(rf"(?m)^\s*\"?{re.escape(name)}\"?:", block.text)
         for block in page.code_blocks
         if block.language not in SHELLS
     )
-    return (
-        ruling if certain and not shown and not call.doubtful and page.is_about_checkout(project) else in_doubt(ruling)
-    )
+    return ruling if certain and not shown and not call.doubtful and is_here else in_doubt(ruling)
 
 
 def _runs_without_script(call: Invocation, name: str, folders: list[str], project: Project) -> bool:

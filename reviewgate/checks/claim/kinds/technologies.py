@@ -9,7 +9,7 @@ from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._project import Project, is_product, squash
 from reviewgate.checks.claim._suspects import is_document
 from reviewgate.checks.claim._wording import Sentence, phrases, prose, says
-from reviewgate.checks.claim.kinds.artifacts import is_feature_item, pitch
+from reviewgate.checks.claim.kinds.artifacts import as_own, is_feature_item, pitch
 from reviewgate.model.paths import is_vendored
 from reviewgate.model.resources import rule_data
 
@@ -43,7 +43,8 @@ def claims(page: Page) -> Iterator[Claim]:
                 if name and _is_offered(sentence, series, name, is_known) and sentence.asserts(offset):
                     traces = _vocabulary().get(squash(name)) or _guessed_traces(name)
                     words = tuple(spelling for trace in traces for spelling in _spellings(trace, name))
-                    yield Claim("no-trace", sentence.line_at(offset), name, partial(_judge, name, words), words)
+                    judge = partial(as_own, page, sentence, partial(_judge, name, words))
+                    yield Claim("no-trace", sentence.line_at(offset), name, judge, words)
 
 
 def _trimmed(item: str) -> str:
@@ -72,6 +73,8 @@ def _is_offered(sentence: Sentence, series: re.Match[str], name: str, is_known: 
     role = phrases("role").match(after) is not None
     if opens_item and says("supported_list", lead[-100:]) and re.match(r"\s*($|[|:(–—-])", after):
         return is_known or says("role_named", lead[-100:])
+    if before.lower().endswith("works with ") and name in rule_data("claims/technologies.toml")["hosts"]:
+        return False
     if is_known:
         as_feature = is_feature_item(sentence) and (role or says("by_means_of", before) or "-backed" in series[0])
         return as_feature or says("supports", before) or says("uses", before) or says("is_supported", after)
