@@ -249,7 +249,8 @@ def _with_errors(facts: Facts, file: File, root: "Node") -> Facts:
         inner = [] if node.is_error else [child for child in node.children if child.has_error]
         pending += inner
         lines.update(() if inner else range(line_of(node), end_line_of(node) + 1))
-    words = frozenset(word for line in lines for word in re.findall(r"\w+", file.line(line)))
+    may_be_defined = r"(?<![:|] )(?<![<.\w])\w+"  # not as a type or a member of something else
+    words = frozenset(word for line in lines for word in re.findall(may_be_defined, file.line(line)))
     return facts._replace(error_line=min(lines), garbled=words)
 
 

@@ -23,6 +23,8 @@ _GLOBALS = frozenset(
     {"AbortController", "Blob", "Buffer", "Event", "EventTarget", "File", "FormData", "Headers", "Promise", "Request"}
     | {"Response", "TextDecoder", "TextEncoder", "URL", "URLSearchParams", "WebSocket", "Awaited", "NoInfer", "Omit"}
     | {"Partial", "Pick", "Record", "atob", "btoa", "crypto", "fetch", "isNaN", "isFinite", "performance", "process"}
+    | {"Array", "Boolean", "Date", "JSON", "Math", "Number", "Object", "Reflect", "String", "Symbol", "WeakMap"}
+    | {"Element", "Node", "Storage", "console", "global", "location", "navigator", "require", "self", "__dirname"}
     | {"queueMicrotask", "setImmediate", "setTimeout", "structuredClone", "window", "document", "ReadableStream"}
 )
 _BUILTIN_MEMBERS = {
@@ -76,7 +78,7 @@ class TypeScript(Language):
         return supplied_elsewhere(tree, folder_of(importer.path), spelling)
 
     def is_builtin(self, name: str) -> bool:
-        return name in _BUILTIN_MEMBERS or name in _GLOBALS
+        return name in _BUILTIN_MEMBERS or name in _EVERY_OBJECT or name in _GLOBALS
 
     def outside_member(self, type_name: str, member: str) -> bool | None:
         if not type_name:
