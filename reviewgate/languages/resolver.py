@@ -228,8 +228,8 @@ class Resolver:
         index, qualified = index_of(file), f"{scope}.{name}".lstrip(".")
         here = [part for part in self._declared([file], qualified) if part.definition.kind is not Kind.IMPL]
         if imports := index.imports.get((scope, name)):
-            targets = {imported.binds or imported.target for imported in imports}
-            found = self.resolve(file, targets.pop()) if len(targets) == 1 and not here else None
+            targets = {self.resolve(file, imported.binds or imported.target) for imported in imports if not here}
+            found = targets.pop() if len(targets) == 1 else None
             return None if isinstance(found, Missing) else found  # then the import is the stale site
         others = [other for other in self._files(language.module_of(self.tree, file), name) if other.path != file.path]
         parts = self._declared([file, *others], qualified)
@@ -336,7 +336,12 @@ class Resolver:
 
     def bases(self, type: Symbol) -> list[Value]:
         parts = self._declared(self.part_files(type), type.definition.name)
-        found = [self.value(file, base) for file, definition in parts for base in definition.bases]
+        found = []
+        for file, definition in parts:
+            for position, base in enumerate(definition.bases):
+                value = self.value(file, base)
+                if isinstance(value, Symbol) or position < len(definition.bases) - definition.promised:
+                    found.append(value)
         return [self.whole(base) if isinstance(base, Module) else base for base in found]
 
     def lineage(self, type: Symbol) -> list[Symbol | Outside | None]:

@@ -45,6 +45,7 @@ CASES = [
     signature("a, b", "b, a", "f(1, b=2)", STALE),
     signature("a, b=1", "a, c=2, b=1", "f(1, 2)", STALE + " warning"),
     signature("a", "a, b", "f()"),
+    signature("a", "a, b", "def g():\n    h = f\n    h(1)", STALE),
     signature("a", "a, b", "f(x for x in y)", STALE),
     signature("a, b", "a", "partial(f, b=1)", STALE),
     signature("a", "a, b", "partial(f, 1)"),

@@ -54,6 +54,20 @@ CASES = [
         "class B(A):  # <- missing-member\n    def f(self): pass",
         ("app.py", "def f(self): pass", "pass"),
     ),
+    case(
+        "a mixin's stub removed, which the class beside it supplies",
+        {
+            "mixin.py": "class Logs:\n    def name(self): ...\n    def log(self):\n        return self.name()",
+            "named.py": "class Named:\n    def name(self): ...",
+            "both.py": "from mixin import Logs\nfrom named import Named\nclass Both(Named, Logs): ...",
+        },
+        ("mixin.py", "    def name(self): ...\n", ""),
+    ),
+    case(
+        "a class merged with an interface",
+        {"s.ts": STORE, "a.ts": "import { Store } from './s';\ninterface M extends Store {}\nclass M {}"},
+        ("s.ts", "string;\n", "string;\n  clear(): void;\n"),
+    ),
     job("class constant", "Job.retries  # <- stale-reference", ("base.py", "retries", "attempts")),
     job(
         "class method through a subclass",

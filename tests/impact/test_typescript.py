@@ -183,6 +183,12 @@ CASES = [
         GROW,
         "import A from './lib';\nnew A('');" + CALL,
     ),
+    pair(
+        "implements an installed interface",
+        "import { OnInit } from 'ng';\nclass A implements OnInit { f() {} }\nnew A().f();" + USE,
+        ("f() {}", ""),
+        "",
+    ),
     cache("any", "function f(c: Cache) { (c as any).put(''); }"),
     cache(
         "override of nothing",

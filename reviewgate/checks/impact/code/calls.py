@@ -106,11 +106,10 @@ class Call:
         value = case.now.value(self.file, receiver) if receiver and case.language.dynamic else None
         if not isinstance(value, Instance) or value.exact or value.inherited_only:
             return False
-        subtypes = case.descendants.get(value.type.key, [])
+        subtypes = case.descendants(value.type) if self.new_part.definition.abstract else []
         callees = [callee_of(case.now, case.now.member(Instance(item), self.reference.expr.name)) for item in subtypes]
         updated = any(case.review.change.of(item.file.path) for item in subtypes)
-        is_template = self.new_part.definition.abstract and updated
-        return is_template and all(callee is None or callee.fitting(self.given) for callee in callees)
+        return updated and all(callee is None or callee.fitting(self.given) for callee in callees)
 
     def _tip(self) -> str:
         old, new = ([parameter.name for parameter in item.parameters] for item in (self.old, self.new))
@@ -169,12 +168,8 @@ class Call:
 
     def _was_awaited_somewhere(self) -> bool:
         """A plain function that handed on another's awaitable loses nothing by becoming asynchronous."""
-        name = self.reference.expr.name
-        return any(
-            found.expr.name == name and found.result is Result.AWAITED and not self.case.is_new(file, found)
-            for file, references in self.case.references.items()
-            for found in references
-        )
+        uses = self.case.uses[self.reference.expr.name]
+        return any(found.result is Result.AWAITED and not self.case.is_new(file, found) for file, found in uses)
 
 
 def _names(signature: Signature) -> set[str]:

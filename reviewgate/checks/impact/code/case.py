@@ -1,9 +1,9 @@
 """What the judges of one language's sites share: both trees, the changed names, and the files that may use them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from reviewgate.checks.impact.code.delta import Delta
+from reviewgate.checks.impact.code.delta import Delta, Wanted
 from reviewgate.checks.impact.code.past import Past
 from reviewgate.checks.impact.code.search import Search
 from reviewgate.checks.review import Review
@@ -27,6 +27,7 @@ class Case:
         self.language = delta.language
         self.now = Resolver(review.after, delta.language)
         self.past = Past(review.change, delta.language)
+        self._descendants: dict[tuple[str, str], list[Symbol]] = {}
         self._want_what_was_inherited()
         for change in review.change if delta.written else ():
             if change.new and change.path.endswith(self.language.suffixes):
@@ -83,11 +84,10 @@ class Case:
         first, last = reference.line, reference.end_line
         return change is not None and any(hunk.new.start <= last and hunk.new.stop > first for hunk in change.hunks)
 
-    @cached_property
-    def subtypes(self) -> list[Symbol]:
-        """The types with a base, in the files that were searched."""
+    def subtypes_in(self, files: Iterable[File]) -> list[Symbol]:
+        """The types in these files that have a base."""
         found = {}
-        for file in self.names:
+        for file in files:
             for definition in index_of(file).facts.definitions:
                 if definition.kind in TYPES and definition.bases:
                     type = self.now.own(file, definition.name)
@@ -95,12 +95,24 @@ class Case:
                         found[type.key] = type
         return list(found.values())
 
+    def descendants(self, type: Symbol) -> list[Symbol]:
+        """All the type's subtypes. This searches the tree, so it is asked only when a finding depends on it."""
+        if type.key not in self._descendants:
+            wanted = Wanted(self.language)
+            wanted.add_type(type.definition.short_name)
+            named = self.subtypes_in(Search(self.review.after, wanted).names)
+            self._descendants[type.key] = [
+                item for item in named if type.key in (base.key for base in list(self.now.ancestors(item))[1:])
+            ]
+        return self._descendants[type.key]
+
     @cached_property
-    def descendants(self) -> dict[tuple[str, str], list[Symbol]]:
-        found: dict[tuple[str, str], list[Symbol]] = {}
-        for type in self.subtypes:
-            for base in list(self.now.ancestors(type))[1:]:
-                found.setdefault(base.key, []).append(type)
+    def uses(self) -> dict[str, list[tuple[File, Reference]]]:
+        """The references, by name."""
+        found: dict[str, list[tuple[File, Reference]]] = {}
+        for file, references in self.references.items():
+            for reference in references:
+                found.setdefault(reference.expr.name, []).append((file, reference))
         return found
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from reviewgate.checks.review import Review
+from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.expressions import Expr, Op
 from reviewgate.languages.facts import (
     TYPES,
@@ -45,6 +45,8 @@ class Wanted:
         elif definition.kind is Kind.CONSTRUCTOR:
             self.anywhere.add(owner)
             self.add_type(owner, constructed=True)
+        elif not owner and definition.kind not in TYPES and self.language.ambient:
+            self.within.setdefault(path, set()).add(definition.name)  # the search follows it if it is exported
         elif owner and definition.kind not in TYPES and self.language.dynamic:
             self.members.add(definition.short_name)
         else:
@@ -79,11 +81,16 @@ class Delta(Wanted):
         self.unstarred: list[tuple[File, str]] = []  # modules that a file no longer imports or passes on whole
 
 
+def is_bundle(file: File) -> bool:
+    """Minified code spells every short name, and holds its own copy of what it uses."""
+    return file.path.endswith((".js", ".mjs", ".cjs")) and len(file.utf8) > 5000 + 300 * file.utf8.count(b"\n")
+
+
 def deltas_of(review: Review) -> list[Delta]:
     deltas: dict[Language, Delta] = {}
     for change in review.change:
         language = language_for(change.old) if change.old else None
-        if change.old and language and language.resolves and not is_fixture(change.path):
+        if change.old and language and language.resolves and not is_fixture(change.path) and not is_bundle(change.old):
             _compare(review, change, change.old, deltas.setdefault(language, Delta(language)))
     return [delta for delta in deltas.values() if delta or delta.unstarred]
 
@@ -136,9 +143,13 @@ def _module_survives(review: Review, gone: File, language: Language) -> bool:
     before = language.module_of(review.before, gone)
     if before.key != gone.path and not gone.path.startswith(before.key + "."):
         return True  # it was one file of a package
-    words = set(language.module_words(gone.path))
-    added = (change.path for change in review.change if change.new and (change.old is None or change.renamed))
-    return any(not words.isdisjoint(language.module_words(path)) for path in added)
+    return not _arriving_words(review).isdisjoint(language.module_words(gone.path))
+
+
+@per_review
+def _arriving_words(review: Review) -> set[str]:
+    arriving = (change.new for change in review.change if change.new and (change.old is None or change.renamed))
+    return {word for file in arriving if (language := language_for(file)) for word in language.module_words(file.path)}
 
 
 def _shapes(definitions: Iterable[Definition]) -> dict[str, dict[object, Definition]]:

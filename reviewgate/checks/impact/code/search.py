@@ -1,6 +1,6 @@
 """Finds the files that may use the wanted names, under whatever names aliases, exports and subtypes give them."""
 
-from reviewgate.checks.impact.code.delta import Wanted
+from reviewgate.checks.impact.code.delta import Wanted, is_bundle
 from reviewgate.languages.expressions import Expr, Op, Reference
 from reviewgate.languages.facts import TYPES, Definition, Import, Kind, language_for, references_in
 from reviewgate.languages.index import index_of
@@ -48,7 +48,7 @@ class Search:
             paths += [
                 path for path in self.tree.paths() if path.startswith(prefixes) and path.endswith(language.suffixes)
             ]
-        self._files.update((path, file) for path in paths if (file := self.tree.file(path)))
+        self._files.update((path, file) for path in paths if (file := self.tree.file(path)) and not is_bundle(file))
         every = frozenset(words.union(*wanted.through.values()))
         by_word: dict[str, list[str]] = {}
         for path, spellings in doors.items():
@@ -81,7 +81,7 @@ class Search:
         asked = names | present(file.utf8, self.wanted.types) if self.language.structural else names
         if self.names.get(file) != asked:
             self.names[file] = asked
-            self.references[file] = references_in(file, asked)
+            self.references[file] = references_in(file, asked) if asked else []
 
     def _has_star(self, file: File) -> bool:
         return any(star in file.utf8 for star in (b"import *", b"export *", b"::*"))

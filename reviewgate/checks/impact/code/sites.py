@@ -144,23 +144,22 @@ def _certainty(case: Case, file: File, missing: Missing, was: Value, new: Part |
         is_private = missing.name.startswith(("_", "#")) and not missing.name.endswith("__")
         cap = Severity.WARNING if is_own and (is_renamed or is_private) else Severity.NOTE
     if case.is_dynamic(file) and isinstance(owner, Instance | Symbol):
-        cap = cap.at_most(_unless_supplied(case, owner, missing.name))
+        cap = cap.at_most(_unless_supplied(case, owner, missing.name, was_field=bool(old and old.kind is Kind.FIELD)))
     return cap
 
 
-def _unless_supplied(case: Case, owner: Instance | Symbol, name: str) -> Severity:
+def _unless_supplied(case: Case, owner: Instance | Symbol, name: str, *, was_field: bool) -> Severity:
     """At run time, a subclass or an assignment elsewhere may supply what the declared type lacks."""
     type = owner.type if isinstance(owner, Instance) else owner
-    for file, references in case.references.items():
-        for reference in references:
-            if reference.role is Role.WRITE and reference.expr.name == name and reference.expr.of:
-                receiver = case.now.value(file, reference.expr.of)
-                receiver = receiver.type if isinstance(receiver, Instance) else receiver
-                if isinstance(receiver, Symbol) and receiver.key == type.key:
-                    return Severity.NOTE if case.is_new(file, reference) else Severity.WARNING
+    for file, reference in case.uses.get(name, ()):
+        if reference.role is Role.WRITE and reference.expr.of:
+            receiver = case.now.value(file, reference.expr.of)
+            receiver = receiver.type if isinstance(receiver, Instance) else receiver
+            if (receiver is None and was_field) or (isinstance(receiver, Symbol) and receiver.key == type.key):
+                return Severity.NOTE if case.is_new(file, reference) else Severity.WARNING
     if type.definition.kind is Kind.ENUM or (isinstance(owner, Instance) and owner.exact):
         return Severity.ERROR
-    subtypes = case.descendants.get(type.key, [])
+    subtypes = case.descendants(type)
     supplying = [item for item in subtypes if not isinstance(case.now.member(Instance(item), name), Missing)]
     if not supplying:
         return Severity.ERROR

@@ -98,6 +98,10 @@ def _left_out_of_blocks(resolver: Resolver, type: Symbol) -> dict[object, Part]:
 def _missing_members(case: Case, type: Symbol, before: Symbol) -> Iterator[Hit]:
     if type.definition.kind is Kind.INTERFACE or type.definition.abstract:
         return
+    if any(
+        {Kind.CLASS, Kind.INTERFACE} <= {found.kind for _, found in item.parts} for item in case.now.ancestors(type)
+    ):
+        return  # an interface merged with a class promises members that are mixed in at run time
     now, was = _unimplemented(case.now, type), _unimplemented(case.past, before)
     fresh = [member for key, member in now.items() if key not in was and not _is_given(case, type, member)]
     if not fresh:
@@ -105,7 +109,7 @@ def _missing_members(case: Case, type: Symbol, before: Symbol) -> Iterator[Hit]:
     if case.language.dynamic:
         # Nothing marks a class that is only meant as a base, except that it stays abstract or is extended.
         declares = any(member.definition.owner == type.definition.name for member in now.values())
-        if was or declares or (type.key in case.descendants and not _is_constructed(case, type)):
+        if was or declares or (not _is_constructed(case, type) and case.descendants(type)):
             return
     elif any(_lacks_too(case, base, fresh) for base in case.now.bases(type)):
         return

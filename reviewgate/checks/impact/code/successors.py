@@ -11,7 +11,7 @@ from reviewgate.model.findings import Place, Related
 
 _LIKELY = 0.5
 _PLAUSIBLE = 0.35  # for the only new definition, if it has the same signature
-_MOST_CANDIDATES = 200
+_MOST_CANDIDATES = 10
 
 
 def place_of(part: Part) -> Place:
@@ -39,11 +39,13 @@ def predecessor(case: Case, new: Part) -> Part | None:
         return None
     removed = [Part(*pair) for pairs in case.delta.removed.values() for pair in pairs]
     near = [old for old in removed if new.file.path == old.file.path or new.definition.name == old.definition.name]
+    near.sort(key=lambda old: abs(old.definition.line - new.definition.line))
     return next((old for old in near[:_MOST_CANDIDATES] if _same_sort(old, new) and successor(case, old) == new), None)
 
 
 def _moved(case: Case, old: Part) -> Part | None:
     same = [part for part in case.added.get(old.definition.short_name, ()) if _same_sort(old, part)]
+    same.sort(key=lambda part: part.definition.name != old.definition.name)
     best = max(same[:_MOST_CANDIDATES], key=lambda part: _likeness(old, part), default=None)
     return best if best and (not old.definition.owner or _likeness(old, best) > 0.8) else None
 
@@ -56,6 +58,7 @@ def _renamed(case: Case, old: Part) -> Part | None:
     defined = (*index_of(change.new).facts.definitions, *attributes_of(change.new))
     added = [Part(change.new, found) for found in defined if found.name not in had]
     peers = [part for part in added if part.definition.owner == old.definition.owner and _same_sort(old, part)]
+    peers.sort(key=lambda part: abs(part.definition.line - old.definition.line))
     best = max(peers[:_MOST_CANDIDATES], key=lambda part: _likeness(old, part), default=None)
     is_swap = best is not None and len(peers) == 1 and best.definition.signature == old.definition.signature
     return best if best and _likeness(old, best) >= (_PLAUSIBLE if is_swap else _LIKELY) else None

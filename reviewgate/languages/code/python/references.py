@@ -11,7 +11,7 @@ from reviewgate.languages.code.python.scopes import IMPORTS, Scopes, binder_of
 from reviewgate.languages.code.python.strings import named_in_string
 from reviewgate.languages.code.python.syntax import arguments, dotted, expression, last_name
 from reviewgate.languages.expressions import Arguments, Op, Reference, Role, module
-from reviewgate.languages.occurrences import enclosing, occurrences
+from reviewgate.languages.occurrences import enclosing, occurrences, offsets, present
 from reviewgate.languages.parsing import end_line_of, line_of, text_of
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _CONDITIONALS = ("if_statement", "elif_clause", "conditional_expression", "boole
 
 def references(source: bytes, root: "Node", names: Collection[str]) -> Iterator[Reference]:
     scopes = Scopes(source, root)
-    for word, offset, node in occurrences(source, root, names):
+    for word, offset, node in occurrences(source, root, {*names, *_local_aliases(source, names)}):
         if node.type == "string_content":
             yield from named_in_string(node, word, offset, scopes)
         elif node.type == "identifier" and (parent := node.parent):
@@ -31,6 +31,16 @@ def references(source: bytes, root: "Node", names: Collection[str]) -> Iterator[
             found = _in_dotted_name(node, parent, scopes) if is_listed else _use(node, parent, scopes)
             if found:
                 yield found._replace(offset=offset)
+
+
+def _local_aliases(source: bytes, names: Collection[str]) -> Iterator[str]:
+    """`draw` in `draw = canvas.draw_line`, when `draw_line` is among the names."""
+    for word in present(source, names):
+        for at in offsets(source, word):
+            if source.startswith(b"\n", at + len(word)):
+                line = source[source.rfind(b"\n", 0, at) + 1 : at]
+                if alias := re.fullmatch(rb" +(\w+) = [\w.]*", line):
+                    yield alias[1].decode()
 
 
 def _in_dotted_name(node: "Node", parent: "Node", scopes: Scopes) -> Reference | None:

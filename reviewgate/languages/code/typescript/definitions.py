@@ -191,13 +191,18 @@ class Definer:
         self.value(self.start(item, key, Kind.VARIABLE, context), value, context)
 
     def _class(self, found: Definition, node: "Node", context: Context) -> None:
-        bases = []
+        bases, implemented = [], 0
         for clause in parts(next((child for child in node.children if child.type == "class_heritage"), None)):
             listed = parts(clause) if clause.type.endswith("_clause") else [clause]
             bases += [expression(base, context.lookup) for base in listed if base.type != "type_arguments"]
+            implemented += len(listed) if clause.type == "implements_clause" else 0
         is_open = re.search(_DYNAMIC_CLASS, node.text or b"") is not None and not self.typed
         found = found._replace(
-            kind=Kind.CLASS, bases=tuple(bases), abstract=node.type.startswith("abstract"), open=is_open
+            kind=Kind.CLASS,
+            bases=tuple(bases),
+            promised=implemented,
+            abstract=node.type.startswith("abstract"),
+            open=is_open,
         )
         self._members(found, list(filter(None, [field(node, "body")])), context)
 
