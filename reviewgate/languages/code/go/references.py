@@ -1,6 +1,7 @@
 """The uses of a name in a Go file."""
 
 from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.go.definitions import import_path
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _NAMES = ("identifier", "type_identifier", "field_identifier")
+_NEAR = 8  # how many levels above a name, and how many arguments, are searched for values that it concerns
 _ONE_RESULT = ("fmt.Sprint", "fmt.Errorf", "errors.New", "context.Background", "context.TODO", "time.Now")
 
 
@@ -160,7 +162,7 @@ def _conformances(syntax: Syntax, use: Reference, named: "Node") -> Iterator[Ref
 
 def _assignments(syntax: Syntax, named: "Node") -> Iterator[tuple["Node", Expr]]:
     """The values near a name that are handed to a declared type, each with that type."""
-    for outer, inner in enclosing(named):
+    for outer, inner in islice(enclosing(named), _NEAR):
         if outer.type == "var_spec":
             wanted = syntax.named_type(field(outer, "type"))
             yield from ((value, wanted) for value in parts(field(outer, "value")))
@@ -169,9 +171,10 @@ def _assignments(syntax: Syntax, named: "Node") -> Iterator[tuple["Node", Expr]]
         elif outer.type in FUNCTIONS and inner == field(outer, "result"):
             for statement in _returns(field(outer, "body")):
                 yield from _returned(syntax, statement, outer)
-        elif outer.type == "call_expression" and (function_value := syntax.value(field(outer, "function"))) != UNKNOWN:
-            for position, value in enumerate(parts(field(outer, "arguments"))):
-                yield value, Expr(Op.PARAMETER, str(position), function_value)
+        elif outer.type == "call_expression" and (callee := syntax.value(field(outer, "function"))) != UNKNOWN:
+            for position, value in enumerate(parts(field(outer, "arguments"))[:_NEAR]):
+                if inner.type != "argument_list" or value.start_byte <= named.start_byte < value.end_byte:
+                    yield value, Expr(Op.PARAMETER, str(position), callee)
         elif outer.type == "assignment_statement":
             for target, value in zip(parts(field(outer, "left")), parts(field(outer, "right")), strict=False):
                 yield value, syntax.value(target)
