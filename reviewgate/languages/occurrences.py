@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") | frozenset(range(128, 256))
+_SHALLOW = 30  # levels; few files are deeper, so the cache below keeps few trees alive
 _FEW = 12  # up to here, one search a name beats one pass over every word
 
 
@@ -53,6 +54,13 @@ def occurrences(source: bytes, root: "Node", names: Collection[str]) -> Iterator
 
 def enclosing(node: "Node") -> Iterator[tuple["Node", "Node"]]:
     """Each ancestor, nearest first, with its child that leads to `node`."""
-    while (parent := node.parent) is not None:
+    depth = 0
+    while (parent := node.parent if depth < _SHALLOW else _far_parent(node)) is not None:
         yield parent, node
-        node = parent
+        node, depth = parent, depth + 1
+
+
+@lru_cache(maxsize=8192)
+def _far_parent(node: "Node") -> "Node | None":
+    """tree-sitter finds a parent by walking down from the root, which makes a long chain of calls cubic."""
+    return node.parent
