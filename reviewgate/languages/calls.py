@@ -6,7 +6,7 @@ from reviewgate.languages.expressions import Arguments, Expr
 from reviewgate.languages.facts import CALLABLES, Kind, Module
 from reviewgate.languages.resolver import Resolver
 from reviewgate.languages.signatures import Parameter, Passing, Signature
-from reviewgate.languages.values import Outside, Part, Symbol, Value
+from reviewgate.languages.values import Instance, Outside, Part, Symbol, Value
 
 _DECORATORS_DEEP = 4
 
@@ -32,6 +32,8 @@ def callee_of(resolver: Resolver, value: Value, *, literal: bool = False) -> Cal
     target = resolver.follow(value)
     if isinstance(target, Module):
         target = resolver.whole(target)
+    if literal and isinstance(target, Instance) and target.type.definition.kind is Kind.ENUM:
+        target = target.type  # the subject of a match
     if not isinstance(target, Symbol):
         return None
     if target.is_type:

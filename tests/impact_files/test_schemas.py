@@ -87,9 +87,19 @@ def test_renamed_key_names_both_halves_and_no_value(gate):
 def test_remote_reference_is_not_fetched_and_the_rest_is_checked(gate, monkeypatch):
     monkeypatch.delattr(socket, "getaddrinfo")
     remote = {"$ref": "https://example.invalid/x.json"}
-    schema = {"properties": {"a": {"oneOf": [remote, {"type": "string"}]}, "b": {"pattern": r"\p{L}"}, "c": False}}
+    schema = {"properties": {"a": {"oneOf": [remote, {"type": "string"}]}, "b": {"pattern": "(?<a>b)[^]"}, "c": False}}
     verdict = judge(gate, {"s.json": dumps(schema | {"required": ["d"]})}, {"conf/a.json": data(a="x", b="y")})
     assert [finding.line for finding in verdict.findings] == [1]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "good", "bad"), [("^(a+)+$", "aa", "a" * 80 + "!"), (r"^\p{L}$", "é", "1"), ("^(?!tmp)", "a", "tmp")]
+)
+def test_patterns(gate, pattern, good, bad):
+    after = {"conf/good.json": data(name=good), "conf/bad.json": data(name=bad)}
+    assert judge(gate, {"s.json": dumps({"properties": {"name": {"pattern": pattern}}})}, after).paths() == [
+        "conf/bad.json"
+    ]
 
 
 def test_yaml_scalars_that_parsers_disagree_on(gate):

@@ -23,6 +23,7 @@ def after_move(gate, files, old="tools/pack.sh", new="tools/bundle.sh", after=No
         ("Makefile", "PACK := tools/pack.sh\n", 1),
         ("Makefile", "dist:\n\tcd tools && sh pack.sh\n", 2),
         ("Makefile", "dist:\n\t$(CURDIR)/tools/pack.sh\n", 2),
+        pytest.param("Makefile", "ALL = " + "some/file.sh \\\n" * 400 + " tools/pack.sh\n", 401, id="long list"),
         ("Makefile", "BIN := tools\ndist:\n\tsh $(BIN)/pack.sh\n", 3),
         ("Dockerfile", "FROM a\nCOPY tools/pack.sh tools/pack.sh\n", 2),
         ("web/Makefile", "dist:\n\tsh ../tools/pack.sh\n", 2),

@@ -107,6 +107,12 @@ def test_edit(edits, lines):
     assert broken(PROJECT, edits) == lines
 
 
+@pytest.mark.parametrize(("last", "lines"), [("case OFF", "switch"), ("default", "")])
+def test_switch_on_a_field(last, lines):
+    code = f"class B {{ Lamp a; int f() {{ return switch (a) {{ case ON -> 1; {last} -> 0; }}; }} }} // @switch"
+    assert broken({"Lamp.java": "enum Lamp { ON, OFF }", "B.java": code}, [("Lamp.java", "OFF", "OFF, DIM")]) == lines
+
+
 def test_class_that_leaves_its_package_loses_its_neighbours():
     project = {"a/A.java": "package a;\npublic class A {}\n", "a/B.java": "package a;\nclass B {\nA a; // @use\n}\n"}
     moved = project["a/B.java"].replace("package a;", "package b;")

@@ -138,6 +138,12 @@ def test_edit(edits, lines):
     assert broken(PROJECT, edits) == lines
 
 
+@pytest.mark.parametrize(("last", "lines"), [("Off", "match"), ("_", ""), ("other", "")])
+def test_match_on_variants_that_a_glob_imports(last, lines):
+    code = f"use Lamp::*;\nenum Lamp {{ On, Off }}\nfn f(a: Lamp) {{ match a {{ On => 1, {last} => 0 }}; }} // @match"
+    assert broken({"src/lib.rs": code}, [("src/lib.rs", "On, Off", "On, Off, Dim")]) == lines
+
+
 def test_message_names_the_unhandled_variant():
     (finding,) = findings(PROJECT, CASES["variant added"][0])
     assert finding.message == "this match on `Shape` does not handle 'Arc'"

@@ -107,7 +107,7 @@ def _hits(review: Review, file: File, schema: str, found: "list[Mismatch]", old:
         return  # a template
     severity = Severity.ERROR
     on_purpose = re.search(_WRONG_ON_PURPOSE, path)
-    if not _is_mapped(review, path) and (is_fixture(path) or is_test(path) or on_purpose):
+    if not _is_mapped(review, path) and (is_fixture(path) or is_test(path) or (on_purpose and "example" in path)):
         if old or on_purpose:
             return
         severity = Severity.NOTE if review.change.of(path) else Severity.ERROR

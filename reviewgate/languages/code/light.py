@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.nodes import definition, field, fields, first, parts, qualify, type_of
@@ -119,7 +120,7 @@ def _declares_variable(node: "Node") -> bool:
 def _is_tested(node: "Node") -> bool:
     """`#ifdef NAME` asks whether the name exists, and so does not need it to."""
     return type_of(node.parent) in ("preproc_ifdef", "preproc_defined") or any(
-        outer.type == "preproc_if" and inner == field(outer, "condition") for outer, inner in enclosing(node)
+        outer.type == "preproc_if" and inner == field(outer, "condition") for outer, inner in islice(enclosing(node), 8)
     )
 
 

@@ -12,6 +12,7 @@ _KEY = re.compile(r"""\s*(?:- +)?["']?([\w$.@/*-]+(?::[\w-]+)*)["']?\s*(?::(?=\s
 _SCHEMA_COMMENT = re.compile(r"#\s*(?:yaml-language-server:\s*\$schema=|:schema\s)\s*")
 _COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*"|'[^'\n]*')|(?:^|(?<=[\s@]))(?:#|//(?=\s)|/\*\s|<!--).*""")
 _SOURCE_COMMENT = re.compile(r"\s*(?://(?!go:embed)|/?\*|#(?!\s*include|!?\[)|>>>)")
+_MOST_JOINED = 30  # a longer run of continued lines is a list, and is read in pieces
 _JOINED_STRINGS = re.compile(r"""(?<=[\w.])["']\s*[/,]\s*["'](?=[\w.])""")
 
 
@@ -69,14 +70,16 @@ def logical_lines(file: File, kind: Kind) -> list[Line]:
 
 def _joined(file: File, kind: Kind) -> Iterator[tuple[int, str]]:
     pending: list[str] = []
+    head = ""  # what opened the list of which `pending` is a later piece
     windows = suffix_of(file.path) in (".ps1", ".bat", ".cmd")
     for number, text in enumerate([*file.lines, ""], 1):
         text = _without_comment(text.replace("\\", "/") if windows else text, kind)
         pending.append(text.removesuffix("\\"))
-        if not text.endswith("\\"):
-            if (whole := "\n".join(pending)).strip():
+        if not text.endswith("\\") or len(pending) == _MOST_JOINED:
+            if (whole := head + "\n".join(pending)).strip():
                 yield number + 1 - len(pending), whole
-            pending = []
+            opening = re.match(r"\s*\S*(?: *[:+?]?=)?", whole) if text.endswith("\\") else None
+            head, pending = f"{opening[0]} " if opening else "", []
 
 
 def _without_comment(text: str, kind: Kind) -> str:

@@ -17,6 +17,7 @@ from reviewgate.languages.schemas.positions import Keys, line_at
 from reviewgate.languages.schemas.wording import describe
 from reviewgate.model.paths import folder_of, join, name_of
 from reviewgate.model.tree import File, Tree
+from reviewgate.scanners.linear import compiled
 
 _ROOT = "file:///tree/"
 _MOST_VALUES = 500_000  # YAML aliases can make a small file stand for billions
@@ -51,7 +52,7 @@ class Schema:
         if dialect is jsonschema.Draft202012Validator and "$schema" not in self._root and _is_older(self._root):
             dialect = jsonschema.Draft7Validator
         self._dialect: Any = dialect
-        lenient = {name: self._lenient(dialect.VALIDATORS[name]) for name in ("$ref", "pattern")}
+        lenient = {"$ref": self._lenient(dialect.VALIDATORS["$ref"]), "pattern": self._lenient(_pattern)}
         extend: Any = jsonschema.validators.extend
         registry: Any = Registry
         url = _ROOT + quote(self._path, errors="surrogateescape")
@@ -88,7 +89,7 @@ class Schema:
         return list(dict.fromkeys(found))
 
     def _lenient(self, keyword: Callable[..., Any]) -> Callable[..., Any]:
-        """`keyword`, but accepting everything behind a remote reference or a pattern that Python cannot compile."""
+        """`keyword`, but accepting everything behind a remote reference or a pattern that cannot be compiled."""
 
         def check(*arguments: Any) -> Iterator[Any]:
             try:
@@ -129,6 +130,20 @@ class Schema:
         if not isinstance(values[0].get("$schema", ""), str):
             raise UncheckableError(f"its schema {path} names no dialect in $schema")
         return _as_json(values[0], iter(range(_MOST_VALUES)))
+
+
+def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[Any]:
+    if isinstance(value, str) and not _matches(pattern, value):
+        yield jsonschema.ValidationError("does not match")
+
+
+def _matches(pattern: str, text: str) -> bool:
+    """By RE2 where it can, since a pattern that backtracks could hang the gate. It has no look-around."""
+    try:
+        regex = compiled(pattern, utf8=True)
+    except Exception:  # only `scanners` can name RE2's error
+        return re.search(pattern, text) is not None
+    return regex.search(text.encode("utf-8", "replace")) is not None
 
 
 def _fault(keys: Keys, error: Any, message: str) -> str:

@@ -1,9 +1,9 @@
 """Which folder a Go import path leads to, and which files make up its package."""
 
 import re
-from functools import lru_cache
 
 from reviewgate.languages.manifests import governing, manifest_at
+from reviewgate.languages.memo import per_tree
 from reviewgate.model.paths import folder_of, join, name_of
 from reviewgate.model.tree import File, Tree, per_file
 
@@ -14,7 +14,7 @@ def package_of(file: File) -> str:
     return clause[1].decode() if clause else ""
 
 
-@lru_cache(maxsize=1024)
+@per_tree
 def packages_in(tree: Tree, folder: str) -> dict[str, tuple[str, ...]]:
     """The files of each package in a folder. Those for every platform count, and the package's own tests."""
     found: dict[str, list[str]] = {}
@@ -32,7 +32,7 @@ def importable(tree: Tree, folder: str) -> tuple[str, tuple[str, ...]] | None:
     return None if best is None else (best, found[best])
 
 
-@lru_cache(maxsize=4096)
+@per_tree
 def folder_for(tree: Tree, importer_folder: str, spelling: str) -> str | None:
     """The folder in the tree that an import path stands for, whether or not it exists."""
     if spelling.startswith("."):
@@ -47,7 +47,7 @@ def is_within(import_path: str, module_path: str) -> bool:
     return f"{import_path}/".startswith(f"{module_path}/")
 
 
-@lru_cache(maxsize=1024)
+@per_tree
 def _module_roots(tree: Tree, folder: str) -> dict[str, str | None]:
     """The folder of each module that code in `folder` can import; None for one that is downloaded."""
     manifests = governing(tree, f"{folder}/file".lstrip("/"), "go")

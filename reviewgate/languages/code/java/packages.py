@@ -1,8 +1,8 @@
 """Which files make up a Java package."""
 
 import re
-from functools import lru_cache
 
+from reviewgate.languages.memo import per_tree
 from reviewgate.model.paths import ancestors, folder_of, is_fixture, name_of
 from reviewgate.model.tree import File, Tree, per_file
 
@@ -15,7 +15,7 @@ def package_of(file: File) -> str:
     return clause[1].decode() if clause else ""
 
 
-@lru_cache(maxsize=4096)
+@per_tree
 def files_of(tree: Tree, package: str, near: str, is_own: bool) -> tuple[str, ...]:
     """The package's files as code in the folder `near` sees them, the nearest first.
 
@@ -38,7 +38,7 @@ def _holds(tree: Tree, folder: str, package: str) -> bool:
     return file is not None and package_of(file) == package
 
 
-@lru_cache(maxsize=4)
+@per_tree
 def _folders(tree: Tree) -> dict[str, list[str]]:
     """The folders of source files, by their last part."""
     found: dict[str, list[str]] = {}

@@ -29,7 +29,7 @@ def references(source: bytes, root: "Node", names: Collection[str]) -> Iterator[
         if node.parent is None:
             continue
         if node.type == "switch":
-            yield from _exhaustive_switch(syntax, node.parent, names)
+            yield from _exhaustive_switch(syntax, node.parent)
         elif node.type in ("identifier", "type_identifier") and text_of(node) == word:
             yield from _uses(syntax, node, node.parent)
 
@@ -74,7 +74,9 @@ def _meaning(syntax: Syntax, node: "Node", parent: "Node") -> tuple[Expr | None,
         if is_last:
             return syntax.named_type(parent), parent
     elif parent.type == "switch_label" and parent.parent and parent.parent.parent:
-        return syntax.value(field(parent.parent.parent.parent, "condition")).member(word), node
+        subject = syntax.value(field(parent.parent.parent.parent, "condition"))
+        if sort_of(subject) not in ("string", "number"):
+            return subject.member(word), node
     elif _declares(node, parent):
         return None, node
     return (None if syntax.local(node, word) is not None else syntax.identifier(node)), node
@@ -125,7 +127,7 @@ def _own_constructions(syntax: Syntax, declaration: "Node") -> Iterator[Referenc
     yield from (_called(syntax, _at(use, call), call) for call in calls if use.expr.op is Op.NAME)
 
 
-def _exhaustive_switch(syntax: Syntax, switch: "Node", names: Collection[str]) -> Iterator[Reference]:
+def _exhaustive_switch(syntax: Syntax, switch: "Node") -> Iterator[Reference]:
     """A `switch` that gives a value and has no `default` must name every constant of its enum."""
     if type_of(switch.parent) not in (
         "return_statement",
@@ -139,6 +141,6 @@ def _exhaustive_switch(syntax: Syntax, switch: "Node", names: Collection[str]) -
     if any("default" in words_of(label) for label in labels) or any(c.type != "identifier" for c in constants):
         return
     subject = syntax.value(field(switch, "condition"))
-    if subject.op is Op.INSTANCE and subject.of and subject.of.name.rpartition(".")[2] in names:
+    if constants and sort_of(subject) not in ("string", "number"):
         arguments = Arguments(keywords=tuple(map(text_of, constants)), literal=True, cases=True)
-        yield Reference(subject.of, line_of(switch), line_of(switch), arguments=arguments, offset=switch.start_byte)
+        yield Reference(subject, line_of(switch), line_of(switch), arguments=arguments, offset=switch.start_byte)

@@ -5,11 +5,11 @@ A module is spelled `crate`, `self`, `super`, the name of another crate, or `sel
 """
 
 import re
-from functools import lru_cache
 
 from reviewgate.languages.data import dig, table
 from reviewgate.languages.facts import Facts, Kind, facts_of
 from reviewgate.languages.manifests import Manifest, canonical, governing, manifest_at
+from reviewgate.languages.memo import per_tree
 from reviewgate.model.paths import folder_of, join, name_of, stem_of
 from reviewgate.model.tree import Tree
 
@@ -22,7 +22,7 @@ def key_of(path: str) -> str:
     return path.removesuffix(".rs").removesuffix("/mod")
 
 
-@lru_cache(maxsize=8192)
+@per_tree
 def find(tree: Tree, importer: str, spelling: str) -> str | None:
     if spelling == "self":
         return importer
@@ -47,7 +47,7 @@ def _child(tree: Tree, parent: str, steps: list[str]) -> str | None:
     return next((path for path in candidates if path and path != parent and path in tree), None)
 
 
-@lru_cache(maxsize=8192)
+@per_tree
 def _parent(tree: Tree, path: str) -> str | None:
     """The file whose `mod` item names this one. None also where that item stands in an inline module."""
     key = key_of(path)
@@ -110,7 +110,7 @@ def extern_crates(tree: Tree, path: str) -> dict[str, str | None]:
     return _extern_crates(tree, folder_of(path))
 
 
-@lru_cache(maxsize=1024)
+@per_tree
 def _extern_crates(tree: Tree, folder: str) -> dict[str, str | None]:
     manifests = governing(tree, f"{folder}/file".lstrip("/"), "cargo")
     package = next((manifest for manifest in manifests if manifest.name), None)
@@ -128,7 +128,7 @@ def _extern_crates(tree: Tree, folder: str) -> dict[str, str | None]:
     return crates | {library_name(tree, package): _library(tree, package)}
 
 
-@lru_cache(maxsize=4096)
+@per_tree
 def impl_files(tree: Tree, path: str, type_name: str) -> tuple[str, ...]:
     """The files of the same package that add to a type of this name and define none themselves."""
     package = _package(tree, path)
@@ -146,6 +146,6 @@ def impl_files(tree: Tree, path: str, type_name: str) -> tuple[str, ...]:
     return tuple(found)
 
 
-@lru_cache(maxsize=64)
+@per_tree
 def _sources(tree: Tree, prefix: str) -> list[str]:
     return [path for path in tree.paths() if path.endswith(".rs") and path.startswith(prefix)]

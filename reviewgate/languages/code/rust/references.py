@@ -151,11 +151,12 @@ def _exhaustive_match(syntax: Syntax, match: "Node", names: Collection[str]) -> 
             patterns += parts(pattern)
             continue
         steps = steps_of(field(pattern, "type") or pattern)
-        if len(steps) < 2:
+        if not steps or not plain(steps[-1])[:1].isupper() or plain(steps[0]) in ("Some", "None", "Ok", "Err"):
             return
         paths.append(steps)
-    enums = {syntax.path(steps[:-1]) for steps in paths}
-    if len(enums) == 1 and (enum := enums.pop()).name in names:
+    # Variants that a glob imports do not name their enum, but the matched value has its type.
+    enums = {syntax.path(steps[:-1]) if steps[1:] else syntax.value(field(match, "value")) for steps in paths}
+    if len(enums) == 1 and ((enum := enums.pop()).name in names or len(paths[0]) == 1):
         variants = tuple(dict.fromkeys(plain(steps[-1]) for steps in paths))
         arguments = Arguments(keywords=variants, literal=True, cases=True)
         yield Reference(enum, line_of(match), line_of(match), arguments=arguments, offset=match.start_byte)
