@@ -142,7 +142,7 @@ def test_the_verdict_is_the_one_that_final_gives(study, cli):
 
 
 def test_a_secret_fails_the_run_and_is_in_no_output(tmp_path, cli):
-    token, password = "ghp_" + fake(36), fake(24, seed=1)
+    token, password = "sk_live_" + fake(32), fake(24, seed=1)
     study = Eval(tmp_path, cli, FIXTURE | {"verify.sh": "#!/bin/sh\ncat extra/*; exit 1\n"})
     transcript = codex_transcript((f"login {token}", 0), (f"connect {password}", 0))
     edits = {"extra/keys.py": f'token = "{token}"\ndb_password = "{password}"\n'}
