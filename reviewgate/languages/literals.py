@@ -27,7 +27,7 @@ _HIGHEST = 12
 
 class Literal(NamedTuple):
     names: list[str]  # nearest first
-    is_prose: bool  # a comment or a string of several lines
+    is_prose: bool  # a comment, or a string of several lines or many words
 
 
 def literal_at(file: File, offset: int) -> Literal | None:
@@ -44,7 +44,8 @@ def literal_at(file: File, offset: int) -> Literal | None:
     string = node.parent if node.parent and "string" in node.parent.type and "concat" not in node.parent.type else node
     if not _is(string, _TEXT):
         return Literal([], is_prose=False) if node.parent and node.parent.has_error else None
-    return Literal(list(_names(node)), is_prose=string.end_point[0] - string.start_point[0] > 2)
+    blanks = file.utf8.count(b" ", string.start_byte, min(string.end_byte, string.start_byte + 500))
+    return Literal(list(_names(node)), is_prose=string.end_point[0] - string.start_point[0] > 2 or blanks >= 8)
 
 
 def _is(node: "Node", kinds: tuple[str, ...]) -> bool:

@@ -50,8 +50,8 @@ def finds_near(text: Text, spans: list[tuple[int, int]]) -> bool:
 
 def _in_context(text: Text, secret: Secret) -> Secret:
     """Manuals show random passwords too. Only a provider's own shape is proof in a comment or a docstring."""
-    if secret.level is Severity.ERROR and secret.kind in _SHAPELESS and text.is_prose_at(secret.start):
-        return secret._replace(level=Severity.WARNING)
+    if secret.level is not Severity.NOTE and secret.kind in _SHAPELESS and text.is_prose_at(secret.start):
+        return secret._replace(level=Severity.NOTE if secret.chosen else Severity.WARNING)
     return secret
 
 

@@ -20,6 +20,14 @@ def compiled(pattern: str, *, utf8: bool = False) -> Any:
     return re2.compile(pattern.encode(), options)
 
 
+def found_in(pattern: str, text: str) -> bool | None:
+    """Whether a pattern from the repository matches somewhere in `text`; None when RE2 cannot compile it."""
+    try:
+        return compiled(pattern, utf8=True).search(text.encode("utf-8", "replace")) is not None
+    except (re2.error, UnicodeEncodeError):
+        return None
+
+
 def custom_pattern(pattern: Pattern) -> Any:
     """A pattern from the contract, compiled. One that is malformed or matches anything is refused by name."""
     try:

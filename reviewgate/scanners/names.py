@@ -43,8 +43,8 @@ def meaning_of(name: str) -> Meaning | None:
         return Meaning(Holds.TOKEN, plain=bool(vendor), qualified=bool(vendor), vendor=vendor)
     if holds is Holds.KEY:
         return Meaning(holds, plain=True, qualified=index > 0)
-    if parts[index] == "auth" and not (vendor or name.isupper()):  # mostly a module's or a package's name
-        return Meaning(Holds.KEY, plain=True, qualified=False)
+    if parts[index] == "auth" and (after or not (vendor or name.isupper())):  # mostly a module's or a package's name
+        return None if after else Meaning(Holds.KEY, plain=True, qualified=False)
     vague = parts[index] in ("token", "tokens", "key") and before not in words("names", "key_kinds")
     return Meaning(holds, not after, bool(vendor) or not vague or name.isupper(), vendor)
 

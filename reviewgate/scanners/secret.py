@@ -49,7 +49,7 @@ class Literal(Protocol):
 
     @property
     def is_prose(self) -> bool:
-        """Whether it is a comment or a string of several lines, which is where examples are written."""
+        """Whether it is a comment or a long passage, which is where examples are written."""
 
 
 class Text(NamedTuple):

@@ -220,7 +220,7 @@ CAUGHT = {
         ("a.sh", "cp x /media/<person>/T7/exports/"),
         ("a.sh", "PATH=$PATH:/home/<person>/bin"),
         ("a.sh", "cc -I/home/<person>/include"),
-        ("a.bat", "cd C:\\Users\\Ines <person>\\Documents"),
+        ("a.bat", "cd C:\\Users\\<|>Ines <person>\\Documents"),
         ("a.ipynb", '{"text": ["warning\\n/home/<person>/.venv/lib/x.py:3"]}'),
         ("a.json", '{"p": "\\/Users\\/<person>\\/x"}'),
         ("a.json", '{"p": "~/.claude/projects/-Users-<person>-shop/x.jsonl"}'),
@@ -255,7 +255,7 @@ CAUGHT = {
 
 CLEAN = [
     ("a.py", "password = getpass('Password: ')\ntoken = response.json()['access_token']"),
-    ("a.py", "token = sha256Hex2B64Url(x)\nsecret = kx9Zq2Lw8Rt4Vb6Nm1Yp"),
+    ("a.py", "token = sha256Hex2B64Url(x)\nsecret = k<alnum:20>"),
     ("a.py", "PASSWORD_HASH = '<hex:64>'\nTOKEN_SHA256 = '<hex:64>'\napi_key_id = '<alnum:24>'"),
     ("a.py", "password = '$2b$12$<alnum:53>'\np2 = {'password': 'pbkdf2_sha256$600000$<alnum:22>$<b64:43>='}"),
     ("a.py", "password = decrypt('<b64:44>')\ntoken = vault.get('<alnum:24>')"),
@@ -321,7 +321,7 @@ CLEAN = [
     ("a.md", "/home/linuxbrew/.linuxbrew /home/ec2-user/x /home/jovyan/work https://h.example.com/Users/<person>/x"),
     ("a.md", "The token was fixed in <hex:40>. See the secret <hex:7> commit."),
     ("Dockerfile", "RUN useradd -m shopsvc\nWORKDIR /home/shopsvc/src"),
-    ("a.service", "[Service]\nUser=minecraft\nWorkingDirectory=/home/minecraft/server"),
+    ("a.service", "[Service]\nUser=minecraft\nWorkingDirectory=/home/<|>minecraft/server"),
     ("locales/fi.yml", "password: Salasana\nsecret: Kaksivaiheinen\ntoken: Zugriffsschluessel\npass: Wachtwoord2"),
     ("tests/test_a.py", "login(user='a', password='<chosen>')\ntoken = 'test-token-12345'\nsecret = 'a1b2c3d4e5f6'"),
     ("tests/fixtures/app.log", "2031-01-02 03:04:05 INFO served\n" * 8),
@@ -355,5 +355,7 @@ CLEAN = [
     ("Podfile.lock", "SPEC CHECKSUMS:\n  FirebaseAuth: <hex:40>\n  KeychainAccess: <hex:40>\n  AppAuth: <hex:40>"),
     ("mix.lock", '"secret": {:hex, :secret, "1.0.0", "<hex:64>"},'),
     ("manifest.json", '{"auth": "<hex:20>", "pages/reset-password": "<hex:20>", "password": "password.<hex:8>.js"}'),
+    ("a.py", 'EXAMPLES = """\n- name: log in\n  user: a\n  password: <chosen>\n"""'),
+    ("a.json", '{"Resource": "arn:aws:secretsmanager:*:*:secret:A4BNetworkProfile*", "AUTH0_CLIENT": "<alnum:32>"}'),
     (".secrets.baseline", '{"results": {"a": [{"hashed_secret": "<hex:40>"}]}}'),
 ]

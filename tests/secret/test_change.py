@@ -4,6 +4,7 @@ import pytest
 
 from tests.secret.cases import KEY
 from tests.secret.fill import PERSON, fill
+from tests.secret.judging import judge_new_file
 
 TOKEN, OTHER = (fill("ghp_<crc>", seed) for seed in (1, 2))
 LEAK = f"a = '{TOKEN}'\n"
@@ -53,6 +54,23 @@ def test_encodings(gate, encoding):
 def test_a_token_across_the_edge_of_a_chunk(gate, shift):
     text = "." * (2**20 + shift) + TOKEN + "." * 1000
     assert gate({}, {"a.txt": text}, only="secret").severities() == ["error"]
+
+
+@pytest.mark.parametrize(
+    ("path", "template", "severity"),
+    [
+        ("a.py", "api_key = '<alnum:32>'", "error"),
+        ("a.py", "# api_key = '<alnum:32>'", "warning"),
+        ("docs/a.md", "api_key = '<alnum:32>'", "warning"),
+        ("tests/a.py", "key = 'sk_live_<alnum:24>'", "error"),
+        ("a.md", "Example: sk_live_<alnum:24>", "warning"),
+        ("a.pem", "<begin:RSA>\nMIIEow<rows:\n>\n<rows:\n>", "error"),
+        ("a.pem", "<begin:RSA>\nMIIEow<b64:58>\n<b64:64>\n...", "warning"),
+        ("a.pem", "<begin:ENCRYPTED>\n<rows:\n>", "warning"),
+    ],
+)
+def test_only_proof_blocks(path, template, severity):
+    assert judge_new_file(path, fill(template)).severities() == [severity]
 
 
 def test_a_wrong_checksum_lowers_the_severity(gate):

@@ -6,6 +6,7 @@ import json
 import pytest
 
 from reviewgate.model.errors import GateError
+from reviewgate.scanners.linear import found_in
 from tests.secret.cases import KEY
 from tests.secret.fill import fill
 from tests.secret.judging import shown
@@ -70,6 +71,10 @@ def test_an_entry_that_names_no_value_covers_neither_a_new_token_nor_a_move(gate
 def test_a_broken_baseline_is_named(gate, text, cause):
     with pytest.raises(GateError, match=f".secrets.baseline is {cause}"):
         gate({".secrets.baseline": text}, {"a.py": LEAK}, only="secret")
+
+
+def test_a_repositorys_pattern_cannot_hang_the_gate():
+    assert [found_in(regex, "a" * 100 + "é") for regex in ("^(a+)+$", "a.$", "a(")] == [False, True, None]
 
 
 def pattern(regex, more=""):

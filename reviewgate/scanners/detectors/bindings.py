@@ -59,6 +59,8 @@ def _names(data: bytes, ends: list[int]) -> Iterator[tuple[int, int, Meaning]]:
 def _is_in_path(data: bytes, start: int) -> bool:
     """As in `checksum/secret: ...` and `://oauth-token:...@host`, but not in the option `/password:...`."""
     before = data[max(0, start - 3) : start]
+    if before.endswith(b":"):
+        return b":secretsmanager:" in data[max(0, start - 60) : start]
     return before.endswith(b"/") and (before[-2:-1].isalnum() or before == b"://")
 
 
@@ -80,7 +82,7 @@ def _by_syntax(text: Text, literal: re.Match[bytes], near: Meaning, span: tuple[
 def _judged(text: Text, name: str, meaning: Meaning, bound: Bound) -> Secret | None:
     level = _password_level(bound) if meaning.holds is Holds.PASSWORD and meaning.plain else None
     level = level or (_key_level(text, meaning, bound) if meaning.holds is Holds.KEY else _token_level(meaning, bound))
-    if level is None:
+    if level is None or bound.value in name:
         return None
     if level is not Severity.NOTE and text.literal_at and text.literal_at(bound.start) is None:
         return None  # an identifier or an expression

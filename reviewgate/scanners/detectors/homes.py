@@ -51,7 +51,7 @@ def _is_made_up(name: str, *, volume: bool) -> bool:
         return True
     return bool(
         re.search(
-            r"^(?:your|my|some|test|example|all |john\W|jane\W)|user$|projects?$|user_?name|runner|^ci[-_]", plain
+            r"^(?:your|my|some|foo|test|example|all |john\W|jane\W)|user$|projects?$|user_?name|runner|^ci[-_]", plain
         )
     )
 

@@ -7,6 +7,7 @@ from reviewgate.model.findings import Severity
 from reviewgate.scanners.catalog import Rule
 from reviewgate.scanners.randomness import odds_of_random
 from reviewgate.scanners.secret import Kind, Secret, Text, decoded
+from reviewgate.scanners.values import base64_bytes
 
 _LONGEST = 20_000
 _SHORTEST = 60  # an Ed25519 key takes 64 characters
@@ -22,11 +23,18 @@ def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
             continue
         body, done = key_body(text.data, end)
         if len(body) >= _SHORTEST and is_random(body):
-            secret = Secret(header.start(), done, Kind.PRIVATE_KEY, "private key", body)
-            encrypted = b"ENCRYPTED" in text.data[header.start() : end + 40] or "AAAAACmFlcz" in body[:40]
-            yield secret._replace(level=Severity.WARNING, remark="under a passphrase") if encrypted else secret
+            doubt = _doubt(text.data[header.start() : end + 40], body)
+            level = Severity.WARNING if doubt else Severity.ERROR
+            yield Secret(header.start(), done, Kind.PRIVATE_KEY, "private key", body, level, doubt)
         elif header[0].startswith(b"-"):
             yield Secret(header.start(), end, Kind.MARKER, "header of a private key", decoded(header[0]))
+
+
+def _doubt(head: bytes, body: str) -> str:
+    if b"ENCRYPTED" in head or "AAAAACmFlcz" in body[:40]:  # OpenSSH names its cipher, aes..., inside the body
+        return "under a passphrase"
+    declared = int.from_bytes(base64_bytes(body[:8])[2:4]) if body.startswith("MII") else 0
+    return "cut short" if len(body) * 3 / 4 < declared / 2 else ""
 
 
 def key_body(data: bytes, start: int) -> tuple[str, int]:
