@@ -47,7 +47,7 @@ class Redactor:
         from reviewgate.scanners.masking import masked, secret_spans
 
         if file not in self._lines:
-            spans = secret_spans(secrets_in(file, self._patterns))
+            spans = secret_spans(file.utf8, secrets_in(file, self._patterns))
             self._lines[file] = split_lines(masked(file.utf8, spans).decode(errors="replace")) if spans else file.lines
         lines = self._lines[file]
         return self.text(lines[number - 1][:_LINE_CHARACTERS]) if 0 < number <= len(lines) else ""
@@ -60,7 +60,7 @@ class Redactor:
         data = text.encode("utf-8", "surrogatepass")
         secrets = scan(Text(data), self._patterns)
         repeated = _remember(KnownValues(), secrets)
-        spans = [*secret_spans(secrets), *random_spans(data), *self._known.spans(data), *repeated.spans(data)]
+        spans = [*secret_spans(data, secrets), *random_spans(data), *self._known.spans(data), *repeated.spans(data)]
         return _as_text(masked(data, spans)) if spans else text
 
     @cached_property

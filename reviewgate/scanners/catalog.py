@@ -15,7 +15,7 @@ from reviewgate.scanners import cache as disk_cache
 
 Rule = dict[str, Any]
 
-_FORMAT = 3  # of the cache entry; raise it with any change to what `_compile` makes
+_FORMAT = 1  # of the cache entry; raise it with any change to what `_compile` makes
 _FILES = ("providers", "contexts", "detectors", "words")
 _AFTER_PREFIX = "[A-Za-z0-9_+/=.~:$%-]{8}"
 

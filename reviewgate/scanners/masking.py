@@ -54,8 +54,12 @@ def _in_base64(data: bytes) -> Iterator[bytes]:
         yield b2a_base64(data[shift:], newline=False).rstrip(b"=")
 
 
-def secret_spans(secrets: Iterable[Secret]) -> list[Span]:
-    return [(secret.start, secret.end) for secret in secrets if secret.kind is not Kind.MARKER]
+def secret_spans(data: bytes, secrets: list[Secret]) -> list[Span]:
+    """Where the secrets stand in `data`, and where a name from a private path is repeated, as in a prompt."""
+    spans = [(secret.start, secret.end) for secret in secrets if secret.kind is not Kind.MARKER]
+    if names := {secret.value.encode() for secret in secrets if secret.kind is Kind.PRIVATE_PATH}:
+        spans += [word.span() for word in re.finditer(rb"[A-Za-z0-9]+(?:[._][A-Za-z0-9]+)*", data) if word[0] in names]
+    return spans
 
 
 def random_spans(data: bytes) -> Iterator[Span]:

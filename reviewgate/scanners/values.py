@@ -12,20 +12,28 @@ from reviewgate.scanners.randomness import odds_of_random
 
 LONGEST = 1000  # anything longer is a blob
 
-_REFERENCE = (
-    r"\$[{(][\w{ ]|\{\{|\{%|[#%]\{\w|\{[\w.\[\]]*\}|<[\w |-]+>|%\(\w+\)|^%\w+%$|^\$(?:env:)?(?:[A-Z0-9_]+|[a-z0-9_]+)\$?$"
-    r"|^v?\d+\.\d+[.e][\d-]|%20"
-    r"|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+[(\[]|^[A-Z][A-Z0-9]{0,11}(?:_[A-Z0-9]{1,11})+$|%\[\d\]"
-    r"|://|^[\w.+-]+@[\w-]+\.[a-z.]+$|[aA]-[zZfF]|\[0-9|\\[dwsux]|^#[0-9a-fA-F]{6,8}$|^(?:\.{0,2}|~)/[a-z_.-]+/"
-    r"|^(?:arn|urn|vault|secret|data|env|file|ssm|kms|projects)[:/]|\.(?:json|pem|key|txt|ya?ml|js|png|svg|html)$"
+_NO_VALUE = "|".join(
+    (
+        r"\$[{(][\w{ ]|\{\{|\{%|[#%]\{\w|\{[\w.\[\]]*\}|<[\w |-]+>|%\(\w+\)|%\[\d\]",  # a template's slot
+        r"^%\w+%$|^\$(?:env:)?(?:[A-Z0-9_]+|[a-z0-9_]+)\$?$|^[A-Z][A-Z0-9]{0,11}(?:_[A-Z0-9]{1,11})+$",  # a variable
+        r"^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+[(\[]|[aA]-[zZfF]|\[0-9|\\[dwsux]",  # an expression, a pattern
+        r"^v?\d+\.\d+[.e][\d-]|^#[0-9a-fA-F]{6,8}$|%20|^(?:%[0-9A-F]{2})+$",  # a number, a colour, encoded prose
+        r"://|^[\w.+-]+@[\w-]+\.[a-z.]+$|^(?:arn|urn|vault|secret|data|env|file|ssm|kms|projects)[:/]",  # an address
+        r"^(?:\.{0,2}|~)/[a-z_.-]+/|\.(?:json|pem|key|txt|ya?ml|js|png|svg|html)$",  # a file
+    )
+)
+_HASH_OR_CIPHERTEXT = "|".join(
+    (
+        r"(?:[\w.-]+:)?\$(?:[1-7y]|2[abxy]?|apr1|argon2\w*|scrypt|pbkdf2[\w-]*|[PHS]|ANSIBLE_VAULT)[$;]",  # crypt
+        r"(?i:pbkdf2|argon2|bcrypt|scrypt|scram-|(?:sha-?\d*|md5|enc|encrypted|aes\d*)[-:$\[(])|\{[\w+/=]{3,}\}",
+        r"AQ[IE]CAH|U2FsdGVkX1|gAAAAA|Ag[\w+/]{100}",  # AWS KMS, OpenSSL, Fernet, Sealed Secrets
+        r"\*[0-9A-F]{40}$|0x[0-9a-fA-F]{40}$",  # MySQL's hash, a blockchain address
+        r"MI[IG][\w+/]{40}|LS0tLS1|AAAA[BCE][23]",  # DER, PEM and SSH: the private ones have detectors of their own
+    )
 )
 # The letters of these are rare in English, and common in the names that stand where a secret might.
 _CREDENTIAL_WORD = r"(?i)passw(?:or)?d|secret|token|oauth2?|sha256|base64|https?|smtp|x509"
-_HASH_OR_CIPHERTEXT = (
-    r"\$(?:[1-7y]|2[abxy]?|apr1|argon2\w*|scrypt|pbkdf2[\w-]*|[PHS]|ANSIBLE_VAULT)[$;]|\{[\w+/=]{3,}\}"
-    r"|(?i:pbkdf2|argon2|bcrypt|scrypt|scram-|(?:sha-?\d*|md5|enc|encrypted|aes\d*)[-:$\[(])|\*[0-9A-F]{40}$"
-    r"|[\w.-]+:\$\w{1,4}\$|AQICAH|AQECAH|U2FsdGVkX1|gAAAAA|Ag[\w+/]{100}|0x[0-9a-fA-F]{40}$|MI[IG][\w+/]{40}|LS0tLS1|AAAA[BCE][23]"
-)
+_UNLEET = str.maketrans("@013$45", "aoiesas")
 
 
 class Look(Enum):
@@ -56,7 +64,7 @@ def look(value: str) -> Look:
         # Google prints app passwords in four groups.
         grouped = re.fullmatch(r"[a-z]{4}(?: [a-z]{4}){3}", value) and odds_of_random(value) > 10
         return Look.LIKELY if grouped else Look.NOTHING
-    if re.search(_REFERENCE, value) or re.match(_HASH_OR_CIPHERTEXT, value):
+    if re.search(_NO_VALUE, value) or re.match(_HASH_OR_CIPHERTEXT, value):
         return Look.NOTHING
     if value[0] == "$" and value[1:].isidentifier() and odds_of_random(value) < len(value):
         return Look.NOTHING
@@ -123,9 +131,6 @@ def _is_stock(value: str) -> bool:
     return not words("values", "sample").isdisjoint(parts) or not re.sub(stock, "", "".join(parts))
 
 
-_UNLEET = str.maketrans("@013$45", "aoiesas")
-
-
 def is_filler(value: str) -> bool:
     """Whether filler stands where random text should."""
     if is_documented(value):
@@ -178,7 +183,7 @@ def login_level(password: str, user: str = "", host: str = "") -> Severity | Non
     level = level_of(password, password=True)
     if level is Severity.ERROR or look(password) is Look.LIKELY:
         return level
-    if re.search(_REFERENCE, password) or is_filler(password) or password[0] in "$%{<[:/":
+    if re.search(_NO_VALUE, password) or is_filler(password) or password[0] in "$%{<[:/":
         return None
     remote = ("." in host or "prod" in host) and host not in words("values", "local_hosts")
     remote = remote and not re.search(r"example|your|\bmy|\b(?:host|domain|foo|test|invalid|local)\b|[${%]", host)

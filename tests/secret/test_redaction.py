@@ -56,7 +56,7 @@ def test_the_rows_of_a_key_are_hidden_without_its_header():
 def test_what_is_not_secret_stays():
     text = fill("commit <hex:40> of assets/<alnum:32>.js: token = get_token(), see /home/runner/work and \udcff")
     assert redact(text) == text
-    assert redact(fill("at /home/<person>/shop/a.py")) == "at /home/[redacted]/shop/a.py"
+    assert redact(fill("<person>@box /home/<person>/a.py")) == "[redacted]@box /home/[redacted]/a.py"
 
 
 @given(st.text(), st.text())

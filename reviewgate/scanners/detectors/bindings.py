@@ -11,6 +11,7 @@ from reviewgate.model.findings import Severity
 from reviewgate.scanners.catalog import Rule, catalog
 from reviewgate.scanners.forms import Bound, bound_value
 from reviewgate.scanners.names import Holds, Meaning, meaning_of
+from reviewgate.scanners.randomness import odds_of_random
 from reviewgate.scanners.secret import Kind, Secret, Text, decoded
 from reviewgate.scanners.shapes import UUID, expand
 from reviewgate.scanners.values import Look, is_chosen, level_of, look
@@ -82,7 +83,7 @@ def _by_syntax(text: Text, literal: re.Match[bytes], near: Meaning, span: tuple[
 def _judged(text: Text, name: str, meaning: Meaning, bound: Bound) -> Secret | None:
     level = _password_level(bound) if meaning.holds is Holds.PASSWORD and meaning.plain else None
     level = level or (_key_level(text, meaning, bound) if meaning.holds is Holds.KEY else _token_level(meaning, bound))
-    if level is None or bound.value in name:
+    if level is None or bound.value in name or odds_of_random(name) > 40:  # a word may turn up inside random text
         return None
     if level is not Severity.NOTE and text.literal_at and text.literal_at(bound.start) is None:
         return None  # an identifier or an expression
