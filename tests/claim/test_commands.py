@@ -145,6 +145,12 @@ def test_python_packages(documented):
     )
 
 
+def test_a_manual_shows_its_readers_files_and_other_packages(documented):
+    documented(
+        PYTHON, "```sh\npython server.py | inkwell-upload --key x\npip install inkwell[x] ⚑\n```\n", "docs/plugins.md"
+    )
+
+
 def test_a_package_that_installs_no_command(documented):
     files = PYTHON | {"pyproject.toml": '[project]\nname = "inkwell"\n'}
     documented(files, "```sh\npip install inkwell\ninkwell --help ⚑\n```\n\nIt prints `inkwell is ready`.\n")

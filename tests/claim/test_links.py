@@ -106,6 +106,14 @@ def test_sites_have_their_own_addresses(documented, settings, page):
     assert not verdict.blocked
 
 
+@pytest.mark.parametrize(
+    "source", ["::: mkdocs-click\n    :module: kit\n", "--8<-- 'a.md'\n", "{% include 'a.md' %}\n"]
+)
+def test_anchors_that_a_site_generates(documented, source):
+    files = {"mkdocs.yml": "", "docs/made.md": f"# A\n\nb\n\nc\n\n{source}", "docs/plain.md": "# A\n\nb\n\nc\n"}
+    documented(files, "[a](made.md#kit-run)\n[b](plain.md#kit-run) ⚑\n", "docs/index.md")
+
+
 def test_badges_and_addresses_of_this_repository(documented):
     documented(
         FILES

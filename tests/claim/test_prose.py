@@ -42,6 +42,8 @@ def test_technologies(documented):
 
         Relay supports InfluxDB. ⚑
 
+        It exports Datadog metrics for every message. ⚑
+
         ## Features
 
         - Slack notifications

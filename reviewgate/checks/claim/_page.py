@@ -37,6 +37,11 @@ class Page:
     def _clones(self) -> set[str]:
         return {step[1:] for call in self.invocations for step in call.steps if step.startswith(CLONED)}
 
+    def is_manual(self, project: Project) -> bool:
+        """Whether it tells a package's users how to use it, so that a bare file name is likely one of theirs."""
+        is_front = is_readme(self.path) or is_instructions(self.path) or says("contributor_page", self.path)
+        return not is_front and any(manifest.name and not manifest.folder for manifest in project.manifests)
+
     def is_site_page(self, project: Project) -> bool:
         generated = self.document.front_matter or self.path.endswith(".mdx")
         return (generated and not is_instructions(self.path)) or site_of(project, self.path) is not None

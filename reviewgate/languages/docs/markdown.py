@@ -17,7 +17,8 @@ _ATTRIBUTE = re.compile(r"""\s(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([
 _HTML_HEADING = re.compile(r"(?is)<h([1-6])\b[^<>]*>(.{0,500}?)</h\1>")
 _EXPLICIT_ID = re.compile(r"(?m)\{:?\s*(?:/\*\s*)?\\?#([\w.:-]+)[^{}\n]*\}|^\(([\w.:-]+)\)=$")
 _INCLUDES = re.compile(
-    r"(?m)^\s*(?::::\s+\w+\.|-+8<-+|\{[{%!]|`{3,}\{(?:include|eval-rst)|<!--\s*@include|<[A-Z]|import \w.* from )"
+    r"(?m)^ *(?::::\s+(?!tip|note|info|warning|danger|caution|details|code-group)\w|-+8<-+"
+    r"|\{[{%!]|`{3,}\{(?:include|eval-rst)|<!--\s*@include|<[A-Z]|import \w.* from )"
 )
 # A bot writes this table, and gives each badge in it a fragment that leads nowhere.
 _CONTRIBUTORS = re.compile(r"(?s)<!-- ALL-CONTRIBUTORS-LIST:START.*?(?:ALL-CONTRIBUTORS-LIST:END -->|\Z)")

@@ -126,8 +126,13 @@ def _judge_anchor(page: Page, address: str, fragment: str, project: Project) -> 
     where = path if address else "this document"
     tip = suggestion("#" + name, ("#" + anchor for anchor in alike or target.anchors))
     ruling = unsupported(f"{where} has no heading or anchor #{fragment}", proven=not (on_site or alike), tip=tip)
+    is_stub = len(target.blocks) < 3  # its content is made when the site is built
     has_labels = on_site and project.first(page.folders, "conf.py", "myst.yml") is not None
-    return in_doubt(ruling) if path.endswith(".rst") or has_labels or (on_site and target.includes) else ruling
+    return (
+        in_doubt(ruling)
+        if path.endswith(".rst") or has_labels or (on_site and (target.includes or is_stub))
+        else ruling
+    )
 
 
 def _loosely(anchor: str) -> str:

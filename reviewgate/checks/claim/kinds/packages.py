@@ -153,8 +153,14 @@ def _judge_program(page: Page, name: str, is_plain: bool, project: Project) -> R
         or any(name in part.commands for own in known.values() for part in interfaces(project, own))
     ):
         return no_claim(ruling)
-    installed = any(name in call.words[2:] for call in page.invocations if call.words[1:2] in (("install",), ("add",)))
-    is_other_package = installed and squash(name) not in project.names
+    # `tool-thing` is as often a plugin, or a companion from another repository.
+    installed = any(
+        name in call.words[2:] for call in page.invocations if call.words[1:2] in (("install",), ("add",), ("i",))
+    )
+    linked = any(name in link.target for link in page.document.links)
+    is_other_package = squash(name) not in project.names and (
+        installed or linked or not known or page.is_manual(project)
+    )
     is_script = any(stem_of(path) == name and project.tree.text(path).startswith("#!") for path in project.tree.paths())
     computed = project.mention("console_scripts") or any(name in manifest.declared for manifest in project.manifests)
     if (

@@ -97,7 +97,7 @@ def _judge(page: Page, span: Span, path: str, project: Project) -> Ruling:
     rooted = "/" in path.rstrip("/") and project.first(page.folders, first) is not None
     shaped = is_file_name(path) or path.endswith("/")
     is_listed = span.opens_item and span.sentence.passage.group in _inventories(project, page)
-    vouched = is_listed or says("present", span.before[-60:])
+    vouched = is_listed or (says("present", span.before[-60:]) and ("/" in path or not page.is_manual(project)))
     sentence = span.sentence
     elsewhere = (
         sentence.says("example") or sentence.says("readers_own") or says("readers_own", prose(sentence.passage.lead))

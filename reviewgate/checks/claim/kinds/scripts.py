@@ -68,9 +68,9 @@ def _is_own_folder(page: Page, path: str, project: Project) -> bool:
 
 def _is_readers_script(page: Page, call: Invocation, path: str, project: Project) -> bool:
     """Whether a bare name stands for a file of the reader's, such as the sample that the page has just shown."""
-    if "/" in path.removeprefix("./") or call.words[0] == "cd":
+    if "/" in path.removeprefix("./") or call.words[0] in ("cd", "pip"):
         return False
-    if not is_file_name(path) or stem_of(path) in file_names("stand_ins"):
+    if not is_file_name(path) or stem_of(path) in file_names("stand_ins") or page.is_manual(project):
         return True
     languages = {".py": ("py", "python"), ".js": ("js", "javascript"), ".ts": ("ts", "typescript")}.get(
         suffix_of(path), ()

@@ -72,6 +72,8 @@ def _judge(page: Page, name: str, is_plain: bool, neighbours: tuple[str, ...], p
     parts = name.split("_")
     prefixes = ["_".join(parts[:count]) for count in range(1, len(parts))]
     own = next((prefix for prefix in prefixes if squash(prefix) in project.names | set(programs(project))), None)
+    if name.endswith("_PROXY") and len(parts) == 2:
+        return no_claim(ruling)
     if own is None and not (is_plain and _is_about_settings(page, project) and not _is_foreign(page, name, project)):
         return no_claim(ruling)
     if _may_be_built(name, prefixes, project):
@@ -112,7 +114,7 @@ def _is_foreign(page: Page, name: str, project: Project) -> bool:
     is_imported = any(project.mention(f"{word} {first}", rf"^\s*{word} {first}\b") for word in ("import", "from"))
     return (
         name.startswith(tuple(known["foreign_variables"]))
-        or name.endswith(("_PROXY", "_HOME"))
+        or name.endswith("_HOME")
         or first in (*libraries, *known["well_known"])
         or is_imported
         or any(span.code == first for span in page.spans)
@@ -132,6 +134,8 @@ def _may_be_built(name: str, prefixes: list[str], project: Project) -> bool:
     for prefix in ("", *prefixes):
         rest = name[len(prefix) :].strip("_")
         joined = prefix and project.mention(prefix, rf"{prefix}_+(?:[\"'`{{$%]|\\)|[\"']{prefix}[\"']")
+        if joined and "_" in prefix:
+            return True
         if joined or _binds_automatically(project):
             words = rest.split("__")[-1].lower().split("_")
             camel = "".join(word.capitalize() for word in words)
