@@ -160,7 +160,12 @@ class Resolver:
 
     def _result(self, function: Symbol) -> Value:
         first = function.definition
-        if first.kind not in CALLABLES or any(part.definition.value != first.value for part in function.parts):
+        is_wrapped = first.altered and first.value.op is Op.CALL  # only an annotation speaks for a decorated function
+        if (
+            first.kind not in CALLABLES
+            or is_wrapped
+            or any(part.definition.value != first.value for part in function.parts)
+        ):
             return None
         result = self._once(("result", function.file, first.name), lambda: self.value(function.file, first.value), None)
         return Pending(result) if first.asynchronous and not first.generator else result

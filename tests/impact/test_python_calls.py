@@ -225,6 +225,14 @@ CASES = [
         "class A(Base):\n    def run(self, a): ...  # <- stale-override warning",
         ("app.py", "a)", "a, b)"),
     ),
+    subclass(
+        "override keeps an old keyword",
+        "class A(Base):\n    def run(self, a): ...  # <- stale-override warning\nx.run(b=1)",
+        ("lib.py", "a)", "b)"),
+    ),
+    subclass(
+        "override keeps an old name", "class A(Base):\n    def run(self, a): ...\nx.run(1)", ("lib.py", "a)", "b)")
+    ),
     subclass("override takes anything", "class A(Base):\n    def run(self, *a, **k): ...", ("lib.py", "a)", "a, b)")),
 ]
 

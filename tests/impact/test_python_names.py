@@ -150,6 +150,11 @@ CASES = [
     ),
     receiver("inherited", "class Box(Shape):\n    def f(self):\n        return self.area()  # <- stale-reference"),
     receiver("module-level instance", "UNIT = Shape()\ndef f():\n    UNIT.area()  # <- stale-reference"),
+    receiver("plain factory", "def make():\n    return Shape()\nmake().area()  # <- stale-reference"),
+    receiver(
+        "factory with two results", "def make(x):\n    if x:\n        return x\n    return Shape()\nmake(1).area()"
+    ),
+    receiver("decorated factory", "@proxied\ndef make():\n    return Shape()\nmake().area()"),
     receiver("unknown receiver", "def f(s):\n    s.area()"),
     receiver("rebound", "def f(other):\n    s = Shape()\n    s = other\n    s.area()"),
     receiver("rebound later", "def f(other):\n    s = Shape()\n    s.area()  # <- stale-reference\n    s = other"),

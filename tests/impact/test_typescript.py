@@ -189,6 +189,7 @@ CASES = [
         ("f() {}", ""),
         "",
     ),
+    cache("plain factory", "const make = () => new Cache('');\nmake().put('');" + CALL),
     cache("any", "function f(c: Cache) { (c as any).put(''); }"),
     cache(
         "override of nothing",

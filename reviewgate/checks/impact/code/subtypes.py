@@ -183,6 +183,9 @@ def _stale_override(case: Case, type: Symbol, before: Symbol, member: Part) -> H
         cap = Severity.ERROR if is_refused else Severity.WARNING if now.certain or renamed else Severity.NOTE
         return Hit(place_of(member), message, old_and_new(old, new), advice(old, new), cap)
     fit = case.language.override_fit
+    if isinstance(now, Symbol) and fit == "accepts" and (keyword := _renamed_keyword(case, member, old, now.parts[0])):
+        message = f"{title} does not take '{keyword}', by which `{now.definition.name}` is now called"
+        return Hit(place_of(member), message, old_and_new(old, now.parts[0]), "rename it here too", Severity.WARNING)
     if not isinstance(now, Symbol) or not all(_conflict(member, base, fit) for base in now.parts):
         return None
     is_rewritten = case.review.is_new_line(member.file.path, member.definition.name_line)
@@ -197,6 +200,20 @@ def _stale_override(case: Case, type: Symbol, before: Symbol, member: Part) -> H
     message = f"{title} no longer matches `{now.definition.name}`: {_conflict(member, now.parts[0], fit)}"
     cap = Severity.ERROR if is_refused else Severity.WARNING
     return Hit(place_of(member), message, old_and_new(old, now.parts[0]), "give it the base's new signature", cap)
+
+
+def _renamed_keyword(case: Case, override: Part, old: Part, new: Part) -> str | None:
+    """A renamed parameter of the base that is optional or passed by name, where the override keeps the old name."""
+    mine, was, now = (part.definition.signature for part in (override, old, new))
+    if not (mine and was and now) or not len(mine.positional) == len(was.positional) == len(now.positional):
+        return None
+    calls = (found.arguments for _, found in case.uses.get(new.definition.short_name, ()) if found.arguments)
+    by_name = {keyword for given in calls for keyword in given.keywords}
+    for own, before, after in zip(mine.positional, was.positional, now.positional, strict=True):
+        is_named = after.passing is Passing.EITHER and (after.name in by_name or not after.required)
+        if own.name == before.name != after.name and is_named:
+            return after.name
+    return None
 
 
 def _became_demanding(case: Case, before: Symbol, member: Part, base: Symbol) -> bool:

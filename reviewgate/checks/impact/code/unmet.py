@@ -45,7 +45,5 @@ def _new_imports(change: FileChange) -> list[Import]:
         return []
     sides = [facts_of(side) if side else Facts() for side in (change.old, change.new)]
     old, new = (side.imports if isinstance(side, Facts) else () for side in sides)
-    known = {imported.name for imported in old} if change.renamed else set()
-    had = {imported.target for imported in old}
-    named = (item for item in new if item.name not in ("", "*", "default", *known) and not item.guarded)
-    return [imported for imported in named if imported.target not in had]
+    known = {imported.name for imported in old} | {"", "*", "default"}
+    return [imported for imported in new if imported.name not in known and not imported.guarded]

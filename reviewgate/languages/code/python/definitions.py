@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviewgate.languages.code.nodes import field, head, parts
+from reviewgate.languages.code.nodes import field, first, head, parts
 from reviewgate.languages.code.python import decorators
 from reviewgate.languages.code.python.syntax import (
     annotated,
@@ -161,7 +161,7 @@ class Extractor:
 
     def _function(self, found: Definition, node: "Node", marks: dict[str, "Node"], context: Context) -> Definition:
         short_name, returns = found.short_name, field(node, "return_type")
-        value = annotated(returns)
+        value = annotated(returns) if returns else self._made_by(node, context)
         enters_itself = short_name in ("__enter__", "__aenter__") and self._holds(node, b"return self\n")
         if context.in_class and (enters_itself or last_name(head(returns)) == "Self"):
             value = own(context.scope).instance()
@@ -191,6 +191,22 @@ class Extractor:
                 if title not in decorators.TRANSPARENT
             ),
         )
+
+    def _made_by(self, function: "Node", context: Context) -> Expr:
+        """The result of a plain factory, whose only `return` constructs something."""
+        body = field(function, "body")
+        last = body.named_child(body.named_child_count - 1) if body and body.named_child_count else None
+        if last is None or last.type != "return_statement":
+            return UNKNOWN
+        maker = text_of(field(first(last, "call"), "function"))
+        if not maker.isidentifier() or self.source.count(b"return", function.start_byte, function.end_byte) > 1:
+            return UNKNOWN
+        if maker == "cls" and context.in_class:
+            return own(context.scope).instance()
+        is_global = (
+            maker[0].isupper() and self.source.count(maker.encode(), function.start_byte, function.end_byte) == 1
+        )
+        return name(maker).called() if is_global and not context.local else UNKNOWN
 
 
 def _inside(parent: "Node", node: "Node", context: Context) -> Context:

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from reviewgate.languages.code.nodes import field, head, parts
+from reviewgate.languages.code.nodes import field, first, head, parts
 from reviewgate.languages.code.typescript.scopes import NAMESPACES, class_name, is_local
 from reviewgate.languages.code.typescript.syntax import (
     CLASSES,
@@ -163,11 +163,12 @@ class Definer:
                 inner = context.inside(found)._replace(local=True)
                 inline.append((self.start(item, parameters[index].name, Kind.INTERFACE, inner), type, inner))
                 parameters[index] = parameters[index]._replace(type=own(inline[-1][0].name).instance())
+        result = annotated(awaited or returns, context.lookup) if returns else _made_by(node, context)
         is_fluent = text_of(returns).strip(": ") == "this"
         self.found.append(
             found._replace(
                 signature=signature._replace(parameters=tuple(parameters)),
-                value=own(context.scope).instance() if is_fluent else annotated(awaited or returns, context.lookup),
+                value=own(context.scope).instance() if is_fluent else result,
                 asynchronous=awaited is not None or (has_token(node, "async") and not has_token(node, "*")),
             )
         )
@@ -281,6 +282,17 @@ class Definer:
             if taken.count(title) == 1:
                 context = Context(depth=1, local=True)
                 self._class(self.start(node, title, Kind.CLASS, context), node, context.with_generics(node))
+
+
+def _made_by(function: "Node", context: Context) -> Expr:
+    """The result of a plain factory, whose only `return` constructs something."""
+    made = field(function, "body")
+    if made is not None and made.type == "statement_block":
+        made = first(first(made, "return_statement"), "new_expression")
+    if made is None or made.type != "new_expression":
+        return UNKNOWN
+    text, maker = function.text or b"", text_of(field(made, "constructor")).encode()
+    return expression(made, context.lookup) if text.count(b"return") < 2 and text.count(maker) == 1 else UNKNOWN
 
 
 def hide_implementation(found: list[Definition], qualified_name: str) -> None:
