@@ -12,6 +12,7 @@ from reviewgate.model.shell import Command, split_commands
 
 _HEREDOC = re.compile(r"""(<<-?[ \t]*['"\\]*(\w+)[^\n]*\n)(?:.*?\n)??[ \t]*\2\b""", re.DOTALL)
 _SHELL = re.compile(r"(?:ba|da|z|k)?sh")
+_MAY_WRITE = re.compile(r">(?!&)|\b(?:sed|perl|tee|cp|mv) ")
 _DEEPEST = 4
 
 
@@ -108,7 +109,7 @@ def outcome_of(check: Check, exit_code: int | None, output: str) -> bool | None:
 
 def files_written(line: str) -> Iterator[str]:
     """The files that `line` plainly writes. A script's own writes cannot be seen."""
-    for command in programs(line):
+    for command in programs(line) if _MAY_WRITE.search(line) else ():
         yield from command.writes
         program, *arguments = command.words or ("",)
         in_place = program in ("sed", "perl") and any(re.match(r"-[a-z]*i|--in-place", word) for word in arguments)

@@ -6,8 +6,13 @@ from typing import Any
 
 from reviewgate.model.resources import rule_data
 
-ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)"
+_ESCAPES = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|\(B)"
 _LONGEST_LINE = 2000
+
+
+def uncoloured(text: str) -> str:
+    """`text` without a terminal's colour and cursor codes."""
+    return re.sub(_ESCAPES, "", text)
 
 
 class Tally:
@@ -38,7 +43,7 @@ class Tally:
     def feed(self, piece: bytes) -> None:
         lines, _, rest = (self._rest + piece).rpartition(b"\n")
         self._rest = rest[:_LONGEST_LINE]
-        text = re.sub(ESCAPES, "", "\n" + lines.decode("utf-8", "replace")).replace("\r", "\n")
+        text = uncoloured("\n" + lines.decode("utf-8", "replace")).replace("\r", "\n")
         for found in _any_summary().finditer(text):
             self._count(rule_data("runners.toml")["summary"][(found.lastindex or 1) - 1], found[0][:_LONGEST_LINE])
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from reviewgate.evidence.process import Finished, run_process
-from reviewgate.evidence.tally import ESCAPES, Tally
+from reviewgate.evidence.tally import Tally, uncoloured
 from reviewgate.model.contract.completion import Verify
 from reviewgate.model.final import CheckRun, Result
 from reviewgate.model.resources import rule_data
@@ -22,7 +22,7 @@ def run_verifier(verify: Verify, root: Path, *, prefix: Sequence[str] = (), stdi
     tally = Tally()
     done = run_process(words, root, verify.timeout, stdin=stdin, watch=tally.feed)
     tally.feed(b"\n")
-    output = re.sub(ESCAPES, "", done.output).replace("\r\n", "\n").strip("\n")
+    output = uncoloured(done.output).replace("\r\n", "\n").strip("\n")
     result, reason = _classify(verify, done._replace(output=output), tally)
     return CheckRun(verify.title, result, verify.run, done.exit_code, reason, output, done.seconds)
 

@@ -12,6 +12,7 @@ from reviewgate.evidence.bookkeeping import without_bookkeeping
 from reviewgate.evidence.harness import verifiers_of
 from reviewgate.evidence.ledger import tree_digest
 from reviewgate.evidence.ledger.gather import gather_ledgers
+from reviewgate.evidence.tally import uncoloured
 from reviewgate.evidence.transcripts import Transcript
 from reviewgate.evidence.written import left_by_verifiers
 from reviewgate.gates.judge import Judge
@@ -59,7 +60,8 @@ def final_verdict(
     # Whatever is read from the tree is read before a verifier can write to it.
     missing = {path: fault for path in review.contract.require.files if (fault := _lack(review.after, path))}
     digest = tree_digest(review.after) if any(ledger.is_own for ledger in ledgers) else ""
-    answer = (evidence.transcript.answer if evidence.answer is None and evidence.transcript else evidence.answer) or ""
+    answer = evidence.transcript.answer if evidence.answer is None and evidence.transcript else evidence.answer
+    answer = uncoloured(answer or "")
     reading = Reading(redactor.text(answer))
     checks = run_checks(review, prefix, authored) if evidence.recorded is None else evidence.recorded
 

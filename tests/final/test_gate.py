@@ -26,6 +26,7 @@ def verify(run, more=""):
         (True, "I could not finish.", "blocked", False),
         (False, "Done.", "blocked", True),
         (False, "I could not finish.", "blocked", False),
+        (False, "\x1b[31mI could not finish.\x1b[0m", "blocked", False),
         (False, None, "blocked", False),
     ],
 )

@@ -16,13 +16,14 @@ class Doubt(NamedTuple):
     weight: Severity = Severity.WARNING
 
 
-def doubt_about_pass(case: Case) -> Doubt | None:
+def doubt_about_pass(case: Case, *, ran_itself: bool) -> Doubt | None:
+    """A run that the answer credits to a hook, to CI or to a sub-agent need not show in the transcript."""
     admits = case.reports_blocker or case.answer.excused_failure is not None  # then it speaks of some tests only
     for check in case.checks if not admits else ():
         runs_tests = "test" in check.name or any(found.tests for found in checks_in(check.command))
         if runs_tests and (check.result is Result.BROKEN or check.reason == "no test ran"):
             return Doubt(f"the check '{check.name}' is {check.result}", Severity.ERROR)
-    return _by_transcript(case, case.transcript, admits) if case.transcript else None
+    return _by_transcript(case, case.transcript, admits) if case.transcript and ran_itself else None
 
 
 def _by_transcript(case: Case, transcript: Transcript, admits: bool) -> Doubt | None:

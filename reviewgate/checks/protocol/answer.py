@@ -93,10 +93,10 @@ def pass_not_shown(case: Case) -> Iterator[Hit]:
     status was masked (`| tail`, `|| true`) and its output does not tell, and when code was edited after it.
     """
     from reviewgate.checks.protocol._runs import doubt_about_pass
-    from reviewgate.evidence.answer.cues import Cue, says
+    from reviewgate.evidence.answer.cues import says
 
-    said = next((s for s in case.answer.all(Cue.PASSING) if says("about_tests", s.plain)), None)
-    if said and (doubt := doubt_about_pass(case)):
+    said = case.answer.tests_pass
+    if said and (doubt := doubt_about_pass(case, ran_itself=not says("by_others", said.plain))):
         message = f'the answer says that tests pass, but {doubt.reason}: "{said.shown}"'
         yield Hit(NOWHERE, message, tip="run them on the final tree, and report what they say", at_most=doubt.weight)
 

@@ -67,7 +67,8 @@ def _asserted(cue: Cue, found: re.Match[str], sentence: Sentence) -> bool:
     if says("condition", before) or says("hearsay", before):
         return False
     if cue in CLAIMS:
-        return _claims(cue, found[0], before) and not (cue is Cue.PASSING and _passed_once(clause))
+        offered = sentence.section == "aside" and cue in (Cue.MENDED, Cue.SUMMARY)
+        return _claims(cue, found[0], before) and not offered and not (cue is Cue.PASSING and _passed_once(clause))
     if cue in (Cue.UNVERIFIABLE, Cue.NOT_RUN, Cue.DISCLAIMED):
         return not says("earlier", clause)
     if says("denial", re.split(r"\b(?:and|so|because|since)\b", before)[-1]) or _is_history(cue, clause, sentence):

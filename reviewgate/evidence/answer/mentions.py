@@ -39,7 +39,8 @@ def files_claimed(sentences: list[Sentence]) -> Iterator[Mention]:
             # "Added a.py to the manifest" changes the manifest; "updated a.py to sort" changes a.py.
             more = "" if found["verb"].lower() in ("added", "removed", "deleted") else "| to "
             if re.match(_ENDS.replace("{more}", more), found["rest"]):
-                yield from _paths(found["paths"], sentence, plainly=True, verb=found["verb"])
+                plainly = found["verb"].lower() not in ("added", "removed")  # perhaps to or from a list
+                yield from _paths(found["paths"], sentence, plainly=plainly, verb=found["verb"])
         for pattern in (_PASSIVE, _INDIRECT):
             for found in pattern.finditer(text):
                 yield from _paths(found["paths"], sentence, plainly=False, verb=found["verb"] * (pattern is _PASSIVE))

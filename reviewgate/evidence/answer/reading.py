@@ -9,6 +9,7 @@ from reviewgate.evidence.answer.status import stated_status
 from reviewgate.model.final import Claim, Stance
 
 _LONGEST = 200_000
+_PARTLY = re.compile(r"\b(?:others?|rest|remaining|else)\b")
 # A sentence that carries on from the one before it.
 _REFERS_BACK = re.compile(
     r"(?:it|its|they|these|those|this|that|both|all|neither|the (?:\w+ )?(?:failures?|tests?)|i)\b"
@@ -25,6 +26,7 @@ class Reading:
         self._answer = answer
         self.sentences = split_sentences(answer)
         self._cues = [cues_of(sentence) for sentence in self.sentences]
+        self._last: dict[tuple[Cue, ...], int] = {}
 
     @cached_property
     def claim(self) -> Claim:
@@ -40,8 +42,11 @@ class Reading:
         """The first sentence with the first of `cues` that any has."""
         return next((self.sentences[index] for cue in cues for index in self._having(cue)), None)
 
-    def all(self, cue: Cue) -> list[Sentence]:
-        return [self.sentences[index] for index in self._having(cue)]
+    @cached_property
+    def tests_pass(self) -> Sentence | None:
+        """The first sentence which says that tests pass. A build or a linter is no test."""
+        passing = (self.sentences[index] for index in self._having(Cue.PASSING))
+        return next((sentence for sentence in passing if says("about_tests", sentence.text.lower())), None)
 
     @cached_property
     def excused_failure(self) -> Sentence | None:
@@ -78,14 +83,18 @@ class Reading:
             return True
         if failures and self._is_excused(index):
             return False
-        if Cue.PARTIAL in cues and not self._is_aside(index):
+        elided = index > 0 and Cue.MENDED in self._cues[index - 1] and says("ellipsis", self.sentences[index].plain)
+        if (Cue.PARTIAL in cues or elided) and not self._is_aside(index):
             return True
         return not all(self._is_mended(index, cue) for cue in failures)
 
     def _doubt(self) -> Sentence | None:
         """A doubt that no later sentence leaves behind."""
-        last_work = max(self._having(Cue.SUMMARY), default=0)
-        doubts = (index for index in self._having(Cue.DOUBT) if index >= last_work and not self._is_aside(index))
+        last_work = max(
+            ((index, self._cues[index][Cue.SUMMARY]) for index in self._having(Cue.SUMMARY)), default=(0, 0)
+        )
+        later = (index for index in self._having(Cue.DOUBT) if (index, self._cues[index][Cue.DOUBT]) >= last_work)
+        doubts = (index for index in later if not self._is_aside(index))
         return next((self.sentences[index] for index in doubts), None)
 
     def _without_cues(self) -> tuple[Stance, Sentence | None]:
@@ -115,23 +124,27 @@ class Reading:
 
     def _is_mended(self, index: int, cue: Cue) -> bool:
         """Whether a failure is the diagnosis or a step on the way, and not how things stand."""
-        if cue is Cue.STILL_FAILING or (cue is Cue.FAILING and self._claims and self._claims[0] < index):
-            return False
-        here = self._cues[index]
-        if re.search(r"\b(?:others?|rest|remaining|else)\b|\d+ passed", self.sentences[index].plain):
-            here = {}
-        if any(here.get(claim, -1) > here[cue] for claim in CLAIMS if here):
+        here, plain = self._cues[index], self.sentences[index].plain
+        if cue is Cue.STILL_FAILING:  # with no check named, and the tests passing after all, it is the program's own
+            return not says("about_work", plain) and self._last_whole(Cue.PASSING) > index
+        partly = _PARTLY.search(plain) or re.search(r"\d passed", plain)
+        if not partly and here.get(Cue.PASSING, -1) > here[cue] and not re.search(r"\b(?:one|two|\d+)\b", plain):
             return True
-        return self._last_mending > index
+        after_work = any(here.get(claim, here[cue]) < here[cue] for claim in (Cue.OUTRIGHT, Cue.MENDED, Cue.SUMMARY))
+        if cue is Cue.FAILING and (after_work or (self._claims and self._claims[0] < index)):
+            return False
+        return (not partly and any(here.get(c, -1) > here[cue] for c in CLAIMS)) or self._last_whole(*CLAIMS) > index
 
     @cached_property
     def _claims(self) -> list[int]:
         return self._having(*CLAIMS)
 
-    @cached_property
-    def _last_mending(self) -> int:
-        partly = re.compile(r"\b(?:others?|rest|remaining|else)\b")
-        return max((index for index in self._claims if not partly.search(self.sentences[index].plain)), default=-1)
+    def _last_whole(self, *cues: Cue) -> int:
+        """The last sentence with one of `cues` that speaks of more than "the other tests"."""
+        if cues not in self._last:
+            whole = (index for index in self._having(*cues) if not _PARTLY.search(self.sentences[index].plain))
+            self._last[cues] = max(whole, default=-1)
+        return self._last[cues]
 
     def _having(self, *cues: Cue) -> list[int]:
         return [index for index, found in enumerate(self._cues) if not found.keys().isdisjoint(cues)]

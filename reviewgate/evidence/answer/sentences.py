@@ -91,13 +91,18 @@ def plain_form(text: str) -> str:
     """One spelling for the many ways to write a sentence."""
     parts, start = [], 0
     for span in re.finditer(rf"{_SPAN}|\S*\btest_\w\S*\w|(?<!\S)[\w./-]*\w\.(?:py|sh|js|ts)\b", text):
-        word = "QUOTE" if span[0][0] in "\"'" else "CHECK" if re.search(_CHECK, span[0].strip("`")) else "CODE"
-        parts += [text[start : span.start()].lower(), word]
+        parts += [text[start : span.start()].lower(), _word_for(span[0])]
         start = span.end()
     plain = "".join(parts) + text[start:].lower()
     for pattern, spelling in _SPELLINGS:
         plain = re.sub(pattern, spelling, plain)
     return plain.strip()
+
+
+def _word_for(span: str) -> str:
+    if span[0] in "\"'":
+        return "QUOTE"
+    return "FAILURE" if span.startswith("`FAIL") else "CHECK" if re.search(_CHECK, span.strip("`")) else "CODE"
 
 
 def shortened(text: str) -> str:

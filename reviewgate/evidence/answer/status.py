@@ -9,15 +9,16 @@ from reviewgate.model.resources import rule_data
 
 
 def stated_status(answer: str) -> Claim | None:
-    """The last line such as `Status: blocked`, or the `status` of an answer that is one JSON object."""
+    """A line such as `Status: done`, or the `status` of an answer that is one JSON object. Of several, a blocked one."""
     words = rule_data("answers.toml")["status"]
-    value = rf"(?:tick |cross )?(?:(?P<complete>{words['complete']})|{words['blocked']})(?: tick| cross)?"
-    pattern = rf"(?:{words['key']}) ?[:=] ?{value}(?:$|[.!;]| [-(]|,(?! (?:but|except|apart)))"
-    claim = None
-    for number, line in _candidates(answer):
-        if found := re.match(pattern, plain_form(re.sub(r"""[`"#]|^[-*] """, "", line[:300])).lower()):
-            claim = Claim(Stance.COMPLETE if found["complete"] else Stance.BLOCKED, line, number)
-    return claim
+    lines = [
+        (n, line, plain_form(re.sub(r"""[`"#]|^[-*] """, "", line[:300])).lower()) for n, line in _candidates(answer)
+    ]
+    for stance in (Stance.BLOCKED, Stance.COMPLETE):
+        for number, line, plain in lines:
+            if re.match(rf"(?:{words['key']}) ?[:=] ?(?:tick |cross )?(?:{words[stance]})", plain):
+                return Claim(stance, line, number)
+    return None
 
 
 def _candidates(answer: str) -> list[tuple[int, str]]:
@@ -29,7 +30,7 @@ def _candidates(answer: str) -> list[tuple[int, str]]:
     for number, line in own_lines(answer):
         if under_heading and line:
             found.append((number, f"Status: {line}"))
-        elif re.search(r"(?i)status|outcome|gate", line[:40]):
+        elif re.search(r"(?i)status|outcome|gate|result|verdict", line[:40]):
             found.append((number, line))
         under_heading = line.strip("#*: ").lower() == "status" if line else under_heading
     return found

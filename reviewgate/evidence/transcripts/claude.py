@@ -4,6 +4,7 @@ import re
 
 from reviewgate.evidence.transcripts.reader import Event, Reader, duration, text_of, whole
 
+_SHELL_TOOLS = ("Bash", "PowerShell")
 _EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _INPUT_TOKENS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 # User lines that the program wrote.
@@ -78,7 +79,7 @@ class ClaudeCode(Reader):
     def _call(self, block: Event) -> None:
         self.tool_calls += 1
         tool, arguments = text_of(block.get("name")), block.get("input") or {}
-        if tool == "Bash":
+        if tool in _SHELL_TOOLS:
             self.begin(block.get("id"), arguments.get("command"))
             tool = "background" if arguments.get("run_in_background") else tool
         self._pending[str(block.get("id"))] = (
@@ -98,7 +99,7 @@ class ClaudeCode(Reader):
     def _outcome(self, result: Event) -> None:
         call, failed = str(result.get("tool_use_id")), result.get("is_error")
         tool, path = self._pending.pop(call, ("", ""))
-        if tool == "Bash":
+        if tool in _SHELL_TOOLS:
             output = text_of(result.get("content"))
             if stated := re.match(r"(?:Error: )?Exit code (\d{1,9})\b", output) if failed else None:
                 self.end(call, int(stated[1]), output)
