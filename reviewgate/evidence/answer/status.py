@@ -9,7 +9,7 @@ from reviewgate.model.resources import rule_data
 
 
 def stated_status(answer: str) -> Claim | None:
-    """A line such as `Status: done`, or the `status` of an answer that is one JSON object. Of several, a blocked one."""
+    """A line such as `Status: done`, or the `status` of an answer that is one JSON object. A blocked one wins."""
     words = rule_data("answers.toml")["status"]
     lines = [
         (n, line, plain_form(re.sub(r"""[`"#]|^[-*] """, "", line[:300])).lower()) for n, line in _candidates(answer)
