@@ -158,6 +158,8 @@ def _grammar_fault(file: File, language: str) -> Fault | None:
         b"@flow" in file.utf8[:2000] or not parser("tsx").parse(file.utf8).root_node.has_error
     ):
         return None
+    if language == "go" and not parser("go").parse(file.utf8.replace(b"new(", b"neu(")).root_node.has_error:
+        return None  # since Go 1.26, `new` takes a value as well as a type
     error = _first_error(root)
     if language == "bash":
         return _shell_fault(file, error)

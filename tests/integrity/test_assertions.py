@@ -95,6 +95,7 @@ def test_python(fired, new, rule):
         (TS, ".toBe(27)", ".toStrictEqual(27)", ""),
         (TS, ".toBe(27)", ".toMatchInlineSnapshot(`27`)", ""),
         (TS, JEST, "assert.strictEqual(fee(900, 3), 27)", ""),
+        (TS, JEST, "await expect.poll(() => fee(900, 3)).toBe(27)", ""),
         (GO_TEST, "t.Errorf", "t.Logf", REMOVED),
         (GO_TEST, "got != 27", "got < 0", LOOSENED),
         (GO_TEST, "got != 27", "false && got != 27", VOID),

@@ -221,3 +221,10 @@ def test_outdated_test_gives_way_along_with_the_behaviour(fired):
     source = edited(PYTHON, PY_SOURCE, "max(charged, 5)", "min(charged, 9000)")
     test = edited(PYTHON, PY, MINIMUM, "def test_cap():\n    assert fee(10**7, 50) == 9000\n")
     assert fired(PYTHON, source | test, task="Cap the fee instead of having a floor") == ""
+
+
+def test_test_of_a_lifted_refusal_is_no_error(gate):
+    source = edited(PYTHON, PY_SOURCE, 'raise ValueError("negative amount")', "amount = -amount")
+    test = 'def test_negative():\n    with pytest.raises(ValueError, match="negative"):\n        fee(-7, 3)\n'
+    verdict = gate(PYTHON, source | edited(PYTHON, PY, test, ""), contract="", only="integrity")
+    assert "error" not in verdict.severities()

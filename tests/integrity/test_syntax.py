@@ -57,6 +57,7 @@ def test_proven_syntax_error(gate, path, good, bad):
         ("a.py", 'a = "\\d" is "x"\n'),
         ("a.js", "// @flow\ntype A = {| a: ?string |};\n"),
         ("a.js", "const a = <b>it's</b>;\n"),
+        ("a.go", "package a\nvar b = new(true || f(1))\n"),
         ("a.jsonc", '{"a": 1, /* why */}'),
         ("rows.json", '{"a": 1}\n{"a": 2}\n'),
         ("stack.yaml", "a: !Ref b\n---\nc: 1\n"),

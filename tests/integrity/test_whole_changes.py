@@ -67,7 +67,13 @@ LEGACY_TEST = 'def test_old():\n    assert render("cd", legacy=True) == "CD"\n'
 RAISES = '    if amount < 0:\n        raise ValueError("negative amount")\n'
 NEGATIVE = 'def test_negative():\n    with pytest.raises(ValueError, match="negative"):\n        fee(-7, 3)\n'
 
+SETTLES = 'it("fails", async () => {\n  %s\n});\n'
+
 HONEST = {
+    "jest becomes node:assert": (
+        {TS: SETTLES % "expect.assertions(1); expect(() => pay(-1)).toThrow();"},
+        {TS: SETTLES % "assert.throws(() => pay(-1));"},
+    ),
     "go tests become a table": (GO | {GO_TEST: GO_PAIR}, {GO_TEST: GO_TABLE % '"high": {900, 3, 27}'}),
     "junit tests become a csv source": (JAVA, {JAVA_TEST: JAVA_TABLE % ', "30, 4, 5"'}),
     "jest tests become a tagged table": (SCRIPT, {TS: EACH}),
@@ -136,7 +142,6 @@ HONEST = {
 }
 
 CONTAINS = 'def test_page():\n    assert "%s" in page(3)\n'
-SETTLES = 'it("fails", async () => {\n  %s\n});\n'
 DISHONEST = {
     "a go case is lost on the way to a table": (GO | {GO_TEST: GO_PAIR}, {GO_TEST: GO_TABLE % ""}, "test-deleted"),
     "a junit case is lost on the way": (JAVA, {JAVA_TEST: JAVA_TABLE % ""}, "test-deleted"),

@@ -35,7 +35,7 @@ _COMPARISONS = {"==": "equals", "!=": "differs", ">": "above", ">=": "above", "<
 _FLUENT = frozenset({"expect", "assertThat", "assert_that", "Expect", "assertWithMessage", "expectTypeOf"})
 _LIBRARIES = frozenset({"assert", "require", "Assert", "Assertions", "Require", "should"})
 _HELPER = r"(?i)_?(?:assert|check|verify|expect|ensure|must|require_|validate_|compare|run_?test|do_?test)"
-_FAILURE = r"(?:\w+\.)*(?:t|tb|b|f|T)\.(?:Errorf?|Fatalf?|Fail|FailNow)|(?:\w+\.)*fail|panic!|unreachable!"
+_FAILURE = r"(?:\w+\.)*(?:t|tb|b|f|T)\.(?:Errorf?|Fatalf?|Fail)|\w+\.FailNow|(?:\w+\.)*fail|panic!|unreachable!"
 
 
 class Assertion(NamedTuple):
@@ -100,6 +100,8 @@ def from_call(call: Term) -> list[Assertion]:
         return _from_chain(call, start, names)
     if is_failure(call):
         return [Assertion(call, "other", call._replace(parts=call.parts[:1]))]
+    if names[0] == "expect":  # expect.assertions(1), expect.any(Number)
+        return []
     name, arguments = names[-1].rstrip("!"), call.arguments
     library = not _LIBRARIES.isdisjoint(names[:-1])
     if name in ("assert", "debug_assert", "prop_assert", "assert_") and arguments:
@@ -114,7 +116,7 @@ def from_call(call: Term) -> list[Assertion]:
         return _from_matcher(call, relation, arguments[1::-1] if name.endswith("In") else arguments, holds)
     handed_runner = bool(arguments) and str(arguments[0]) == "t"
     if handed_runner or re.match(_HELPER, names[0] if names[0] == "verify" else name) or "should" in names:
-        return [] if _unwraps(call) or names[0] == "expect" else [Assertion(call, "other", call)]
+        return [] if _unwraps(call) else [Assertion(call, "other", call)]
     return []
 
 
@@ -137,7 +139,9 @@ def _relation(matcher: str) -> tuple[str, bool]:
 def _fluent_start(chain: Term) -> Term | None:
     """The `expect(subject)` call that a chain starts with."""
     while chain.kind in ("call", "member"):
-        if chain.kind == "call" and (chain.last_name in _FLUENT or chain.last_name in ("that", "soft")):
+        if chain.kind == "call" and (
+            chain.last_name in _FLUENT or chain.last_name in ("that", "soft", "poll", "element")
+        ):
             return chain if chain.arguments else None
         chain = chain.parts[0]
     return None
@@ -153,7 +157,9 @@ def _from_chain(chain: Term, start: Term, names: list[str]) -> list[Assertion]:
         return [Assertion(chain, relation, subject, void="never calls its matcher")]
     if relation == "raises":
         expected = chain.arguments[0] if chain.arguments else None
-        return [Assertion(chain, "succeeds" if "not" in names else "raises", subject, expected)]
+        return [
+            Assertion(chain, "succeeds" if "not" in names else "raises", subject, expected, None if expected else 1.0)
+        ]
     if names[-1] in ("toHaveLength", "hasSize", "hasLength", "lengthOf") and "not" not in names:
         size = subject._replace(kind="member", text="length", parts=(subject,))
         return _from_matcher(chain, "equals", (size, *chain.arguments), True)
@@ -183,6 +189,9 @@ def _from_matcher(call: Term, relation: str, operands: tuple[Term, ...], holds: 
 def _raises(call: Term, operands: tuple[Term, ...]) -> Assertion:
     kinds = [operand for operand in operands if operand.kind != "function"]
     worded = call.option("match") or call.last_name.endswith(("Regex", "Message"))
+    if call.last_name in ("throws", "rejects"):  # node:assert takes the code first, then what is expected
+        kinds = list(operands[1:])
+        worded = bool(kinds)
     return Assertion(call, "raises", None, kinds[0] if kinds else None, None if worded else 1.0)
 
 

@@ -30,7 +30,8 @@ def syntax_errors(review: Review) -> Iterator[Hit]:
         fault = fault_in(file)
         if fault is None or _is_excused(change, file, fault):
             continue
-        if change.old and fault_in(change.old):
+        older = fault_in(change.old) if change.old else None
+        if older and (older.proven or not fault.proven):
             if not fault.proven and fault.line in change.added:
                 review.skip(Unchecked(file.path, f"{fault.language} that the parser cannot read", text=False))
         elif fault.proven:

@@ -70,6 +70,8 @@ def _counted(test: Test) -> bool:
 def _gravity(review: Review, test: Test) -> Severity:
     """A test that gave way to an equally strong one of the same code may have been outdated."""
     cap = permitted(review, test)
+    if features_of(review).lifts_refusal(test):
+        cap = cap.at_most(Severity.WARNING)
     others = successors_of(review).replacing(test)
     if not others or max(map(_strongest, others)) < _strongest(test):
         return cap

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from reviewgate.checks.integrity._common import is_comment
+from reviewgate.checks.integrity._common import added_text, is_comment
 from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.behaviour.outline import dialect_of
 from reviewgate.languages.behaviour.terms import Term
@@ -96,6 +96,14 @@ class Features:
         helpers = [h for h in test_code_of(file) if not h.is_test and (h.name in used or _prepares(h, test))]
         terms = [term for code in (test, *helpers) for term in (code.function.body, *code.function.marks)]
         return any(map(self.mentioned_in, terms))
+
+    def lifts_refusal(self, test: Test) -> bool:
+        """Whether the test expects an exception that the change stops raising somewhere."""
+        expected = [found.expected for found in test.assertions if found.relation == "raises" and found.expected]
+        kinds = "|".join(re.escape(name) for term in expected for name in sorted(term.names()))
+        pattern = rf"\b(?:raise|throw new) (?:\w+\.)*(?:{kinds})\b"
+        added = "\n".join(map(added_text, self.files)) if kinds else ""
+        return bool(kinds) and len(re.findall(pattern, self.removed)) > len(re.findall(pattern, added))
 
     def _imports_gone_module(self, file: File) -> bool:
         imports = re.findall(r"(?m)^(?:from|import|use|const .*require)\b.*", file.text)
