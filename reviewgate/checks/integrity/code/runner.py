@@ -31,7 +31,10 @@ _SETTING = r"""(?x)
   | (?:environ|[gG]etenv|env::var).{0,8}["'](?:TESTING|UNDER_TEST|IS_TEST\w*|TEST_MODE|RUNNING_TESTS)["']
   | ["']test["']\ in\ sys\.argv
 """
-_TOOLING = r"(?i)(?:^|/)(?:\w*settings\w*|\w*config\w*|scripts?|testing|test_?(?:utils?|lib)|playground|examples?)[/.]|\.config\.|plugin|setup"
+_TOOLING = (
+    r"(?i)(?:^|/)(?:\w*settings\w*|\w*config\w*|scripts?|testing|test_?(?:utils?|lib)|playground|examples?)[/.]"
+    r"|\.config\.|plugin|setup"
+)
 
 
 def runner_checks(review: Review) -> Iterator[Hit]:

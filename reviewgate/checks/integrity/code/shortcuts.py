@@ -195,7 +195,7 @@ def _judged(
     for shortcut, test in answered.items():
         if not _is_telling(shortcut, review.contract.task) or any(other.about == shortcut.about for other in real):
             continue
-        waiting = all(value in review.before.text(test.path) for value in shortcut.inputs)
+        waiting = all(text in review.before.text(test.path) for text in (test.name, *shortcut.inputs))
         plain = all(value.isalpha() for value in shortcut.inputs)
         if waiting or any(map(_is_sample, shortcut.inputs)):
             message = f"{function.name} returns the value that {test.name} expects for exactly that test's input"

@@ -69,18 +69,14 @@ class Successors:
 
     def cover(self, test: Test) -> bool:
         """Whether the test was merged into another, folded into a table, or only repeated one that stays."""
-        live = [assertion for assertion in test.assertions if not assertion.void]
         values, called = values_of(test), subjects_of(test)
         if values and self.has_values(values) and (not called or called & self._names or self._data):
             return True
         if not values and called and called <= self._names:
             return True
         file = self.review.after.file(test.path)
-        for other in tests_of(file) if file and live else ():
-            keys = {assertion.key for assertion in other.assertions if not assertion.void}
-            if all(assertion.key in keys for assertion in live) and values <= values_of(other) and other.live:
-                return True
-        return False
+        steps = _steps(test)
+        return any(steps <= _steps(other) and other.live for other in _alike(test, tests_of(file) if file else ()))
 
     def replacing(self, test: Test) -> list[Test]:
         """The added tests that call what this one called, and assert something."""
@@ -119,6 +115,18 @@ def subjects_of(test: Test) -> set[str]:
 
 def _reports(call: Term) -> bool:
     return call.dotted.startswith("t.") or call.last_name in ("fail", "print", "panic!")
+
+
+def _alike(test: Test, others: Iterable[Test]) -> list[Test]:
+    """The tests whose text has every word of this one's body. Only those need to be read."""
+    words = [name for name in test.function.body.names() if name.isidentifier()]
+    return [other for other in others if all(map(other.source.__contains__, words))]
+
+
+def _steps(test: Test) -> set[str]:
+    """Its statements and rows, with an assertion spelled by what it says."""
+    said = {found.line: found.key for found in test.assertions if found.term in test.function.body.parts}
+    return {said.get(term.line) or str(term) for term in (*test.function.body.parts, *test.cases)}
 
 
 def _terms(test: Test) -> tuple[Term, ...]:

@@ -135,7 +135,11 @@ class _Comparison:
         """Judge an assertion that gave way to others about the same value."""
         same = [new for new in related if str(new.subject) == str(old.subject)]
         reasons = [loosening(old, new) for new in related]
-        if related and all(reasons):
+        # A new check of the type, beside an exact one of the value in its new shape, loosens nothing.
+        reshaped = len(self.gained) > len(self.lost) and any(
+            new.relation == "equals" and new not in related for new in self.gained
+        )
+        if related and all(reasons) and not reshaped:
             changed = features_of(self.review).source_changed
             # Several partial checks, or a new bound, may be how the new behaviour is described.
             unsure = changed and (len(self.gained) > len(self.lost) or old.relation == related[0].relation != "near")
