@@ -90,6 +90,11 @@ def test_package_scripts(documented):
     )
 
 
+def test_the_clone_and_the_package_share_a_name(documented):
+    files = {"setup.cfg": "[metadata]\nname = kit\n", "kit/__init__.py": "", "Makefile": "test:\n"}
+    documented(files, "```sh\ncd kit\nmake test\nmake lint ⚑\n```\n")
+
+
 def test_recipes_and_services(documented):
     documented(
         {

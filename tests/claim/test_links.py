@@ -122,6 +122,8 @@ def test_badges_and_addresses_of_this_repository(documented):
         ![](https://github.com/acme/kit/actions/workflows/ci.yml/badge.svg)
         ![](https://img.shields.io/github/actions/workflow/status/acme/kit/release.yml?branch=main) ⚑
         ![](https://github.com/other/kit/actions/workflows/release.yml/badge.svg)
+        ![](https://github.com/acme/kit/workflows/CI/badge.svg)
+        ![](https://github.com/acme/kit/workflows/Lint/badge.svg) ⚑
         [a](https://github.com/acme/kit/blob/main/docs/guide.md) [b](https://github.com/acme/kit/blob/v1.0/old.md)
         [c](https://github.com/acme/kit/blob/main/docs/faq.md) ⚑
         """,

@@ -35,6 +35,10 @@ def test_python_samples(documented):
         from gauge import printed
         ```
 
+        Call `gauge.connect()`, then `gauge.read()` on the result.
+
+        Call `gauge.reset()` to start again. ⚑
+
         In older releases:
 
         ```python

@@ -127,6 +127,12 @@ def test_subcommands_and_flags(documented, library):
     assert verdict.blocked
 
 
+@pytest.mark.parametrize(("other_page", "mark"), [("docs/pro.md", ""), ("docs/faq.md", " ⚑")])
+def test_the_manual_of_a_paid_edition(documented, other_page, mark):
+    files = PROGRAMS["click"] | {"mkdocs.yml": "", other_page: "# More\n"}
+    documented(files, f"```sh\ncrate sign{mark}\n```\n", "docs/signing.md")
+
+
 def test_clap_builder(documented):
     source = """
         use clap::{arg, Arg, Command};

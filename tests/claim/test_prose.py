@@ -42,6 +42,14 @@ def test_technologies(documented):
 
         Relay supports InfluxDB. ⚑
 
+        It has first-class support for Temporal. ⚑
+
+        It includes a Dagster integration. ⚑
+
+        Supported formats: Parquet, Avro. ⚑
+
+        It supports Japanese. It scans projects built with Svelte.
+
         It exports Datadog metrics for every message. ⚑
 
         ## Features
@@ -59,6 +67,10 @@ def test_technologies(documented):
         - SQLite
         - CockroachDB ⚑
         - MySQL (coming soon)
+
+        ## Extensions
+
+        - [relay-toml](https://example.com/toml): adds support for TOML.
 
         ## Alternatives
 
@@ -98,6 +110,12 @@ def test_artifacts_that_are_not_claimed(documented):
         If your project has a Makefile, it is used. Pull requests should include unit tests.
 
         A Grafana dashboard will be added. Does it ship with a man page?
+
+        It checks that a project has a changelog.
+
+        ## Features
+
+        - Lints Dockerfiles
         """,
     )
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from reviewgate.checks.claim._claim import Claim, Ruling, Support, in_doubt
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._project import Project
-from reviewgate.checks.claim._suspects import is_document
+from reviewgate.checks.claim._suspects import is_document, is_instructions, is_readme
 from reviewgate.checks.claim._wording import says
 from reviewgate.checks.claim.kinds import READERS
 from reviewgate.checks.review import Review
@@ -34,6 +34,8 @@ def makes_claims(file: File) -> bool:
     if not is_document(path) or not file.is_regular or is_vendored(path) or is_fixture(path):
         return False
     if is_test(path) and not re.fullmatch(r"(?i)[^/]+/(readme|agents|claude)\.\w+|docs?/.*", path):
+        return False
+    if says("data_page", path) and not (is_readme(path) or is_instructions(path)):
         return False
     return not (says("dated_page", path) or says("borrowed_page", path))
 

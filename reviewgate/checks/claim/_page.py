@@ -40,7 +40,9 @@ class Page:
     def is_manual(self, project: Project) -> bool:
         """Whether it tells a package's users how to use it, so that a bare file name is likely one of theirs."""
         is_front = is_readme(self.path) or is_instructions(self.path) or says("contributor_page", self.path)
-        return not is_front and any(manifest.name and not manifest.folder for manifest in project.manifests)
+        return not (is_front or says("checkout_page", name_of(self.path))) and any(
+            manifest.name and not manifest.folder for manifest in project.manifests
+        )
 
     def is_site_page(self, project: Project) -> bool:
         generated = self.document.front_matter or self.path.endswith(".mdx")
@@ -77,7 +79,9 @@ class Page:
         return any(word.search(block.text) for block in self.code_blocks if block.language in _SAMPLE_LANGUAGES)
 
     def covers_other_edition(self, project: Project) -> bool:
-        return self.is_site_page(project) and says("other_edition", project.tree.text(self.path))
+        """Whether it is in the manual of a product that also has a paid edition, built from other sources."""
+        has_page = bool(project.ending_in("pro.md") or project.ending_in("enterprise.md"))
+        return self.is_site_page(project) and (has_page or says("other_edition", project.tree.text(self.path)))
 
     def expands(self, variable: str) -> bool:
         """Whether the page's own commands use the variable."""

@@ -144,6 +144,10 @@ def follow(project: Project, start: str, steps: tuple[str, ...]) -> str | None:
     return folder
 
 
+def _is_clone(project: Project, folder: str) -> bool:
+    return squash(folder) in project.names and not any(manifest.folder == folder for manifest in project.manifests)
+
+
 def is_own_name(project: Project, name: str) -> bool:
     """Whether a cloned repository of this name can be this one."""
     key = squash(name)
@@ -153,6 +157,8 @@ def is_own_name(project: Project, name: str) -> bool:
 def working_folders(starts: list[str], call: Invocation, project: Project) -> tuple[list[str], bool]:
     """The folders in which the command may be run, and whether it is certain to be one of them."""
     trails = [call.steps, call.earlier + call.steps] if call.earlier else [call.steps]
+    # `cd name` enters the fresh clone, even where the package inside has the same name.
+    trails[:0] = [steps[1:] for steps in trails if steps and _is_clone(project, steps[0])]
     reached = [[follow(project, start, steps) for start in starts] for steps in trails]
     folders = [folder for found in reached for folder in found if folder is not None]
     return list(dict.fromkeys(folders)), any(folder is not None for folder in reached[-1])

@@ -21,13 +21,17 @@ def _pattern(source: str) -> re.Pattern[str]:
 
 def pitch(page: Page) -> Iterator[Sentence]:
     """The sentences in which the project describes itself."""
-    if name_of(page.path) != "SKILL.md":
-        for sentence in page.sentences:
-            passage = sentence.passage
-            foreign = any(says("foreign_section", title) for title in passage.headings[1:])
-            denied = passage.lead.rstrip().endswith(":") and says("negated", prose(passage.lead.rpartition(". ")[2]))
-            if not (foreign or denied or passage.heading or sentence.text.rstrip().endswith("?")):
-                yield sentence
+    if name_of(page.path) == "SKILL.md":
+        return
+    # An item that is a link and a remark on it, as in a list of extensions, describes what it links to.
+    linked = {link.context for link in page.document.links if link.target.startswith("http") and not link.image}
+    for sentence in page.sentences:
+        passage = sentence.passage
+        foreign = any(says("foreign_section", title) for title in passage.headings[1:])
+        foreign |= bool(passage.group) and passage.text in linked and not is_feature_item(sentence)
+        denied = passage.lead.rstrip().endswith(":") and says("negated", prose(passage.lead.rpartition(". ")[2]))
+        if not (foreign or denied or passage.heading or sentence.text.rstrip().endswith("?")):
+            yield sentence
 
 
 def as_own(page: Page, sentence: Sentence, judge: Callable[[Project], Ruling], project: Project) -> Ruling:
@@ -36,13 +40,8 @@ def as_own(page: Page, sentence: Sentence, judge: Callable[[Project], Ruling], p
     if subject and project.names and not any(squash(subject[1]) in name for name in project.names):
         return no_claim()
     is_front = is_readme(page.path) or stem_of(page.path).lower() in ("features", "overview", "index", "about")
-    is_own = (subject and project.names) or (sentence.says("own_subject") and _names_no_other(sentence))
+    is_own = (subject and project.names) or (sentence.says("own_subject") and not page.is_manual(project))
     return judge(project) if is_front or is_own else in_doubt(judge(project))
-
-
-def _names_no_other(sentence: Sentence) -> bool:
-    """Whether "it" has no earlier sentence of its paragraph to refer to."""
-    return sentence.offset == 0 or not sentence.text.lower().startswith("it")
 
 
 def is_feature_item(sentence: Sentence) -> bool:
@@ -69,7 +68,7 @@ def _claimed(sentence: Sentence, artifact: dict[str, Any]) -> re.Match[str] | No
     match = _pattern(artifact["boast"]).search(sentence.text) if "boast" in artifact else None
     if not match and (match := _pattern(artifact["noun"]).search(sentence.text)):
         before, after = sentence.text[: match.start()], sentence.text[match.end() :]
-        listed = is_feature_item(sentence) and len(before.split()) <= 4
+        listed = is_feature_item(sentence) and len(before.split()) <= 4 and not says("acts_on", before)
         if not (listed or says("ships", before) or says("is_shipped", after)) or says("created", prose(before)):
             return None
     if match and sentence.asserts(match.start()) and not says("advice", prose(sentence.text[: match.start()])):

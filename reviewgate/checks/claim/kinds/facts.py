@@ -96,7 +96,7 @@ def _is_minimum(sentence: Sentence, match: re.Match[str]) -> bool:
     return (
         listed
         or says("requirement", before)
-        or bool((match[2] or match[4]) and (not before or sentence.says("requirement")))
+        or bool((match[2] or match[4]) and (len(before.split()) < 3 or sentence.says("requirement")))
     )
 
 

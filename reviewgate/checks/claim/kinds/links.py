@@ -11,6 +11,7 @@ from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._project import Project, per_project, squash
 from reviewgate.checks.claim._sites import site_of, site_target
 from reviewgate.checks.claim._wording import prose
+from reviewgate.languages.data import table
 from reviewgate.languages.docs import document
 from reviewgate.languages.docs.model import Document
 from reviewgate.model.paths import folder_of, is_prose, join, name_of, stem_of, suffix_of
@@ -29,6 +30,7 @@ _WORKFLOW_BADGE = re.compile(
     r"https://(?:github\.com/([\w.-]+/[\w.-]+)/actions/workflows"
     r"|img\.shields\.io/github/actions/workflow/status/([\w.-]+/[\w.-]+))/([\w.-]+\.ya?ml)"
 )
+_NAMED_BADGE = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+)/workflows/([^/]+)/badge\.svg")
 _BUILT_IN_ANCHOR = re.compile(r"|top|readme|l\d+(c\d+)?(-l\d+(c\d+)?)?|[/!:].*|.*=.*|(user-content-)?fn.*|.*-ov-file")
 
 
@@ -40,6 +42,8 @@ def claims(page: Page) -> Iterator[Claim]:
         if own := _WORKFLOW_BADGE.match(target) or _GITHUB_FILE.match(target):
             path = f".github/workflows/{own[3]}" if own.re is _WORKFLOW_BADGE else own[3]
             yield Claim("dead-link", link.line, own[0], partial(_judge_url, page, own[1] or own[2], path))
+        elif named := _NAMED_BADGE.match(target):
+            yield Claim("dead-link", link.line, named[0], partial(_judge_workflow, page, named[1], named[2]))
         elif not _EXTERNAL.match(target) and not _FORGE_PAGES.match(target):
             address, _, fragment = target.partition("#")
             if address := address.partition("?")[0]:
@@ -67,6 +71,19 @@ def _judge_url(page: Page, repository: str, path: str, project: Project) -> Ruli
         return not_checkable("the package may be a copy from another repository")
     found = project.locate("", path)
     return unsupported(f"this address is of {path}, which does not exist") if found is None else supported(found)
+
+
+def _judge_workflow(page: Page, repository: str, name: str, project: Project) -> Ruling:
+    """The older form of a badge names its workflow by the `name` inside the file."""
+    for path in project.tree.children(".github/workflows"):
+        if squash(name) in (squash(str(table(project.tree.file(path)).get("name"))), squash(stem_of(path))):
+            return supported(path)
+    ruling = _judge_url(page, repository, f".github/workflows/{name}", project)
+    return (
+        ruling._replace(reason=f"the badge is of a workflow named '{name}', and there is none")
+        if ruling.absent
+        else ruling
+    )
 
 
 def _resolve(page: Page, address: str, project: Project) -> str | None:

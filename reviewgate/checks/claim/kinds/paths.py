@@ -55,6 +55,14 @@ def find(page: Page, path: str, project: Project) -> str | None:
     # "The LICENSE file" may have any suffix.
     spellings = ("LICENSE.md", "LICENSE.txt", "LICENSE.rst", "LICENCE", "LICENSE-MIT") if path == "LICENSE" else ()
     found = project.first(page.folders, path, *spellings)
+    top, _, rest = path.partition("/")
+    if (
+        found is None
+        and "/" in rest
+        and (squash(top) in project.names or not project.names)
+        and not project.tree.is_folder(top)
+    ):
+        found = project.locate("", rest)  # written from outside the checkout
     if found is None:
         found = next(iter(project.ending_in(path.removeprefix("./").rstrip("/"))), None)
     return found

@@ -8,7 +8,7 @@ from functools import partial
 from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, no_claim, not_checkable, supported, unsupported
 from reviewgate.checks.claim._modules import Own, own_module
 from reviewgate.checks.claim._page import Page
-from reviewgate.checks.claim._project import Project
+from reviewgate.checks.claim._project import Project, squash
 from reviewgate.checks.claim._wording import prose, says
 from reviewgate.languages.docs.model import CodeBlock
 from reviewgate.languages.expressions import Expr, Op, Role
@@ -32,6 +32,7 @@ _OUTDATED = re.compile(r"(?i)(#|//) *(before|old|bad|wrong|don't|deprecated|❌|
 
 
 def claims(page: Page) -> Iterator[Claim]:
+    yield from _mentioned(page)
     for block in page.code_blocks:
         sample = _as_file(page, block)
         facts = facts_of(sample) if sample else None
@@ -45,6 +46,21 @@ def claims(page: Page) -> Iterator[Claim]:
             if not says("placeholder", module.replace("::", ".")) or module.startswith("my"):
                 judge = partial(_judge, page, suffix_of(sample.path), module, name, is_import)
                 yield Claim("unknown-name", block.line + line - 1, f"{module} {name}".strip(), judge)
+
+
+def _mentioned(page: Page) -> Iterator[Claim]:
+    """A call in inline code, such as `package.function()`."""
+    for span in page.spans:
+        if (match := re.fullmatch(r"([a-z]\w+)\.(\w+)\(.*\)", span.code)) and span.asserted:
+            yield Claim(
+                "unknown-name", span.line, f"{match[1]} {match[2]}", partial(_judge_call, page, match[1], match[2])
+            )
+
+
+def _judge_call(page: Page, module: str, name: str, project: Project) -> Ruling:
+    ruling = _judge(page, ".py", module, name, False, project) if squash(module) in project.names else no_claim()
+    # An instance is often named after its package, and then the name is a method's.
+    return in_doubt(ruling) if ruling.absent and project.mention(f"def {name}(") else ruling
 
 
 def _as_file(page: Page, block: CodeBlock) -> File | None:

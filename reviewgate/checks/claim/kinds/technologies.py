@@ -78,9 +78,14 @@ def _is_offered(sentence: Sentence, series: re.Match[str], name: str, is_known: 
     if is_known:
         as_feature = is_feature_item(sentence) and (role or says("by_means_of", before) or "-backed" in series[0])
         return as_feature or says("supports", before) or says("uses", before) or says("is_supported", after)
-    return (says("supports", before) and (role or says("integrates", before) or says("role_named", before[-40:]))) or (
-        role and is_feature_item(sentence) and bool(re.search(r"\w", before) or re.search(r"[a-z][A-Z]", name))
-    )
+    if says("supports", before):
+        is_own = sentence.says("own_subject") or says("named_subject", sentence.text) or is_feature_item(sentence)
+        is_bare = is_own and says("ends_offer", after) and name.isalpha() and not name.isupper()
+        return role or is_bare or says("integrates", before) or says("role_named", before[-40:])
+    if role:
+        is_name = bool(re.search(r"\w", before) or re.search(r"[a-z][A-Z]", name))  # not just the item's first word
+        return says("bundles", before) or (is_name and is_feature_item(sentence))
+    return says("sends_to", before) and series[0].startswith(("Apache ", "Amazon ", "AWS ", "Google ", "Azure "))
 
 
 def _guessed_traces(name: str) -> tuple[str, ...]:

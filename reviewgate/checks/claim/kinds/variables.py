@@ -50,7 +50,7 @@ def _is_about_environment(span: Span) -> bool:
     if span.sentence.says("example"):
         return False
     around = "\n".join((*passage.headings[-1:], passage.lead)) if span.opens_item else ""
-    is_set = re.search(r"(?i)\b(set|setting|export) (the )?$", span.before) is not None
+    is_set = bool(re.search(r"(?i)\b(set|setting|export) (the )?$", span.before)) or span.after.startswith(" variable")
     return (
         says("environment", prose(span.sentence.text)) or says("environment", around) or (is_set and "_" in span.code)
     )
