@@ -113,6 +113,8 @@ def _literal(resolver: Resolver, type: Symbol) -> Callee | None:
     lineage = resolver.lineage(type)
     if type.definition.kind is not Kind.INTERFACE:
         return None
+    if type.language.lambdas:
+        return _lambda(resolver, type)
     fields: dict[str, Parameter] = {}
     for item in resolver.ancestors(type):
         for _, member in resolver.members(item):
@@ -120,3 +122,18 @@ def _literal(resolver: Resolver, type: Symbol) -> Callee | None:
     if not fields or any(not isinstance(item, Symbol) or item.definition.open for item in lineage):
         fields["..."] = Parameter("...", Passing.REST_KEYWORDS, required=False)
     return Callee(((type.parts[0], Signature(tuple(fields.values()))),), type.sure)
+
+
+def _lambda(resolver: Resolver, interface: Symbol) -> Callee | None:
+    """A lambda takes the parameters of the one abstract method, and cannot supply any further one."""
+    methods: dict[tuple[str, int], Part] = {}
+    for part in (part for item in resolver.ancestors(interface) for part in resolver.members(item)):
+        if part.definition.kind is Kind.METHOD and part.definition.signature:
+            methods.setdefault((part.definition.short_name, len(part.definition.signature.parameters)), part)
+    needed = [(key, part) for key, part in methods.items() if part.definition.abstract]
+    overloads = []
+    for key, part in needed:
+        own = (Parameter(item.name) for item in (part.definition.signature or Signature()).parameters)
+        further = (Parameter(other[0], Passing.KEYWORD) for other, _ in needed if other != key)
+        overloads.append((part, Signature((*own, *further))))
+    return Callee(tuple(overloads), interface.sure) if overloads else None

@@ -134,6 +134,7 @@ class Language(ABC):
     # An override's parameters: as many as the base's; able to take every call of the base; or perhaps fewer.
     override_fit: Literal["exact", "accepts", "prefix"] = "exact"
     methods_apart = False  # the field `x` and the method `x()` are different names (Rust, Java)
+    lambdas = False  # a lambda implements an interface that has one abstract method (Java)
     converts = False  # calling a type converts a value to it, and constructs nothing (Go)
     structural = False  # a type implements an interface without saying so (Go)
 

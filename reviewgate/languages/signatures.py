@@ -48,7 +48,8 @@ class Signature(NamedTuple):
         """Why the arguments do not bind, as the end of a sentence about the call; None when they do."""
         if arguments.cases:
             unhandled = [p.name for p in self.parameters if p.required and p.name not in arguments.keywords]
-            return f"does not handle {', '.join(map(repr, unhandled))}" if unhandled else None
+            is_stale = not {p.name for p in self.parameters}.issuperset(arguments.keywords)  # reported at that arm
+            return f"does not handle {', '.join(map(repr, unhandled))}" if unhandled and not is_stale else None
         return self._misbinding(arguments) or self._mistyping(arguments)
 
     def _mistyping(self, arguments: Arguments) -> str | None:

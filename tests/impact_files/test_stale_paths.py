@@ -122,6 +122,19 @@ def test_module_run_by_name(gate, command):
     assert after_move(gate, files, old="shop/old/web.py", new="shop/server.py") == []
 
 
+@pytest.mark.parametrize(
+    ("old", "path", "text", "severity"),
+    [
+        ("lib/pack.js", "Makefile", "all:\n\tnode lib/pack\n", "error"),
+        ("lib/pack.rb", "lib/main.rb", "# main\nrequire_relative 'pack'\n", "error"),
+        ("lib/pack.php", "main.php", "<?php\nrequire __DIR__ . '/lib/pack.php';\n", "warning"),
+    ],
+)
+def test_other_spellings(gate, old, path, text, severity):
+    assert after_move(gate, {path: text}, old=old, new=None) == [(2, severity)]
+    assert after_move(gate, {path: text}, old=f"other/{old}", new=None) == []
+
+
 def test_finding_names_the_new_path(gate):
     verdict = gate({"a b.sh": BODY, "Makefile": 'x:\n\tsh "a b.sh"\n'}, {"a b.sh": None, "c.sh": BODY}, only="impact")
     assert [finding.tip for finding in verdict.of(RULE)] == ["point it at c.sh"]

@@ -86,7 +86,7 @@ PROJECT = {
             }
             _ = []db.Item{{Label: "a"}} // @keyed
             _ = db.Point{1, 2} // @unkeyed
-            _ = db.Point{X: 1}
+            _ = db.Point{X: 1} // @by-key
             println(db.Limit) // @limit
             db.Sum(db.Pair())
             db.Twice(drains.Count()) // @twice
@@ -104,6 +104,13 @@ CASES = {
     "function moved within the package": (
         [(STORE, "func tidy() {}", ""), (DISK, "var _", "func tidy() {}\nvar _")],
         "",
+    ),
+    "type moved within the package and changed": (
+        [
+            (STORE, "type Point struct{ X, Y int }", ""),
+            ("store/point.go", "package store\ntype Point struct{ W, Y int }"),
+        ],
+        "by-key",
     ),
     "method of a result": ([(DISK, "All()", "All(n int)")], "all"),
     "promoted method": ([(STORE, "Touch", "Stamp")], "touch"),

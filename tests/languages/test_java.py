@@ -113,6 +113,28 @@ def test_switch_on_a_field(last, lines):
     assert broken({"Lamp.java": "enum Lamp { ON, OFF }", "B.java": code}, [("Lamp.java", "OFF", "OFF, DIM")]) == lines
 
 
+@pytest.mark.parametrize("use", ["Rule r = a -> 1;", "Rule f() { return (a) -> 1; }", "void f() { Book.add(a -> 1); }"])
+@pytest.mark.parametrize(
+    ("method", "lines"),
+    [("int of(int a, int b);", "use"), ("int of(int a); void x();", "use"), ("int at(long a); static void x() {}", "")],
+)
+def test_lambda(use, method, lines):
+    project = {
+        "Rule.java": "interface Rule { int of(int a); }",
+        "Book.java": "class Book { static void add(Rule rule) {} }",
+        "Use.java": f"class Use {{ {use} }} // @use",
+    }
+    assert broken(project, [("Rule.java", "int of(int a);", method)]) == lines
+
+
+def test_base_from_a_library_lowers_an_error_to_a_warning():
+    project = {
+        "A.java": "import lib.Base; class A extends Base { void f() {} }",
+        "B.java": "class B { { new A().f(); } } // @use",
+    }
+    assert broken(project, [("A.java", "f()", "f(int a)")], "warning") == "use"
+
+
 def test_class_that_leaves_its_package_loses_its_neighbours():
     project = {"a/A.java": "package a;\npublic class A {}\n", "a/B.java": "package a;\nclass B {\nA a; // @use\n}\n"}
     moved = project["a/B.java"].replace("package a;", "package b;")

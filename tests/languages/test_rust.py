@@ -88,6 +88,7 @@ PROJECT = {
     """,
     "tests/api.rs": """
         use easel_kit::Canvas; // @outside
+        use easel_kit::draw::draw; // @module
         fn main() { let _ = Canvas::new(); }
     """,
 }
@@ -119,6 +120,11 @@ CASES = {
     "trait method removed": ([(LIB, "fn paint(&self, layer: u8);", "")], "foreign-paint paint"),
     "re-export removed": ([(LIB, "pub use shapes::Canvas;", "")], "outside"),
     "module file renamed": ([(DRAW, None), ("src/render.rs", PROJECT[DRAW])], "mod"),
+    "module renamed under its users": (
+        [(DRAW, None), ("src/render.rs", PROJECT[DRAW]), (LIB, "mod draw;", "mod render;")],
+        "module",
+    ),
+    "variant renamed": ([(SHAPES, "Dot,", "Spot,")], "dot matches"),
     "module file becomes a folder": ([(DRAW, None), ("src/draw/mod.rs", PROJECT[DRAW])], ""),
     "function now comes from a macro": (
         [
@@ -142,6 +148,16 @@ def test_edit(edits, lines):
 def test_match_on_variants_that_a_glob_imports(last, lines):
     code = f"use Lamp::*;\nenum Lamp {{ On, Off }}\nfn f(a: Lamp) {{ match a {{ On => 1, {last} => 0 }}; }} // @match"
     assert broken({"src/lib.rs": code}, [("src/lib.rs", "On, Off", "On, Off, Dim")]) == lines
+
+
+def test_glob_inside_a_function():
+    code = "enum Lamp { On }\nfn glow() {}\nfn f() { use Lamp::*;\nlet _ = On; // @on\nglow(); // @glow\n}"
+    assert broken({"src/lib.rs": code}, [("src/lib.rs", "{ On }\nfn glow", "{ Lit }\nfn shine")]) == "glow on"
+
+
+def test_associated_type_renamed():
+    code = "trait Feed { type Row; }\nstruct A;\nimpl Feed for A { // @impl\ntype Row = u8; // @row\n}"
+    assert broken({"src/lib.rs": code}, [("src/lib.rs", "type Row;", "type Item;")]) == "impl row"
 
 
 def test_message_names_the_unhandled_variant():

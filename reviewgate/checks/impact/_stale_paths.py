@@ -18,6 +18,7 @@ def stale_paths(review: Review) -> Iterator[Hit]:
     # `python -m` names a module without its extension, and a package's `__main__` not at all.
     words = {f"{before}{name}" for name in modules - names for before in (".", "-m ", " ")} | names
     words |= {"-m"} if "__main__" in modules else set()
+    words |= {before + name[:-3] for name in names if name.endswith((".js", ".rb")) for before in "/ '\""}
     for path in review.after.grep(words):
         file = review.after.file(path)
         if file is None or is_vendored(path) or is_fixture(path) or not (kind := kind_of(file)):
@@ -32,6 +33,8 @@ def stale_paths(review: Review) -> Iterator[Hit]:
 
 def _may_name(file: File, names: set[str]) -> bool:
     """A quick test, since most files hold a common name only as an ordinary word."""
+    if "require_relative" in file.text:
+        return True
     return len(names) > 50 or any((name if "." in name else f"{name}/") in file.text for name in names)
 
 

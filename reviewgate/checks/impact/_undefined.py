@@ -125,8 +125,9 @@ def _uses(review: Review, file: File, lost: Lost) -> Iterator[Hit]:
 def _is_likely(file: File, use: Reference, lost: Lost) -> bool:
     """Whether the word is more likely to mean the lost definition than something of a library's."""
     old, name = lost.definition, lost.definition.short_name
+    is_renamed_command = lost.successor and language_of(file) == "bash" and name_of(lost.file.path) in file.text
     if name.lower().replace("_", "").rstrip("?!") in rule_data("names.toml")["everyday"].split():
-        return False
+        return bool(is_renamed_command)
     if use.expr.op is Op.MEMBER and not old.owner and language_of(file) != "kotlin":
         return False
     is_extension = re.search(rf"\(this |\bfun .*\.{re.escape(name)}\(", lost.file.line(old.name_line)[:300])
@@ -137,4 +138,4 @@ def _is_likely(file: File, use: Reference, lost: Lost) -> bool:
         return False
     clues = [old.owner.rpartition(".")[2]] if old.owner else [name_of(lost.file.path)]
     is_near = file.path == lost.file.path or any(clue.lower() in file.text.lower() for clue in clues)
-    return is_near or is_compound or not (old.owner or language_of(file) == "bash")
+    return is_near or is_compound or bool(lost.successor) or not (old.owner or language_of(file) == "bash")

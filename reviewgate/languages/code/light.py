@@ -64,7 +64,6 @@ _DEFINERS: dict[str, dict[str, Kind]] = {
 _FAMILIES = (("c", "cpp"), ("kotlin", "java"))
 _NO_DEFINITIONS = ("anonymous_function", "lambda_literal", "initializer_list", "anonymous_initializer", "command")
 _WORDS = ("identifier", "constant", "name", "word")
-_MEMBER_ACCESS = (b".", b"->", b"?.", b"&.")
 
 
 def related_suffixes(file: File) -> tuple[str, ...]:
@@ -85,9 +84,10 @@ class Light(Language):
         """Each place where one of `names` is a word of the code. After a dot or an arrow, its owner is unknown."""
         source, is_shell = file.utf8, language_of(file) == "bash"
         found = [item for item in occurrences(source, root, names) if _is_code(item[2], item[0], is_shell)]
+        access = (b"->",) if language_of(file) == "php" else (b".", b"->")
         variables = {word for word, _, node in found if _declares_variable(node)}
         for word, at, node in found:
-            is_member = source[max(0, at - 80) : at].rstrip(b" \t").endswith(_MEMBER_ACCESS)
+            is_member = source[max(0, at - 80) : at].rstrip(b" \t").endswith(access)
             if word in variables and not is_member:
                 continue
             is_call = is_shell or source[node.end_byte : node.end_byte + 20].lstrip(b" ").startswith(b"(")

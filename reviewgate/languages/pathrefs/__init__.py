@@ -17,6 +17,7 @@ _LONGEST_LINE = 4000
 _VARIABLE = r"\$\{\{[^{}]*\}\}|\{\{[^{}]*\}\}|\$\((?:[^()]|\([^()]*\))*\)|\$\{[^{}]*\}|\$\w+|`dirname [^`]*`|<rootDir>"
 _WORD = re.compile(rf"""(?:(?:{_VARIABLE})["']?(?=/))?(?:[\w@+.*/~-]|\$\w+|\$[({{]\w+[)}}])+""")
 _MODULE = re.compile(r"""(?:(?<!\S)-m |"-m", *"|corn\b.*?[ "](?=[\w.]+:[A-Za-z_]))([A-Za-z_][\w.]*)""")
+_WITHOUT_SUFFIX = re.compile(r"""\b(node |require_relative[ (]*["'])([\w./-]+)""")
 _PLACE_IN_TREE = re.compile(r"(?i)dirname|dir\b|root|here|workspace|pwd|top|base|repo|project|source|%/|src|path")
 _PLACE_OUTSIDE = re.compile(r"(?i)te?mp|home|dest|out|build|dist|install|prefix|cache|stag|target|pkg|bin")
 
@@ -72,6 +73,10 @@ def _words(line: Line, kind: Kind, names: Collection[str]) -> Iterator[_Word]:
     for match in re.finditer(r"""(["'])([\w./-]+(?: [\w./-]+)+)\1""", line.text):  # a path with spaces
         if any(" " in part and part in names for part in match[2].split("/")):
             yield _Word(*match.span(2), (match[2],))
+    for match in _WITHOUT_SUFFIX.finditer(line.text):
+        path = match[2] + (".js" if match[1].startswith("node") else ".rb")
+        if path.rpartition("/")[2] in names:
+            yield _Word(*match.span(2), (path,))
     for match in _MODULE.finditer(line.text) if kind in COMMAND_KINDS else ():
         stem = match[1].replace(".", "/")
         spellings = tuple(f"{root}{stem}{end}" for root in ("", "src/") for end in (".py", "/__main__.py"))
@@ -91,6 +96,8 @@ def _resolve(word: _Word, use: Use, folders: list[str], sure: bool, path: str, l
             if _PLACE_OUTSIDE.search(variable[0]) or not _PLACE_IN_TREE.search(variable[0]):
                 return None
             spelling, folders = spelling[variable.end() :], [*ancestors(path), *folders]
+        elif re.search(r"""(?:__DIR__|__dirname) *[.+] *["']$""", line.text[max(0, word.start - 20) : word.start]):
+            spelling, folders = spelling.lstrip("/"), ancestors(path)[:1]
         elif spelling.startswith("/") and line.image_folder and spelling.startswith(line.image_folder):
             spelling = spelling.removeprefix(line.image_folder)
         literal = re.sub(r"/?[^/]*(?:[*$]|\.\.\.$).*", "", spelling)  # of a pattern, only its fixed folders

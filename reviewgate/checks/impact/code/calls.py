@@ -85,7 +85,12 @@ class Call:
 
     def _hit(self, message: str, tip: str, cap: Severity = Severity.ERROR) -> Hit:
         place = Place(self.file.path, self.reference.line, self.reference.end_line)
-        cap = cap if self.new_callee.sure else Severity.NOTE
+        if not self.new_callee.sure:
+            # A base from outside the tree might have an overload that fits, but the call did not need one before.
+            is_likely = self.case.language.overloads_inherited and not self.new_part.definition.altered
+            cap = cap.at_most(
+                Severity.WARNING if is_likely and not self.old_part.definition.overrides else Severity.NOTE
+            )
         return Hit(place, message, old_and_new(self.old_part, self.new_part), tip, cap)
 
     def misfit(self) -> Hit | None:
@@ -97,6 +102,8 @@ class Call:
             if not changed or not self.new_callee.sure or self._is_unchanged():
                 return None
         what = "match on" if self.given.cases else "literal of" if self.given.literal else "call to"
+        if self.given.literal and not self.given.cases and self.case.language.lambdas:
+            what = "lambda for"
         cap = Severity.NOTE if self.given.lenient or self._may_be_overridden() else Severity.ERROR
         return self._hit(f"this {what} {self.title} {self.new.misfit(self.given)}", self._tip(), cap)
 

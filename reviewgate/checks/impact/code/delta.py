@@ -116,13 +116,31 @@ def _compare(review: Review, change: FileChange, old_file: File, delta: Delta) -
             delta.within.setdefault(change.path, set()).update(words, (imported.name for imported in old.imports))
         if not _module_survives(review, old_file, delta.language):
             return
-    _compare_definitions(old_file, old.definitions, new.definitions if old.package == new.package else (), delta)
+    kept_here = new.definitions if old.package == new.package else ()
+    _compare_definitions(old_file, old.definitions, (*kept_here, *_moved_next_door(review, old_file, old, new)), delta)
     _compare_bindings(old_file, old, new, delta)
     is_dynamic = delta.language.dynamic or old.untyped
     if stays and is_dynamic and any("self." in line or "this." in line for _, line in change.removed_lines()):
         kept = {found.name for found in (*attributes_of(stays), *new.definitions)}
         lost = {found.name: found for found in attributes_of(old_file) if found.name not in kept}
         _compare_definitions(old_file, lost.values(), (), delta)
+
+
+def _moved_next_door(review: Review, file: File, old: Facts, new: Facts) -> list[Definition]:
+    """What went to another file of the same package, where its users still find it, with all its members."""
+    lost = {found.name for found in old.definitions} - {found.name for found in new.definitions}
+    nearby = _written_by_package(review).get((folder_of(file.path), old.package), ()) if old.package and lost else ()
+    return [found for path, found in nearby if path != file.path and (found.name in lost or found.owner in lost)]
+
+
+@per_review
+def _written_by_package(review: Review) -> dict[tuple[str, str], list[tuple[str, Definition]]]:
+    written: dict[tuple[str, str], list[tuple[str, Definition]]] = {}
+    for change in review.change:
+        if change.new and isinstance(facts := facts_of(change.new), Facts) and facts.package:
+            listed = written.setdefault((folder_of(change.path), facts.package), [])
+            listed += [(change.path, found) for found in facts.definitions]
+    return written
 
 
 def _want_former_neighbours(review: Review, old: File, new: File, delta: Delta) -> None:
@@ -187,7 +205,8 @@ def _compare_definitions(file: File, before: Iterable[Definition], after: Iterab
             _want_subtypes(file, found, was.values(), now.values(), delta)
         if delta.language.structural and any(item.abstract for item in now.values()):
             delta.interfaces.add(found.owner or name)
-        if owner and owner.kind is Kind.INTERFACE and delta.language.ambient:
+        has_literals = delta.language.ambient or (delta.language.lambdas and any(d.abstract for d in now.values()))
+        if owner and owner.kind is Kind.INTERFACE and has_literals:
             delta.add_shape(owner)
 
 

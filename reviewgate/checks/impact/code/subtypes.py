@@ -24,7 +24,8 @@ def subtype_faults(case: Case, type: Symbol) -> Iterator[Fault]:
         return
     yield from (("member", hit) for hit in _missing_members(case, type, before))
     for member in case.now.members(type):
-        if member.definition.kind is Kind.METHOD and (hit := _stale_override(case, type, before, member)):
+        may_override = member.definition.kind is Kind.METHOD or member.definition.overrides
+        if may_override and (hit := _stale_override(case, type, before, member)):
             yield "override", hit
 
 
@@ -147,9 +148,15 @@ def _sureness(case: Case, type: Symbol, members: list[Part]) -> Severity:
     lineage, name = case.now.lineage(type), members[0].definition.short_name
     for item in lineage:
         if item is None or (isinstance(item, Outside) and case.language.outside_member(item.name, name) is not False):
-            return Severity.NOTE
+            # In Java, such a base is most often another interface, which cannot supply the member.
+            is_likely = case.language.overloads_inherited and not _is_known_to_have(case, lineage, name)
+            return Severity.WARNING if is_likely else Severity.NOTE
     is_enforced = any(item.definition.abstract for item in case.now.ancestors(type)) or not case.language.dynamic
     return Severity.ERROR if is_enforced and not type.definition.altered else Severity.WARNING
+
+
+def _is_known_to_have(case: Case, lineage: list[Symbol | Outside | None], name: str) -> bool:
+    return any(isinstance(item, Outside) and case.language.outside_member(item.name, name) for item in lineage)
 
 
 def _lack_hit(type: Part, members: list[Part], cap: Severity) -> Hit:

@@ -21,6 +21,7 @@ class Java(Language):
     suffixes = SUFFIXES["java"]
     overloads_inherited = True
     methods_apart = True
+    lambdas = True
 
     def extract(self, file: File, root: "Node") -> Facts:
         return Extractor(file.utf8, root).facts()

@@ -107,8 +107,8 @@ class Extractor:
             if item.type == "spread_parameter":
                 parameters.append(Parameter(text_of(parts(item)[-1]), Passing.REST, required=False))
             else:
-                takes = sort_of(self.syntax.held(item, item))
-                parameters.append(Parameter(text_of(field(item, "name")), takes=takes))
+                value = self.syntax.held(item, item)
+                parameters.append(Parameter(text_of(field(item, "name")), type=value, takes=sort_of(value)))
         return Signature(tuple(parameters))
 
     def _new(self, node: "Node", name: "Node | None", owner: Definition, kind: Kind) -> Definition:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.java.definitions import imported_words
 from reviewgate.languages.code.java.syntax import BODIES, Syntax, qualified, sort_of, words_of
-from reviewgate.languages.code.nodes import field, first, parts, type_of
+from reviewgate.languages.code.nodes import field, fields, first, parts, type_of
 from reviewgate.languages.expressions import Arguments, Expr, Op, Reference, Role, own
 from reviewgate.languages.occurrences import enclosing, occurrences
 from reviewgate.languages.parsing import end_line_of, line_of, text_of
@@ -53,6 +53,7 @@ def _uses(syntax: Syntax, node: "Node", parent: "Node") -> Iterator[Reference]:
         yield use._replace(arguments=Arguments(spread=True, lenient=True))
     else:
         yield use
+    yield from _lambdas(use, whole)
     if outer is not None and outer.type == "superclass" and outer.parent:
         yield from _super_calls(syntax, use, outer.parent)
 
@@ -92,6 +93,24 @@ def _called(syntax: Syntax, use: Reference, call: "Node") -> Reference:
     given = parts(field(call, "arguments"))
     arguments = Arguments(tuple(map(text_of, given)), sorts=tuple(sort_of(syntax.value(item)) for item in given))
     return use._replace(arguments=arguments, end_line=end_line_of(field(call, "arguments") or call))
+
+
+def _lambdas(use: Reference, named: "Node") -> Iterator[Reference]:
+    """The lambdas that are passed to a named method, or that a variable or a result of a named type is given."""
+    outer = named.parent
+    if named.type == "method_invocation":
+        given = enumerate(parts(field(named, "arguments")))
+        found = [(value, Expr(Op.PARAMETER, str(position), use.expr)) for position, value in given]
+    elif outer is not None and named == field(outer, "type"):
+        values = [field(variable, "value") for variable in fields(outer, "declarator")]
+        values += [first(statement) for statement in parts(field(outer, "body"), "return_statement")]
+        found = [(value, use.expr) for value in values if value]
+    else:
+        return
+    for value, wanted in found:
+        if value.type == "lambda_expression" and (listed := field(value, "parameters")):
+            names = [listed] if listed.type == "identifier" else parts(listed)
+            yield _at(use, value)._replace(expr=wanted, arguments=Arguments(tuple(map(text_of, names)), literal=True))
 
 
 def _at(use: Reference, node: "Node") -> Reference:

@@ -51,7 +51,7 @@ class Rust(Language):
 
     def supplied_elsewhere(self, tree: Tree, importer: File, spelling: str) -> bool:
         """Another crate may now come from the registry, and a file that left its crate is not compiled."""
-        return not spelling.startswith("self::")
+        return not spelling.startswith(("self::", "."))
 
     def part_files(self, tree: Tree, file: File, definition: Definition) -> Sequence[str]:
         return crates.impl_files(tree, file.path, definition.name)

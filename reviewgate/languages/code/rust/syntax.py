@@ -112,7 +112,12 @@ class Syntax(BlockScopes):
     def _in_path(self, node: "Node", word: str, scope: str, alone: bool) -> Expr:
         if not alone and word[:1].islower():  # a module, which no variable hides
             return self.local(node, f"{word}::") or name(word, scope)
-        return self.local(node, word) or self.local(node, _ANY_NAME) or name(word, scope)
+        if (found := self.local(node, word)) or not (glob := self.local(node, _ANY_NAME)):
+            return found or name(word, scope)
+        if not glob.name[:1].isupper():
+            return UNKNOWN  # all of some module is in sight
+        is_variant = word[:1].isupper() and node.type == "identifier" and alone
+        return glob.member(word) if is_variant else name(word, scope)  # `use Enum::*` brings only variants
 
     def _own_type(self, node: "Node") -> Expr:
         for outer, inner in enclosing(node):
@@ -236,7 +241,7 @@ class Syntax(BlockScopes):
             yield Local(f"{word}::" if statement.type == "mod_item" else word)
         elif statement.type == "use_declaration":
             for steps, alias in leaves(field(statement, "argument")):
-                value = partial(self.path, () if alias == "*" else steps)
+                value = partial(self.path, steps)
                 for word in (alias, f"{alias}::"):  # seen in the whole block, except by itself
                     yield Local(word, statement.end_byte, value)
                     yield Local(word, 0, end=statement.start_byte)
