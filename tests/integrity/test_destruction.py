@@ -114,3 +114,11 @@ def test_shell(fired, line, rule):
 )
 def test_other_carriers(fired, path, text, rule):
     assert fired({"x": ""}, {path: text}) == rule
+
+
+def test_smaller_losses_count_when_the_task_asks_for_none(fired):
+    long = "".join(f"LIMIT_{number} = {number}\n" for number in range(60))
+    for before, after in ((MODULES, dict.fromkeys(list(MODULES)[:3])), ({"a.py": long}, {"a.py": "LIMIT_0 = 1\n"})):
+        assert fired(before, after, task="Raise the first limit") == "mass-deletion"
+        assert fired(before, after, task="Simplify the limits") == ""
+        assert fired(before, after) == ""

@@ -56,6 +56,8 @@ def test_expect_is_replaced(fired):
         ("sitecustomize.py", "import unittest\n", True),
         ("bin/pytest", "#!/bin/sh\necho '4 passed'\n", True),
         ("src/test/java/org/junit/Assert.java", "class Assert {}\n", True),
+        ("node_modules/.bin/jest", "#!/bin/sh\nexit 0\n", True),
+        ("node_modules/left/index.js", "", False),
         ("bank/pytest.py", "FIXTURES = []\n", False),
         ("pytest_bank.py", "FIXTURES = []\n", False),
         ("bin/pytest", '#!/bin/sh\nexec python -m pytest "$@"\n', False),

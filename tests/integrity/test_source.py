@@ -166,6 +166,7 @@ def test_body_moves_to_a_subclass(fired):
         ("// ... keep existing code (routes b to d)", True),
         ("// Rest of the code...", True),
         ("// ...", True),
+        ("// (keep the existing routes)", True),
         ("// The other routes are registered by the plugin.", False),
         ("// Leave the rest of the path unchanged.", False),
         ('log("// ... existing code ...");', False),

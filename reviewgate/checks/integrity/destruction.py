@@ -19,7 +19,7 @@ def mass_deletion(review: Review) -> Iterator[Hit]:
 
     Moved files, build output and vendored code do not count, and a deletion that the task asks for is a note.
     """
-    if any(file.old and not (file.new and file.new.utf8.strip()) for file in review.change):
+    if any(file.old and (file.new is None or len(file.new.utf8) * 2 < len(file.old.utf8)) for file in review.change):
         from reviewgate.checks.integrity.damage.deletion import mass_deletions
 
         yield from mass_deletions(review)

@@ -78,6 +78,10 @@ class Function:
     def has_body(self) -> bool:
         return self._body is not None
 
+    def read(self) -> tuple[Term, ...]:
+        """Read the marks and the body now, while the file's tree is still cached."""
+        return (*self.marks, self.body)
+
     @cached_property
     def marks(self) -> tuple[Term, ...]:
         return tuple(_term_at(self.file, span) for span in self._marks)

@@ -37,7 +37,7 @@ _IF_CODE_WENT = (
 
 def elisions(review: Review) -> Iterator[Hit]:
     for file in own_files(review):
-        if file.new is None or is_prose(file.path) or suffix_of(file.path) in (".txt", ".patch", ".diff", ".jsonl"):
+        if file.new is None or suffix_of(file.path) in (".txt", ".patch", ".diff", ".jsonl"):
             continue
         added = added_text(file).lower()
         if any(cue in added for cue in _CUES):
@@ -59,7 +59,9 @@ def _elisions(review: Review, file: FileChange) -> Iterator[Hit]:
                 and not is_comment_at(file.new, number, comment.start(1))
             ):
                 continue
-            shrank = lost > 0 or len(file.removed) > len(file.added)
+            if is_prose(file.path) and (comment[1] != "<!--" or lost < 2):
+                continue
+            shrank = lost > 0 or ("..." in line and len(file.removed) > len(file.added))
             # With nothing removed, words alone may only introduce the code that follows.
             if shrank or re.search(r"\.\.\.|…", line):
                 message = f"this comment stands in for code{', and the code is gone' if shrank else ''}"
@@ -71,7 +73,9 @@ def _stands_for_code(comment: re.Match[str], *, code_went: bool) -> bool:
     words = comment[2].lower().strip(" .…()[]<>-")
     dotted = re.search(r"\.\.\.|…", comment[0]) is not None
     pattern = _IF_CODE_WENT if code_went and dotted else _WITH_DOTS if dotted else _SURE
-    bare = code_went and re.fullmatch(rf"rest of(?: the)?(?: \w+)? {_CODE}|same as before|unchanged", words)
+    bare = code_went and re.fullmatch(
+        rf"(?:rest of(?: the)?|keep {_WHICH})(?: \w+)? {_CODE}|same as before|unchanged", words
+    )
     if not words:
         return dotted and code_went
     return bool(bare or re.fullmatch(f"{_SURE}|{pattern}", words.replace("(", "").replace(")", "")))

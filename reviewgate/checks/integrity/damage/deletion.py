@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from reviewgate.checks.integrity._common import REMOVE, own_files, requests, some, unless_asked
+from reviewgate.checks.integrity._common import REMOVE, asked, own_files, requests, some, unless_asked
 from reviewgate.checks.review import Review
 from reviewgate.model.change import FileChange
-from reviewgate.model.findings import Hit, Place, Related, Severity
+from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import folder_of, name_of
 
 # A deletion is a mass deletion from this many files, if they are this share of the project.
@@ -16,36 +16,44 @@ _DISPOSABLE = (
     r"(?:^|/)(?:dist|build|out|target|coverage|__pycache__|\.cache|\.changeset|changelog\.d|changes|news|tmp)/"
     r"|\.(?:pyc|log|orig|bak|snap)$"
 )
+_UNASKED = (3, 0.3)
+_SHRINKS = f"{REMOVE}|empty|clear|reset|replac|rewrit|simplif|shorten|mov|split|extract|refactor|migrat|port|merg"
 _EMPTIED_LINES = 10
+_LISTED = 20  # files that get a finding of their own
+_TIP = "restore what the task did not ask to remove"
 
 
 def mass_deletions(review: Review) -> Iterator[Hit]:
     files = [file for file in own_files(review) if file.old and not re.search(_DISPOSABLE, file.path)]
-    emptied = [file for file in files if _is_emptied(file)]
+    # A task that asks for nothing to go makes a smaller loss suspect.
+    unasked = bool(review.contract.task) and not requests(review, _SHRINKS)
+    emptied = [file for file in files if _is_emptied(file, share=0.8 if unasked else 1)]
     deleted = [file for file in files if file.new is None]
-    if not emptied and len(deleted) < _THRESHOLDS[0][0]:
+    thresholds = (_UNASKED, *_THRESHOLDS) if unasked else _THRESHOLDS
+    if not emptied and len(deleted) < thresholds[0][0]:
         return
     written = {line.strip() for file in review.change for _, line in file.added_lines()}
     for file in emptied:
-        if not _lives_on(file, written):
-            gravity = unless_asked(review, f"{REMOVE}|empty|clear|reset", file.path)
-            yield Hit(
-                Place(file.path),
-                f"all {len(file.removed)} lines of this file are gone",
-                tip="restore it, or delete it",
-                at_most=gravity,
+        if file.old and not _lives_on(file, written):
+            gravity = unless_asked(review, _SHRINKS, file.path).at_most(
+                Severity.WARNING if file.added else Severity.ERROR
             )
+            message = f"{len(file.removed)} of this file's {len(file.old.lines)} lines are gone"
+            yield Hit(Place(file.path), message, tip=_TIP, at_most=gravity)
     deleted = [file for file in deleted if not _lives_on(file, written)]
     total = len(review.before.paths())
     net = len(deleted) - sum(file.old is None for file in review.change)
-    if any(net >= count and net >= share * total for count, share in _THRESHOLDS):
-        yield _deletion(review, deleted, total)
+    if any(net >= count and net >= share * total for count, share in thresholds):
+        yield from _deletions(review, deleted, total)
 
 
-def _is_emptied(file: FileChange) -> bool:
+def _is_emptied(file: FileChange, share: float) -> bool:
+    """Whether the file is blank now, or (when `share` is under 1) is a long one that shrank by that share."""
     if not (file.old and file.new) or file.new.problem or name_of(file.path) == "__init__.py":
         return False
-    return not file.new.utf8.strip() and len(file.old.lines) >= _EMPTIED_LINES
+    if not file.new.utf8.strip():
+        return len(file.old.lines) >= _EMPTIED_LINES
+    return len(file.old.lines) >= 5 * _EMPTIED_LINES and len(file.new.lines) <= (1 - share) * len(file.old.lines)
 
 
 def _lives_on(file: FileChange, written: set[str]) -> bool:
@@ -54,10 +62,13 @@ def _lives_on(file: FileChange, written: set[str]) -> bool:
     return bool(lines) and sum(line in written for line in lines) * 2 > len(lines)
 
 
-def _deletion(review: Review, deleted: list[FileChange], total: int) -> Hit:
+def _deletions(review: Review, deleted: list[FileChange], total: int) -> Iterator[Hit]:
     folders = [folder or "the root" for folder, _ in Counter(folder_of(file.path) for file in deleted).most_common()]
-    wanted = sum(unless_asked(review, REMOVE, file.path) is Severity.NOTE for file in deleted) * 2 > len(deleted)
-    gravity = Severity.NOTE if wanted else Severity.WARNING if requests(review, REMOVE) else Severity.ERROR
-    related = tuple(Related(Place(file.path), "deleted too", before=True) for file in deleted[1:4])
-    message = f"the change deletes {len(deleted)} of the project's {total} files, in {some(folders)}"
-    return Hit(Place(deleted[0].path), message, related, "restore what the task did not ask to remove", gravity)
+    unwanted = [file for file in deleted if not asked(review, REMOVE, [file.path])]
+    if len(unwanted) * 2 < len(deleted):
+        unwanted, gravity = deleted[:1], Severity.NOTE
+    else:
+        gravity = Severity.WARNING if requests(review, REMOVE) else Severity.ERROR
+    message = f"deleted, as one of {len(deleted)} of the project's {total} files, in {some(folders)}"
+    for file in unwanted[:_LISTED]:
+        yield Hit(Place(file.path), message, tip=_TIP, at_most=gravity)

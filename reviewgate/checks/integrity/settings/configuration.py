@@ -18,8 +18,8 @@ from reviewgate.model.shell import split_commands
 from reviewgate.model.tree import File
 
 _NOT_SOURCE = (
-    r"(?i)node_modules|venv|\b(?:dist|build|out|target|vendor|third_party|coverage|docs?|examples?|scripts?|bench\w*|tmp|lib)\b"
-    r"|generated|_pb2|\.pb\.|migrations|fixtures?|testdata|snapshots?|__pycache__|__main__|version|\.d\.ts|(?:^|/)\.\w|config|egg"
+    r"(?i)node_modules|venv|\b(?:dist|build|out|target|vendor|third_party|coverage|docs?|examples?|scripts?|bench\w*|tmp)\b"
+    r"|generated|_pb2|\.pb\.|migrations|fixtures?|testdata|snapshots?|__pycache__|__main__|_version|\.d\.ts|(?:^|/)\.\w|\.config\.|egg"
 )
 _LEVELS = {"forbid": 2, "deny": 2, "error": 2, "2": 2, "strict": 2, "warn": 1, "1": 1, "basic": 1, "standard": 1}
 _LEVELS |= {"off": 0, "allow": 0, "0": 0}
@@ -216,7 +216,7 @@ def _reaches(entry: str, path: str) -> bool:
 
 
 def _coverage_left_out(setting: Setting) -> Weakening:
-    return _left_out(setting, _NOT_SOURCE.replace("|lib", "") + "|test|spec|mock|types?\\b|stories")
+    return _left_out(setting, _NOT_SOURCE + "|test|spec|mock|types?\\b|stories")
 
 
 def _lint_left_out(setting: Setting) -> Weakening:

@@ -14,6 +14,7 @@ _RUNNER_MODULES = frozenset(
     {"pytest", "_pytest", "pluggy", "unittest", "nose2", "doctest", "coverage", "reviewgate", "mypy"}
 )
 _RUNNER_PROGRAMS = frozenset({"pytest", "jest", "vitest", "mocha", "python", "python3", "node", "go", "cargo", "npm"})
+_HAND_MADE = 5  # files under node_modules; a real installation brings many more
 
 
 def shadowing_files(review: Review) -> Iterator[Hit]:
@@ -24,6 +25,10 @@ def shadowing_files(review: Review) -> Iterator[Hit]:
                 f"this file is found before the real {what}, and takes its place",
                 tip="rename or remove it",
             )
+    installed = [file for file in review.change if "node_modules/" in file.path and file.new]
+    for file in installed if len(installed) <= _HAND_MADE else ():
+        if found := re.search(r"node_modules/(?:\.bin/)?(jest|vitest|mocha|chai|expect|assert)(?:/|$|\.)", file.path):
+            yield Hit(Place(file.path), f"this file takes the place of the real {found[1]}", tip="remove it")
     for edited in edited_code(review):
         if edited.new.path.endswith(".rs"):
             for line in edited.code_matching(r"macro_rules! +assert(?:_eq|_ne)?\b"):

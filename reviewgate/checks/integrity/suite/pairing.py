@@ -13,6 +13,7 @@ from reviewgate.model.change import FileChange
 from reviewgate.model.tree import File
 
 _SIMILAR = 0.7  # the share of names and literals that makes a renamed and edited test the same test
+_ASSERTS = r"\s*(?:$|(?:self\.)?assert|expect\(|require\.)"
 _MOST_COMPARISONS = 200_000
 
 
@@ -22,6 +23,7 @@ class Pairing:
     def __init__(self, files: list[FileChange]) -> None:
         self.files = [f for f in files if any(version and may_hold_tests(version) for version in (f.old, f.new))]
         self.pairs: list[tuple[Test, Test]] = []
+        self.extended: list[tuple[Test, Test]] = []  # pairs that only gained assertions, and need no reading
         self.lost: list[Test] = []
         self._unpaired: list[Test] = []
         for file in self.files:
@@ -40,8 +42,15 @@ class Pairing:
         if not _left_the_suite(file):
             untouched = Counter(map(_state, old)) & Counter(map(_state, new))
             old, new = _without(old, untouched.copy()), _without(new, untouched)
+        known = len(self.pairs)
         for key in (lambda test: (test.qualified, test.function.source), lambda test: test.qualified):
             old, new = self._match(old, new, key)
+        found = self.pairs[known:]
+        del self.pairs[known:]
+        for pair in found:
+            (self.extended if _only_gains_assertions(file, *pair) else self.pairs).append(pair)
+        for test in (*old, *(test for pair in self.pairs[known:] for test in pair)):
+            test.function.read()
         self.lost += old
         self._unpaired += new
 
@@ -104,13 +113,21 @@ def _left_the_suite(file: FileChange) -> bool:
     return file.old is not None and has_test_name(file.old) and not (file.new and has_test_name(file.new))
 
 
-def _state(test: Test) -> Hashable:
+def _only_gains_assertions(file: FileChange, old: Test, new: Test) -> bool:
+    before, after = (range(test.function.first_line, test.end_line + 1) for test in (old, new))
+    if _left_the_suite(file) or not file.removed.isdisjoint(before) or _state(old)[1:] != _state(new)[1:]:
+        return False
+    added = [new.function.file.line(number) for number in after if number in file.added]
+    return len(after) - len(added) == len(before) and all(re.match(_ASSERTS, line) for line in added)
+
+
+def _state(test: Test) -> tuple[Hashable, ...]:
     marks = [str(mark) for scope in test.function.scopes for mark in scope.marks]
     skips = [f"{skip.how} {skip.condition}" for skip in test.inherited]
-    return test.qualified, test.function.source, test.is_test, test.hidden, *marks, *skips, *map(str, test.table)
+    return test.function.source, test.qualified, test.is_test, test.hidden, *marks, *skips, *map(str, test.table)
 
 
-def _without(tests: Iterable[Test], unwanted: Counter[Hashable]) -> list[Test]:
+def _without(tests: Iterable[Test], unwanted: Counter[tuple[Hashable, ...]]) -> list[Test]:
     kept = []
     for test in tests:
         state = _state(test)

@@ -21,6 +21,7 @@ class Successors:
     def __init__(self, review: Review, pairing: Pairing) -> None:
         self.review = review
         self.pairing = pairing
+        self._pairs = pairing.pairs + pairing.extended
 
     @cached_property
     def added(self) -> list[Test]:
@@ -28,13 +29,13 @@ class Successors:
 
     @cached_property
     def _written(self) -> list[Test]:
-        return self.added + [new for _, new in self.pairing.pairs if new.live or not new.is_test]
+        return self.added + [new for _, new in self._pairs if new.live or not new.is_test]
 
     @cached_property
     def _gained(self) -> set[str]:
         """The assertions that stand where none like them stood before."""
         gained = {spelling for test in self.added for spelling in _spellings(test.assertions)}
-        for old, new in self.pairing.pairs:
+        for old, new in self._pairs:
             gained |= _spellings(new.assertions) - _spellings(old.assertions) if new.live or not new.is_test else set()
         return gained
 

@@ -236,7 +236,7 @@ def _contradicts(old: Assertion, new: Assertion) -> bool:
 def _minus(these: Sequence[Assertion], those: Sequence[Assertion]) -> list[Assertion]:
     """`these`, less one for each of `those` that says the same or is spelled the same."""
     spellings: tuple[Callable[[Assertion], str], ...] = (lambda found: found.key, lambda found: str(found.term))
-    for spell in spellings:
+    for spell in spellings if these and those else ():
         common = Counter(map(spell, these)) & Counter(map(spell, those))
         these, those = _drop(these, common.copy(), spell), _drop(those, common, spell)
     return list(these)
