@@ -86,8 +86,10 @@ class Keeper:
 
     def due(self) -> list[str]:
         """The items that lack a pass on the present tree, in the order of the plan."""
-        digest = self.digest()
-        items = (item for item in self.read().live_items if item.command and item.state is not State.BLOCKED)
+        digest, ledger = self.digest(), self.read()
+        if not ledger.items:
+            raise GateError("the plan is empty; add an item with `reviewgate ledger plan`")
+        items = (item for item in ledger.live_items if item.command and item.state is not State.BLOCKED)
         return [item.id for item in items if item.state is not State.PASSING or item.is_stale(digest)]
 
     def run(self, id: str, prefix: Sequence[str] = ()) -> CheckRun:

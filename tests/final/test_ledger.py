@@ -123,6 +123,10 @@ def test_the_same_outside_blocker_twice_is_a_stop(task, path):
         assert task.ledger("start", "a").code == code
 
 
+def test_running_an_empty_plan_is_no_pass(task):
+    assert task.ledger("run").code == 2
+
+
 def test_an_item_waits_for_its_dependency(task, path):
     task.ledger("plan", "b", "Then this", "--run", PROOF, "--after", "a")
     assert "comes after 'a'" in task.fix().ledger("run", "b").out

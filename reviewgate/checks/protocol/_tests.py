@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.behaviour.outline import dialect_of
+from reviewgate.languages.parsing import SUFFIXES
 from reviewgate.languages.testing import may_hold_tests, tests_of
 from reviewgate.model.paths import folder_of, is_fixture, is_prose, is_test, name_of, stem_of
 from reviewgate.model.tree import File
 
 _MOST_FILES = 50
+_SOURCES = tuple(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
 
 
 class TestText(NamedTuple):
@@ -43,7 +45,7 @@ def _candidates(review: Review) -> list[File]:
     subjects = sorted({_subject(path) for path in changed})[:_MOST_FILES]
     tests = [path for path in review.after.paths() if is_test(path) and any(s in name_of(path) for s in subjects)]
     tests += [path for path in changed if is_test(path) or path.endswith(".rs")]
-    tests += [path for path in review.after.grep(subjects) if is_test(path)]
+    tests += [path for path in review.after.grep(subjects, _SOURCES) if is_test(path)]
     return [file for path in list(dict.fromkeys(tests))[:_MOST_FILES] if (file := review.after.file(path))]
 
 

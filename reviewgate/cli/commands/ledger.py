@@ -99,7 +99,10 @@ def run(keeper: "Keeper", items: tuple[str, ...], prefix: list[str]) -> int:
     from reviewgate.render.text import check_lines
 
     failed = False
-    for item in items or keeper.due():
+    due = items or keeper.due()
+    if not due:
+        emit("nothing to run: each item passes on this tree, is blocked or was dropped\n")
+    for item in due:
         check = keeper.run(item, prefix)
         emit("".join(f"{line}\n" for line in check_lines(check, Paint(wants_colour(None)))))
         failed |= check.result is not Result.PASS
