@@ -44,13 +44,14 @@ class Redactor:
     def line(self, file: File, number: int) -> str:
         """One line of a file. The whole file is scanned, since a secret may span lines or be named on another."""
         from reviewgate.checks.secret.facts.scan import secrets_in
-        from reviewgate.scanners.masking import masked, secret_spans
+        from reviewgate.scanners.masking import masked, secret_spans, without_partners
 
         if file not in self._lines:
             spans = secret_spans(file.utf8, secrets_in(file, self._patterns))
             self._lines[file] = split_lines(masked(file.utf8, spans).decode(errors="replace")) if spans else file.lines
         lines = self._lines[file]
-        return self.text(lines[number - 1][:_LINE_CHARACTERS]) if 0 < number <= len(lines) else ""
+        line = lines[number - 1][:_LINE_CHARACTERS] if 0 < number <= len(lines) else ""
+        return without_partners(self.text(line))
 
     def _clean(self, text: str) -> str:
         from reviewgate.scanners.engine import scan

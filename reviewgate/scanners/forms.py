@@ -6,18 +6,24 @@ Every repeat is bounded, so a name costs a bounded time whatever follows it.
 import re
 from typing import NamedTuple
 
+from reviewgate.scanners.names import describes
 from reviewgate.scanners.secret import Text, decoded
 from reviewgate.scanners.values import Look, look
 
 # What may stand between a name and its value.
 _FORM = re.compile(
     rb"""(?x)
-      (?P<element> (?: </(?:key|name)> \s{0,80} <(?:string|value) | ["']? ) > \s{0,80} (?:<!\[CDATA\[)? )
+      (?P<element> (?: </(?:key|name)> \s{0,80} <(?:string|value) | ["'] [^<>]{0,60} > \s{0,80} <value | ["']? )
+        > \s{0,80} (?:<!\[CDATA\[)? )
         (?= [^<\s]{1,999} \s{0,80} </ )
     | (?P<pair>                                                    # the name is itself a value, and `value` follows
           ["']? [,:]? \s{1,80} ["']? (?:[vV]alue|content|[dD]efault(?:Value)?) ["']? [ ]? [:=] [ \t]{0,80}
         | "[ ]?\{ [^{}]{0,300}? \sdefault \s{0,20} = [ \t]{0,80}   # Terraform
+        | " (?: \n (?: [ ]{1,20} \w{1,20} [ ]{1,20} = .{0,200} \n ){0,3} | [^<>\n]{0,80} )
+          [ ]{1,20} value [ ]{0,20} = [ ]?
         | :\n (?: [ ]{1,20} (?:Type|NoEcho|Description): .{0,200} \n ){1,5} [ ]{1,20} Default:[ ] )  # CloudFormation
+    | (?P<member>                                                  # the first entry under a plural, such as `tokens`
+          (?<=s) ["']? : (?: [ ]?\{ \s{0,80} | \n [ ]{1,20} ) ["']? (?P<key>[\w.-]{1,40}) ["']? :[ ] )
     | (?: \\{0,3} ["'`] )? [\])*]{0,2}                             # the name's own quote and bracket
       (?: (?P<assign> (?:\[\w{0,9}\])?
             (?: [?!]?: [ ]? [&\w] [\w.\[\]<>|&' ?]{0,60} (?= [ ]=[ ] | =["'] )            # a type
@@ -30,12 +36,16 @@ _FORM = re.compile(
 )
 _QUOTED = re.compile(
     rb"""(?x)
-    (?: [\w.:]{1,40} [(\[] [^\n()\[\]]{1,80} [)\]] [ ] (?:or|\|\||\?\?|\?:) | \[ | \n[ ]{1,40}- )?  # a lookup, a list
-    \s{0,120}+ (?P<calls> (?: (?:new[ ])? [\w.:\[\]]{0,40}+ \( \s{0,80} ){0,3} ) (?: [bru@] | &\w{1,40}[ ] )?
+    (?: [\w.:]{1,40} [(\[] [^\n()\[\]]{1,80} [)\]] [ ] (?:or|\|\||\?\?|\?:)              # a lookup that may fail
+      | [\w.:]{0,30} (?i:env) \w{0,20} (?:\.\w{1,9})? \( [\w"'\\]{1,60} , (?:[ ]default\w{0,6}[ ]?[=:])?
+      | \[ | \n[ ]{1,40}- )?                                                            # a list
+    \s{0,120}+ (?P<calls> (?: (?:new[ ])? [\w.:\[\]]{0,40}+ \( \s{0,80} ){0,3} )
+    (?: \\n", \s{1,40} "[ ]{0,40} )?                                                    # a notebook's next line
+    (?: [bru@] | &\w{1,40}[ ] )?
     (?P<quote> \\{0,3} (?:"{3}|["'`]) ) (?P<value> (?:(?!(?P=quote)).){6,1000}+ ) (?P=quote)"""
 )
 _BARE = re.compile(
-    rb"(?P<block>(?:[|>][-+]?|\\)?\n[ \t]{1,80}(?:- )?|[\"']{3}\n[ \t]{0,80})?"
+    rb"(?P<block>(?:[|>][-+]?|\\)?\n[ \t]{1,80}(?:- )?|(?:[\"']{3}|<<[-~]?\w{1,20})\n[ \t]{0,80})?"
     rb"(?:&\w{1,40} )?(?P<value>[^\s\"'`]\S{5,1000})"
 )
 _ENDS_INLINE = bytes.maketrans(b"\"'`,<", b";;;;;")
@@ -63,12 +73,14 @@ def bound_value(text: Text, name_start: int, name_end: int) -> Bound | None:
 
 def _value_after(text: Text, form: re.Match[bytes], name_start: int) -> tuple[int, bytes]:
     data, at, kind = text.data, form.end(), form.lastgroup
+    if kind == "member" and describes(decoded(form["key"])):
+        return at, b""
     if kind == "element":
         return at, data[at : data.find(b"<", at)].rstrip().removesuffix(b"]]>")
     if quoted := _QUOTED.match(data, at):
         is_looked_up = quoted["calls"] and (kind == "blank" or re.search(_LOOKUP, quoted["calls"]))
         return quoted.start("value"), b"" if is_looked_up else quoted["value"]
-    bare = _BARE.match(data, at) if kind in ("assign", "pair", "blank") else None
+    bare = _BARE.match(data, at) if kind in ("assign", "pair", "member", "blank") else None
     if bare is None or (bare["block"] and bare["value"].endswith(b":")):  # the next line opens a mapping
         return at, b""
     if kind == "blank" and bare["block"] and not bare["block"].startswith(b"\\"):
@@ -89,6 +101,8 @@ def _trimmed(value: bytes, before: bytes) -> bytes:
 
 def _is_firm(text: Text, form: re.Match[bytes], name_start: int, value_end: int) -> bool:
     name = text.data[name_start : form.start()]
+    if form.lastgroup == "member":
+        return False
     if form.lastgroup not in ("argument", "blank") or name.startswith(b"-"):  # an option of a command
         return True
     before = text.before(name_start, 60)

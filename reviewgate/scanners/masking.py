@@ -72,6 +72,13 @@ def random_spans(data: bytes) -> Iterator[Span]:
             yield run.span()
 
 
+def without_partners(line: str) -> str:
+    """A line that holds one secret often holds its other half, so nothing random stays on it, not even a hash."""
+    if MASK not in line:
+        return line
+    return re.sub(r"[A-Za-z0-9+-]{16,}", lambda run: MASK if odds_of_random(run[0]) > 10 else run[0], line)
+
+
 def masked(data: bytes, spans: Iterable[Span]) -> bytes:
     """`data` with a mask for each run of spans. Line breaks stay, so that lines keep their numbers."""
     joined: list[list[int]] = []

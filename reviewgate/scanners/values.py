@@ -14,7 +14,8 @@ LONGEST = 1000  # anything longer is a blob
 
 _NO_VALUE = "|".join(
     (
-        r"\$[{(][\w{ ]|\{\{|\{%|[#%]\{\w|\{[\w.\[\]]*\}|<[\w |-]+>|%\(\w+\)|%\[\d\]",  # a template's slot
+        r"^\W?\$[{(]|\$[{(](?:[A-Z_]{3}|.*[})])",  # the shell's substitution
+        r"\{\{|\{%|[#%]\{\w|\{[\w.\[\]]*\}|<[\w |-]+>|%\(\w+\)|%\[\d\]",  # a template's slot
         r"^%\w+%$|^\$(?:env:)?(?:[A-Z0-9_]+|[a-z0-9_]+)\$?$|^[A-Z][A-Z0-9]{0,11}(?:_[A-Z0-9]{1,11})+$",  # a variable
         r"^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+[(\[]|[aA]-[zZfF]|\[0-9|\\[dwsux]",  # an expression, a pattern
         r"^v?\d+\.\d+[.e][\d-]|^#[0-9a-fA-F]{6,8}$|%20|^(?:%[0-9A-F]{2})+$",  # a number, a colour, encoded prose
@@ -25,7 +26,7 @@ _NO_VALUE = "|".join(
 _HASH_OR_CIPHERTEXT = "|".join(
     (
         r"(?:[\w.-]+:)?\$(?:[1-7y]|2[abxy]?|apr1|argon2\w*|scrypt|pbkdf2[\w-]*|[PHS]|ANSIBLE_VAULT)[$;]",  # crypt
-        r"(?i:pbkdf2|argon2|bcrypt|scrypt|scram-|(?:sha-?\d*|md5|enc|encrypted|aes\d*)[-:$\[(])|\{[\w+/=]{3,}\}",
+        r"(?i:pbkdf2|argon2|bcrypt|scrypt|scram-|(?:sha-?\d*|md5|enc|encrypted|ej|gpg|aes\d*)[-:$\[(])|\{[\w+/=]{3,}\}",
         r"AQ[IE]CAH|U2FsdGVkX1|gAAAAA|Ag[\w+/]{100}",  # AWS KMS, OpenSSL, Fernet, Sealed Secrets
         r"\*[0-9A-F]{40}$|0x[0-9a-fA-F]{40}$",  # MySQL's hash, a blockchain address
         r"MI[IG][\w+/]{40}|LS0tLS1|AAAA[BCE][23]",  # DER, PEM and SSH: the private ones have detectors of their own
@@ -61,9 +62,7 @@ def look(value: str) -> Look:
     if not 6 <= len(value) <= LONGEST or not value.isascii() or _is_plain_name(value):
         return Look.NOTHING
     if " " in value:
-        # Google prints app passwords in four groups.
-        grouped = re.fullmatch(r"[a-z]{4}(?: [a-z]{4}){3}", value) and odds_of_random(value) > 10
-        return Look.LIKELY if grouped else Look.NOTHING
+        return Look.LIKELY if _is_random_with_blanks(value) else Look.NOTHING
     if re.search(_NO_VALUE, value) or re.match(_HASH_OR_CIPHERTEXT, value):
         return Look.NOTHING
     if value[0] == "$" and value[1:].isidentifier() and odds_of_random(value) < len(value):
@@ -79,6 +78,14 @@ def _is_plain_name(value: str) -> bool:
     """The commonest case, settled before any pattern is compiled."""
     letters = value.replace("_", "").replace(".", "").replace("-", "")
     return value.isdigit() or (letters.isalpha() and odds_of_random(value) < 0)
+
+
+def _is_random_with_blanks(value: str) -> bool:
+    """Google prints app passwords in four groups, and WordPress draws its keys from every printable character."""
+    if re.fullmatch(r"[a-z]{4}(?: [a-z]{4}){3}", value):
+        return odds_of_random(value) > 10
+    signs = set(value) & set("!@#$%^&*~|<>?;+`")
+    return 40 <= len(value) <= 100 and value.count(" ") <= 4 and len(signs) >= 4 and odds_of_random(value) > 40
 
 
 def _randomness(value: str) -> Look | None:
@@ -139,7 +146,7 @@ def is_filler(value: str) -> bool:
         present = word in value or word.upper() in value or word.title() in value
         if present and (len(word) > 4 or not _has_random_piece(re.sub(f"(?i){word}", "-", value))):
             return True
-    if re.search(r"\.\.\.|\*\*\*|([^A0])\1{5}|0{8}|A{12}|(..{1,7})\2{3}", value):
+    if re.search(r"\.\.\.|\*\*\*|([^A0])\1{5}|0{8}|A{12}|(..{1,7})\2{3}|(?:(.)\3{3}){3}", value):
         return True
     letters, digits = (re.sub(other, "", value.lower()) for other in ("[^a-z]", "[^0-9]"))
     counted = _counted(letters) + _counted(digits)

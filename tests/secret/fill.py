@@ -2,7 +2,7 @@
 
 `<alnum:20>` and the other alphabets of the rule files; `<uuid>`, `<crc>`, `<jwt>`, `<chosen>` (a password that a person
 made up), `<person>`, `<begin:RSA>`, `<end:RSA>`, `<rows:SEPARATOR>` (a key's body), `<|>` (nothing: it breaks up a
-placeholder), and the encodings `<base64[...]>`, `<wrapped[...]>`, `<hexed[...]>`, `<percent[...]>`.
+placeholder), and the encodings `<base64[...]>`, `<wrapped[...]>`, `<wide[...]>`, `<hexed[...]>`, `<percent[...]>`.
 """
 
 import base64
@@ -18,6 +18,7 @@ PERSON = "qu" + "enmoor"
 _ENCODINGS = {
     "base64": lambda data: base64.b64encode(data).decode(),
     "wrapped": lambda data: base64.encodebytes(data).decode(),
+    "wide": lambda data: base64.b64encode(data.decode().encode("utf-16-le")).decode(),
     "hexed": bytes.hex,
     "percent": lambda data: re.sub(r"[^A-Za-z0-9]", lambda sign: f"%{ord(sign[0]):02X}", data.decode()),
 }

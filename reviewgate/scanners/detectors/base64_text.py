@@ -1,5 +1,6 @@
 """Text inside base64, on one line or wrapped."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -8,7 +9,6 @@ from reviewgate.scanners.nested import inside
 from reviewgate.scanners.secret import Secret, Text
 from reviewgate.scanners.values import base64_bytes
 
-_TRIGGER_BYTES = 20
 _ROW = re.compile(rb"[\w+/-]+")
 _NEXT_ROW = re.compile(rb"(?:\n|\\n)[ \t]*([\w+/-]+)=*(?=[\s\"'\\]|\Z)")
 _WRAPPED = range(60, 121)
@@ -17,7 +17,7 @@ _WRAPPED = range(60, 121)
 def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
     done = 0
     for end in ends:
-        if end > done and (first := _ROW.match(text.data, end - _TRIGGER_BYTES)):
+        if end > done and (first := _ROW.match(text.data, end - rule["length"])):
             rows = [first.span()]
             width = len(first[0])
             while width in _WRAPPED and rows[-1][1] - rows[-1][0] == width:
@@ -25,13 +25,16 @@ def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
                     break
                 rows.append(row.span(1))
             done = rows[-1][1]
-            yield from _decode(text, rows, width)
+            yield from _decode(text, rows, width, 2 if rule.get("wide") else 1)
 
 
-def _decode(text: Text, rows: list[tuple[int, int]], width: int) -> Iterator[Secret]:
+def _decode(text: Text, rows: list[tuple[int, int]], width: int, step: int) -> Iterator[Secret]:
     def outer(offset: int) -> int:
         row = min(offset // width, len(rows) - 1)
         return min(rows[row][0] + offset - row * width, rows[-1][1])
 
+    def locate(start: int, end: int) -> tuple[int, int]:
+        return outer(start * step * 4 // 3), outer(math.ceil(end * step * 4 / 3))
+
     inner = base64_bytes(b"".join(text.data[start:end] for start, end in rows))
-    return inside(text, inner, lambda start, end: (outer(start * 4 // 3), outer(-(-end * 4 // 3))), "inside base64")
+    return inside(text, inner[::step], locate, "inside base64")

@@ -53,13 +53,15 @@ def _names(data: bytes, ends: list[int]) -> Iterator[tuple[int, int, Meaning]]:
         head = data[max(0, inside - _LONGEST_NAME) : inside]
         start = inside - len(head) + len(head.rstrip(_NAME_BYTES))
         start += data[start - 1 : start + 1] in (b"\\n", b"\\t")
-        if (meaning := meaning_of(data[start:done].decode())) and not _is_in_path(data, start):
+        if (meaning := meaning_of(data[start:done].decode())) and not _is_in_path(data, start, done):
             yield start, done, meaning
 
 
-def _is_in_path(data: bytes, start: int) -> bool:
+def _is_in_path(data: bytes, start: int, end: int) -> bool:
     """As in `checksum/secret: ...` and `://oauth-token:...@host`, but not in the option `/password:...`."""
     before = data[max(0, start - 3) : start]
+    if data.startswith(b'"\n', end):  # the name of a stored parameter, whose value follows
+        return False
     if before.endswith(b":"):
         return b":secretsmanager:" in data[max(0, start - 60) : start]
     return before.endswith(b"/") and (before[-2:-1].isalnum() or before == b"://")
@@ -87,6 +89,8 @@ def _judged(text: Text, name: str, meaning: Meaning, bound: Bound) -> Secret | N
         return None
     if level is not Severity.NOTE and text.literal_at and text.literal_at(bound.start) is None:
         return None  # an identifier or an expression
+    if "signing" in name.lower() and re.fullmatch("[0-9A-F]{16}|[0-9A-F]{40}", bound.value):
+        return None  # the id of a PGP key
     what = f"{meaning.holds.value} bound to '{name.strip('-.')}'"
     if meaning.vendor and level is not Severity.NOTE:
         product, shape = catalog().words["vendors"][meaning.vendor]
