@@ -17,7 +17,7 @@ from reviewgate.languages.schemas.positions import Keys, line_at
 from reviewgate.languages.schemas.wording import describe
 from reviewgate.model.paths import folder_of, join, name_of
 from reviewgate.model.tree import File, Tree
-from reviewgate.scanners.linear import compiled
+from reviewgate.scanners.linear import found_in
 
 _ROOT = "file:///tree/"
 _MOST_VALUES = 500_000  # YAML aliases can make a small file stand for billions
@@ -139,11 +139,8 @@ def _pattern(validator: Any, pattern: str, value: Any, schema: Any) -> Iterator[
 
 def _matches(pattern: str, text: str) -> bool:
     """By RE2 where it can, since a pattern that backtracks could hang the gate. It has no look-around."""
-    try:
-        regex = compiled(pattern, utf8=True)
-    except Exception:  # only `scanners` can name RE2's error
-        return re.search(pattern, text) is not None
-    return regex.search(text.encode("utf-8", "replace")) is not None
+    found = found_in(pattern, text)
+    return re.search(pattern, text) is not None if found is None else found
 
 
 def _fault(keys: Keys, error: Any, message: str) -> str:
