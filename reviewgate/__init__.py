@@ -7,10 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
-__all__ = ["Finding", "GateError", "Severity", "Source", "Verdict", "check", "final"]
+__all__ = ["Finding", "GateError", "Hit", "Place", "Severity", "Source", "Verdict", "check", "final", "rule"]
 
 if TYPE_CHECKING:
-    from reviewgate.api import Finding, GateError, Severity, Source, Verdict, check, final
+    from reviewgate.api import Finding, GateError, Hit, Place, Severity, Source, Verdict, check, final, rule
 
 
 def __getattr__(name: str) -> Any:

@@ -4,15 +4,16 @@ from collections.abc import Iterable, Sequence
 from os import PathLike
 
 from reviewgate.checks.review import Mode
+from reviewgate.checks.rule import rule
 from reviewgate.evidence.bookkeeping import without_bookkeeping
 from reviewgate.gates.review import begin, review_gate
 from reviewgate.model.disk import read_input_text
 from reviewgate.model.errors import GateError
-from reviewgate.model.findings import Finding, Severity
+from reviewgate.model.findings import Finding, Hit, Place, Severity
 from reviewgate.model.verdict import Verdict
 from reviewgate.sources import Source, load_change
 
-__all__ = ["Finding", "GateError", "Severity", "Source", "Verdict", "check", "final"]
+__all__ = ["Finding", "GateError", "Hit", "Place", "Severity", "Source", "Verdict", "check", "final", "rule"]
 
 
 def check(

@@ -80,6 +80,13 @@ class Finding:
     def family(self) -> str:
         return self.rule.partition("/")[0]
 
+    @property
+    def how_to_waive(self) -> str:
+        if self.family == "protocol":
+            return f"only the contract can, under [rules]; see `reviewgate explain {self.rule}`"
+        comment = f"comment `reviewgate: allow[{self.rule}] REASON`, or " if self.line else ""
+        return f"{comment}run `reviewgate baseline`"
+
     def as_json(self) -> dict[str, Any]:
         return {
             "rule": self.rule,
@@ -87,6 +94,7 @@ class Finding:
             **_place_json(Place(self.path, self.line, self.end_line)),
             "message": encodable(self.message),
             "tip": encodable(self.tip),
+            "waive": self.how_to_waive,
             "source": self.source,
             "related": [
                 {

@@ -81,6 +81,11 @@ def advice(finding: Finding) -> str:
     return f"{finding.message}; {finding.tip}" if finding.tip else finding.message
 
 
+def full_advice(finding: Finding) -> str:
+    """`advice` for a person, who may also waive the finding. An agent is not told how."""
+    return f"{advice(finding)}. To waive: {finding.how_to_waive}" if finding.tip else finding.message
+
+
 def tally(findings: Sequence[Finding]) -> str:
     counts = Counter(finding.severity for finding in findings)
     return ", ".join(plural(counts[level], level) for level in Severity if counts[level]) or "no findings"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewgate.model.findings import Finding, Severity
 from reviewgate.model.text import encodable, plural
 from reviewgate.model.verdict import Verdict
-from reviewgate.render.alerts import advice, alerts, problems, statuses, tally, where
+from reviewgate.render.alerts import alerts, full_advice, problems, statuses, tally, where
 from reviewgate.render.terminal import inert
 
 _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
@@ -41,7 +41,7 @@ def _annotation(group: list[Finding]) -> str:
     first, *others = group
     properties = {"file": first.path, "line": first.line, "endLine": first.end_line, "title": first.rule}
     listed = ",".join(f"{name}={_property(str(value))}" for name, value in properties.items() if value)
-    lines = [advice(first), *([f"and {len(others):,} more in this file:"] if others else [])]
+    lines = [full_advice(first), *([f"and {len(others):,} more in this file:"] if others else [])]
     lines += [f"{where(finding)}: {finding.message}" for finding in others[:50]]
     return f"::{_COMMANDS[first.severity]} {listed}::{_data(lines)}"
 

@@ -3,7 +3,7 @@
 from reviewgate.model.findings import Severity
 from reviewgate.model.text import encodable, printable
 from reviewgate.model.verdict import Verdict
-from reviewgate.render.alerts import advice, alerts
+from reviewgate.render.alerts import alerts, full_advice
 from reviewgate.render.json import dumps
 
 _SEVERITIES = {Severity.ERROR: "blocker", Severity.WARNING: "minor", Severity.NOTE: "info"}
@@ -13,7 +13,7 @@ def render(verdict: Verdict) -> str:
     return dumps(
         [
             {
-                "description": printable(advice(finding)),
+                "description": printable(full_advice(finding)),
                 "check_name": finding.rule,
                 "fingerprint": encodable(finding.fingerprint),
                 "severity": _SEVERITIES[finding.severity],

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from reviewgate.model.final import Result
 from reviewgate.model.verdict import Verdict
-from reviewgate.render.alerts import advice, problems, where
+from reviewgate.render.alerts import full_advice, problems, where
 from reviewgate.render.terminal import inert
 
 
@@ -15,7 +15,7 @@ def render(verdict: Verdict) -> str:
     found = problems(verdict)
     for finding in found:
         case = _case(suite, finding.rule, where(finding) or finding.rule)
-        text = _text(advice(finding))
+        text = _text(full_advice(finding))
         if finding.severity.rank >= gate.fail_on.rank:
             SubElement(case, "failure", message=text, type=finding.severity.value).text = _text(finding.source)
         else:

@@ -7,12 +7,12 @@ from reviewgate.model.final import Result
 from reviewgate.model.findings import Finding
 from reviewgate.model.text import plural
 from reviewgate.model.verdict import FinalGate, Verdict
-from reviewgate.render.alerts import advice, statuses, tally, where
+from reviewgate.render.alerts import full_advice, statuses, tally, where
 from reviewgate.render.terminal import inert
 
 # With these, the page stays far below the 1 MiB that GitHub allows a summary.
 _ROWS_A_RULE = 15
-_CELL = 400
+_CELL = 500
 
 
 def render(verdict: Verdict) -> str:
@@ -26,7 +26,7 @@ def render(verdict: Verdict) -> str:
     for finding in sorted(verdict.findings, key=lambda finding: -finding.severity.rank):
         by_rule.setdefault(finding.rule, []).append(finding)
     for rule, found in by_rule.items():
-        rows = [(where(finding), advice(finding)) for finding in found]
+        rows = [(where(finding), full_advice(finding)) for finding in found]
         lines += _table(f"`{rule}`: {tally(found)}", ("Where", "What"), rows)
     if gate.unchecked:
         rows = [(file.path, file.reason) for file in gate.unchecked]

@@ -8,7 +8,7 @@ from reviewgate.checks.rule import find_rule
 from reviewgate.model.findings import Finding, Place
 from reviewgate.model.text import printable
 from reviewgate.model.verdict import Verdict
-from reviewgate.render.alerts import OUTCOMES, advice, alerts
+from reviewgate.render.alerts import OUTCOMES, alerts, full_advice
 from reviewgate.render.json import dumps
 
 _RESULTS = 5000  # GitHub keeps no more of a run
@@ -57,7 +57,7 @@ def _result(finding: Finding) -> dict[str, Any]:
     return {
         "ruleId": finding.rule,
         "level": finding.severity.value,
-        "message": _message(advice(finding)),
+        "message": _message(full_advice(finding)),
         "locations": [_location(Place(finding.path, finding.line, finding.end_line))],
         "relatedLocations": [
             {"id": number, **_location(other.place), "message": _message(other.message or "related")}

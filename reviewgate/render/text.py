@@ -60,6 +60,8 @@ def _finding(finding: Finding, paint: Paint) -> Iterator[str]:
         yield from excerpt("...", other.place, other.source, f"{side}: {inert(other.message)}")
     if finding.tip:
         yield f"{margin} {paint('frame', '=')} help: {inert(finding.tip)}"
+    if finding.severity is not Severity.NOTE:
+        yield f"{margin} {paint('frame', '=')} waive: {finding.how_to_waive}"
     yield ""
 
 

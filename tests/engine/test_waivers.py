@@ -1,5 +1,6 @@
 import pytest
 
+from reviewgate.render import FORMATS
 from tests.support import fake_credential
 
 RULE = "scope/stray-file"
@@ -65,3 +66,9 @@ def test_a_file_moved_out_of_an_exempt_path_is_judged_whole(gate):
     before = {"reviewgate.toml": '[exempt]\nsecret = ["samples/**"]\n', "samples/a.py": leak}
     assert gate(before, {"samples/b.py": leak}).paths("secret") == []
     assert gate(before, {"samples/a.py": None, "app/a.py": leak}).paths("secret") == ["app/a.py"]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_each_finding_says_how_to_waive_it(repo, cli, format):
+    done = cli("check", "--format", format, cwd=repo.write({"a.py": f"key = '{fake_credential()}'\n"}).root)
+    assert "reviewgate: allow[secret/provider-token] REASON" in done.out.replace("\\", "")
