@@ -184,6 +184,7 @@ CAUGHT = {
         (".pypirc", "[corp]\nusername = ci\npassword: <chosen>"),
         ("notes.md", "The admin password is `<alnum:18>`."),
         ("notes.md", "| staging | **Password:** <alnum:18> |"),
+        ("a.csv", "Exported accounts,\n\nname,password\nines,<alnum:14>\n"),
         ("a.csv", "name;password\nines;<alnum:14>\n"),
         ("a.csv", "User name,Access key ID,Secret access key\nci,AKIA<b32:16>,<b64:40>"),
         ("a.go", 'package a\nfunc f() {\n s := os.Getenv("JWT_SECRET")\n if s == "" {\n  s = "<alnum:32>"\n }\n}'),
