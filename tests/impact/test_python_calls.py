@@ -233,6 +233,11 @@ CASES = [
     subclass(
         "override keeps an old name", "class A(Base):\n    def run(self, a): ...\nx.run(1)", ("lib.py", "a)", "b)")
     ),
+    subclass(
+        "override lacks an option",
+        "class A(Base):\n    def run(self, a): ...  # <- stale-override warning",
+        ("lib.py", "a)", "a, b=1)"),
+    ),
     subclass("override takes anything", "class A(Base):\n    def run(self, *a, **k): ...", ("lib.py", "a)", "a, b)")),
 ]
 

@@ -40,6 +40,7 @@ def test_a_change_that_alters_no_interface_searches_nothing(gate, monkeypatch):
     monkeypatch.setattr(Overlay, "grep", lambda _tree, words, _suffixes=(): asked.append(words) or [])
     before = {"lib.py": LIB, "app.py": APP}
     gate(before, {"lib.py": LIB.replace("read()", "read(9)") + "def more(): ...\n"}, only=["impact"])
+    gate(before, {"lib.py": LIB.replace("(path):", "(path, mode='r'):")}, only=["impact"])
     assert asked == []
     gate(before, {"lib.py": LIB.replace("(path):", "(path, mode):")}, only=["impact"])
     assert asked == [{"load"}]

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.expressions import Expr, Op
 from reviewgate.languages.facts import (
+    CALLABLES,
     TYPES,
     Definition,
     Facts,
@@ -14,6 +15,7 @@ from reviewgate.languages.facts import (
     facts_of,
     language_for,
 )
+from reviewgate.languages.signatures import Passing
 from reviewgate.model.change import FileChange
 from reviewgate.model.paths import folder_of, is_fixture
 from reviewgate.model.tree import File, Unchecked
@@ -26,6 +28,7 @@ class Wanted:
         self.language = language
         self.anywhere: set[str] = set()
         self.members: set[str] = set()  # names that matter anywhere, but only as members
+        self.overridden: set[str] = set()  # methods of which only the overrides matter
         self.through: dict[str, set[str]] = {}  # by path: names that matter only to that file and its importers
         self.within: dict[str, set[str]] = {}  # by path: names that matter only inside that file
         self.types: set[str] = set()  # whose subtypes matter
@@ -34,7 +37,9 @@ class Wanted:
         self.shapes: set[str] = set()  # those among them whose literals matter, also as arguments
 
     def __bool__(self) -> bool:
-        return any((self.anywhere, self.members, self.types, *self.through.values(), *self.within.values()))
+        return any(
+            (self.anywhere, self.members, self.overridden, self.types, *self.through.values(), *self.within.values())
+        )
 
     def add(self, path: str, definition: Definition, *, subtypes: bool = True) -> None:
         owner = definition.owner.rpartition(".")[2]
@@ -170,14 +175,17 @@ def _arriving_words(review: Review) -> set[str]:
     return {word for file in arriving if (language := language_for(file)) for word in language.module_words(file.path)}
 
 
+def _shape(found: Definition) -> object:
+    """All that the definition's users can depend on."""
+    is_alias = found.kind is Kind.ALIAS or (found.kind is Kind.VARIABLE and found.value.op in (Op.NAME, Op.MEMBER))
+    flags = (found.abstract, found.asynchronous, found.optional, found.open, found.record)
+    return found.kind, found.signature, found.bases, flags, found.value if is_alias else None
+
+
 def _shapes(definitions: Iterable[Definition]) -> dict[str, dict[object, Definition]]:
-    """By name, each definition under all that its users can depend on."""
     shapes: dict[str, dict[object, Definition]] = {}
     for found in definitions:
-        is_alias = found.kind is Kind.ALIAS or (found.kind is Kind.VARIABLE and found.value.op in (Op.NAME, Op.MEMBER))
-        flags = (found.abstract, found.asynchronous, found.optional, found.open, found.record)
-        shape = (found.kind, found.signature, found.bases, flags, found.value if is_alias else None)
-        shapes.setdefault(found.name, {})[shape] = found
+        shapes.setdefault(found.name, {})[_shape(found)] = found
     return shapes
 
 
@@ -192,6 +200,11 @@ def _compare_definitions(file: File, before: Iterable[Definition], after: Iterab
         owner = next(iter(old.get(found.owner, {}).values()), None)
         if was and owner and owner.kind is not Kind.IMPL and found.owner not in new:
             continue  # it went with its owner, whose users are the stale ones
+        if _is_widened(was.values(), now.values()):
+            if found.kind is Kind.METHOD and delta.language.override_fit == "accepts":
+                delta.overridden.add(found.short_name)
+                delta.altered.setdefault(found.short_name, []).append((file, found))
+            continue
         if was:
             delta.add(file.path, found, subtypes=bool(now) or not delta.language.constructor)
             (delta.altered if now else delta.removed).setdefault(found.short_name, []).append((file, found))
@@ -208,6 +221,20 @@ def _compare_definitions(file: File, before: Iterable[Definition], after: Iterab
         has_literals = delta.language.ambient or (delta.language.lambdas and any(d.abstract for d in now.values()))
         if owner and owner.kind is Kind.INTERFACE and has_literals:
             delta.add_shape(owner)
+
+
+def _is_widened(was: Collection[Definition], now: Collection[Definition]) -> bool:
+    """Whether a function only gained optional parameters at the end, so that every call still fits."""
+    if len(was) != 1 or len(now) != 1:
+        return False
+    (old,), (new,) = was, now
+    if old.kind not in CALLABLES or not old.signature or not new.signature:
+        return False
+    count = len(old.signature.parameters)
+    kept, added = new.signature.parameters[:count], new.signature.parameters[count:]
+    if any(parameter.required or parameter.passing is Passing.REST for parameter in added):
+        return False
+    return _shape(old) == _shape(new._replace(signature=new.signature._replace(parameters=kept)))
 
 
 def _want_subtypes(

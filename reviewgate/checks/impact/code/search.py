@@ -37,7 +37,7 @@ class Search:
     def _round(self) -> None:
         wanted, language = self.wanted, self.language
         doors = {path: set(language.module_words(path)) for path, names in wanted.through.items() if names}
-        words = wanted.anywhere.union(wanted.members, wanted.types, *doors.values()) - {""}
+        words = wanted.anywhere.union(wanted.members, wanted.overridden, wanted.types, *doors.values()) - {""}
         paths = [*doors, *(path for path, names in wanted.within.items() if names)]
         if fresh := words - self._asked:
             self._asked |= fresh
@@ -71,7 +71,8 @@ class Search:
             return
         types = held & wanted.types
         defaults = [door for door in doors if "default" in wanted.through[door] and door != file.path]
-        if names or types or defaults or (doors and b"*" in file.utf8 and self._has_star(file)):
+        overrides = any(self.language.may_use_member(file.utf8, name) for name in held & wanted.overridden)
+        if names or types or overrides or defaults or (doors and b"*" in file.utf8 and self._has_star(file)):
             self._follow_imports(file, names, types, doors)
             self._follow_definitions(file, names, types)
             self._read(file, names)
