@@ -111,7 +111,7 @@ def _literal(resolver: Resolver, type: Symbol) -> Callee | None:
     if type.definition.signature:
         return Callee(((type.parts[0], type.definition.signature),), type.sure)
     lineage = resolver.lineage(type)
-    if type.definition.kind is not Kind.INTERFACE:
+    if type.definition.kind is not Kind.INTERFACE or any(item.definition.union for item in resolver.ancestors(type)):
         return None
     if type.language.lambdas:
         return _lambda(resolver, type)

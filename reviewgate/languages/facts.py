@@ -54,6 +54,7 @@ class Definition(NamedTuple):
     signature: Signature | None = None  # None: any call fits. On a type or variant: its literal, or its own fields
     value: Expr = UNKNOWN  # what a variable, field or alias holds; what a function returns
     bases: tuple[Expr, ...] = ()  # extended, implemented or embedded
+    union: bool = False  # a type that is any one of its bases
     promised: int = 0  # how many of the last bases are only implemented, and so supply no member
     abstract: bool = False  # a member that implementers must supply, or a type that need not supply them
     asynchronous: bool = False

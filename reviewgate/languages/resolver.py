@@ -25,6 +25,7 @@ from reviewgate.languages.values import (
     Symbol,
     Value,
     as_used,
+    hides_bases,
     method_of,
     symbol_of,
 )
@@ -48,14 +49,6 @@ def offers(tree: Tree, file: File, name: str) -> bool | None:
         if isinstance(value, Missing):
             return False if value.certain else None
     return None if value is None else True
-
-
-def _hides_bases(found: list[Part], language: Language) -> bool:
-    """Whether these members leave no use of their name to a base."""
-    kinds = {part.definition.kind for part in found}
-    if language.methods_apart and kinds == {Kind.FIELD}:
-        return False
-    return not (language.overloads_inherited and Kind.METHOD in kinds)
 
 
 class Resolver:
@@ -147,6 +140,8 @@ class Resolver:
     def _declared_by_parameter(self, file: File, expr: Expr, of: Expr) -> Value:
         position, called = (of.name, of.of) if expr.op is Op.PASSED else (expr.name, of)
         callee = self.follow(as_used(self.resolve(file, called), called=True)) if called else None
+        if isinstance(callee, Gives) and isinstance(callee.takes, Instance) and expr.op is Op.PARAMETER:
+            return callee.takes.type
         if isinstance(callee, Symbol) and callee.is_type and callee.language.constructor:
             callee = self.member(callee, callee.language.constructor)
         if not isinstance(callee, Symbol) or len(callee.parts) > 1 or callee.definition.signature is None:
@@ -374,13 +369,15 @@ class Resolver:
         for item in lineage:
             if isinstance(item, Symbol):
                 found += self._declared(self.part_files(item, name), f"{item.definition.name}.{name}")
-                if found and _hides_bases(found, language):
+                if found and hides_bases(found, language):
                     break
                 continue
             has = language.outside_member(item.name, name) if item else None
             if has and not found:
                 return Outside(name)
             sure = sure and has is False
+        if found and any(item.definition.union for item in self.ancestors(type)):
+            return None  # which option the value is may have been tested for
         if found:
             return symbol_of(found, language)._replace(sure=sure)
         if language.outside_member("", name):

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from reviewgate.languages.facts import TYPES, Definition, Kind, Language, Module
 from reviewgate.model.tree import File
 
+ADDERS = ("push", "unshift")  # the methods that take elements of their collection
+
 
 class Part(NamedTuple):
     file: File
@@ -54,9 +56,10 @@ class Many(NamedTuple):
 
 
 class Gives(NamedTuple):
-    """A method of a collection, of which only the result is known."""
+    """A method of a collection, of which only the result and the argument are known."""
 
     result: "Value"
+    takes: "Value" = None
 
 
 class Pending(NamedTuple):
@@ -96,6 +99,16 @@ def as_used(value: Value, *, called: bool) -> Value:
 def method_of(collection: Many, method: str) -> Gives | None:
     if method in ("get", "pop", "popleft", "shift", "at", "find"):
         return Gives(collection.element)
+    if method in ADDERS and not collection.keyed:
+        return Gives(None, takes=collection.element)
     if method in ("copy", "filter", "slice", "values"):
         return Gives(Many(collection.element, collection.keyed and method != "values"))
     return None
+
+
+def hides_bases(found: list[Part], language: Language) -> bool:
+    """Whether these members leave no use of their name to a base."""
+    kinds = {part.definition.kind for part in found}
+    if language.methods_apart and kinds == {Kind.FIELD}:
+        return False
+    return not (language.overloads_inherited and Kind.METHOD in kinds)

@@ -205,6 +205,18 @@ CASES = [
     options("typed literal", "const o: Options = { url: '' };" + CALL),
     options("returned literal", "function f(): Options {\n  return { url: '' };" + CALL + "\n}"),
     options("argument", "open({ url: '' });" + CALL),
+    options("pushed literal", "function f(all: Options[]) { all.push({ url: '' }); }" + CALL),
+    options("literal of a union", "interface B { id: 1 }\ntype U = Options | B;\nconst u: U = { id: 1 };"),
+    options(
+        "member of a union",
+        "interface B { id: 1 }\ntype U = Options | B;\nconst f = (u: U) => u.url;" + USE,
+        ("url", "uri"),
+    ),
+    options(
+        "member of another option",
+        "interface B { url: 1 }\ntype U = Options | B;\nconst f = (u: U) => u.url;",
+        ("url", "uri"),
+    ),
     options("spread literal", "open({ ...base, url: '' });"),
     options("partial", "const o: Partial<Options> = { url: '' };"),
     options(

@@ -5,6 +5,7 @@ from reviewgate.languages.expressions import Expr, Op, Reference
 from reviewgate.languages.facts import TYPES, Definition, Import, Kind, language_for, references_in
 from reviewgate.languages.index import index_of
 from reviewgate.languages.occurrences import present
+from reviewgate.languages.values import ADDERS
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.tree import File, Tree, Unchecked
 
@@ -153,6 +154,7 @@ class Search:
     def _follow_shape(self, found: Definition, names: set[str]) -> None:
         """What extends a changed interface has changed too, and so has a function that takes one."""
         shapes = self.wanted.shapes
+        names.update(ADDERS if not shapes.isdisjoint(names) else ())
         if found.kind in (Kind.INTERFACE, Kind.ALIAS) and shapes.intersection(
             map(_last_name, (*found.bases, found.value))
         ):

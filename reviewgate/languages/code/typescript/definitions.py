@@ -208,7 +208,12 @@ class Definer:
         self._members(found, list(filter(None, [field(node, "body")])), context)
 
     def _type(self, found: Definition, node: "Node", context: Context) -> None:
-        shapes = _intersected(field(node, "body") or field(node, "value"))
+        options = [item for item in _joined(field(node, "value"), "union_type") if item.type != "literal_type"]
+        if len(options) > 1 and all(item.type in ("type_identifier", "generic_type") for item in options):
+            named = tuple(expression(item, context.lookup) for item in options)
+            self.found.append(found._replace(kind=Kind.INTERFACE, bases=named, union=True))
+            return
+        shapes = _joined(field(node, "body") or field(node, "value"), "intersection_type")
         bodies = [shape for shape in shapes if shape.type in ("object_type", "interface_body")]
         extended = parts(next((child for child in node.children if child.type == "extends_type_clause"), None))
         bases = tuple(expression(base, context.lookup) for base in (*extended, *shapes) if base not in bodies)
@@ -303,10 +308,16 @@ def hide_implementation(found: list[Definition], qualified_name: str) -> None:
         found[indexes[-1]] = found[indexes[-1]]._replace(signature=first.signature, value=first.value)
 
 
-def _intersected(node: "Node | None") -> list["Node"]:
-    if node is None:
-        return []
-    return [item for part in parts(node) for item in _intersected(part)] if node.type == "intersection_type" else [node]
+def _joined(node: "Node | None", joint: str) -> list["Node"]:
+    """The types that a union or an intersection is made of; any other type alone."""
+    found, pending = [], [node] if node else []
+    while pending:
+        item = pending.pop()
+        if item.type == joint:
+            pending += reversed(parts(item))
+        else:
+            found.append(item)
+    return found
 
 
 def pattern_names(node: "Node") -> list[str]:
