@@ -20,7 +20,7 @@ def test_paths_in_prose(documented, path):
         """
         Totals are in `src/shop/cart.py:12`, or for short `shop/cart.py` and `cart.py::total`.
 
-        It needs `src/shop/tax.py`, `web/index.html` and `scripts/setup.sh`.
+        It needs `src/shop/tax.py` (see `checkout/src/shop/tax.py`), `web/index.html` and `scripts/setup.sh`.
 
         Discounts are computed by `src/shop/discount.py`. ⚑
 

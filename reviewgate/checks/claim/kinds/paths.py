@@ -5,7 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
-from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, not_checkable, suggestion, supported, unsupported
+from reviewgate.checks.claim._claim import (
+    Claim,
+    Ruling,
+    in_doubt,
+    no_claim,
+    not_checkable,
+    suggestion,
+    supported,
+    unsupported,
+)
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._project import Project, per_project, squash
 from reviewgate.checks.claim._wording import Span, prose, says
@@ -56,12 +65,7 @@ def find(page: Page, path: str, project: Project) -> str | None:
     spellings = ("LICENSE.md", "LICENSE.txt", "LICENSE.rst", "LICENCE", "LICENSE-MIT") if path == "LICENSE" else ()
     found = project.first(page.folders, path, *spellings)
     top, _, rest = path.partition("/")
-    if (
-        found is None
-        and "/" in rest
-        and (squash(top) in project.names or not project.names)
-        and not project.tree.is_folder(top)
-    ):
+    if found is None and "/" in rest and not project.tree.is_folder(top):
         found = project.locate("", rest)  # written from outside the checkout
     if found is None:
         found = next(iter(project.ending_in(path.removeprefix("./").rstrip("/"))), None)
@@ -111,7 +115,8 @@ def _judge(page: Page, span: Span, path: str, project: Project) -> Ruling:
         sentence.says("example") or sentence.says("readers_own") or says("readers_own", prose(sentence.passage.lead))
     )
     if elsewhere or shaped + rooted + vouched < 2:
-        ruling = in_doubt(unsupported(f"{path} is not in the repository"))
+        missing = unsupported(f"{path} is not in the repository")
+        ruling = in_doubt(missing) if shaped else no_claim(missing)
         # A common name that is found somewhere was perhaps never about that file.
         return ruling if page.is_about_checkout(project) or rooted else not_checkable("it may be the reader's file")
     return absent(page, path, page.folders, project)
