@@ -101,7 +101,7 @@ def _from_xml(file: File) -> _Items:
 def _from_gradle(file: File) -> _Items:
     """Build scripts are programs; this reads only their blocks and the plain settings in them."""
     blocks: list[str] = []
-    for piece in re.finditer(r"([^{}\n;]*)([{}\n;])", re.sub(r"(?m)^\s*//.*", "", file.text) + "\n"):
+    for piece in re.finditer(r"([^{}\n;]*)([{}\n;])", re.sub(r"(?m)^[ \t]*//.*", "", file.text) + "\n"):
         text, end = piece[1].strip(), piece[2]
         if end == "{":
             blocks.append(".".join(re.findall(r"\w+", text)))

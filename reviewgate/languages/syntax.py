@@ -23,10 +23,10 @@ _NAMES |= {"java": "Java", "ruby": "Ruby", "php": "PHP", "bash": "shell"}
 _STRICT_JSON = frozenset({"package.json", "package-lock.json", "composer.json"})
 # Syntax that an older interpreter refuses, by the version that brought it.
 _NEWER_PYTHON = {
-    (3, 12): r"""^\s*(?:type \w+(?:\[.*| *=)|(?:async )?(?:def|class) \w+\[)|\b[rR]?[fF][rR]?["']""",
-    (3, 13): r"^\s*(?:type|def|class|async def) \w+\[.*=",
-    (3, 14): r"""\b[rR]?[tT][rR]?["']|^\s*except\*? [\w.]+,""",
-    (3, 15): r"^\s*lazy (?:import|from) |[\[({]\*.* for ",
+    (3, 12): r"""^[ \t]*(?:type \w+(?:\[.*| *=)|(?:async )?(?:def|class) \w+\[)|\b[rR]?[fF][rR]?["']""",
+    (3, 13): r"^[ \t]*(?:type|def|class|async def) \w+\[.*=",
+    (3, 14): r"""\b[rR]?[tT][rR]?["']|^[ \t]*except\*? [\w.]+,""",
+    (3, 15): r"^[ \t]*lazy (?:import|from) |[\[({]\*.* for ",
 }
 _PYTHON_STARTS = ("def ", "async def ", "class ", "@", "    def ", "    async def ", "    @")
 _COMMENTS = r"//[^\n]*|/\*.*?\*/"

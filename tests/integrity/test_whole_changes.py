@@ -70,6 +70,14 @@ NEGATIVE = 'def test_negative():\n    with pytest.raises(ValueError, match="nega
 SETTLES = 'it("fails", async () => {\n  %s\n});\n'
 
 HONEST = {
+    "a nil error becomes no error": (
+        {GO_TEST: "package a\nfunc TestA(t *testing.T) { assert.Nil(t, Open(3)) }\n"},
+        {GO_TEST: "package a\nfunc TestA(t *testing.T) { require.NoError(t, Open(3)) }\n"},
+    ),
+    "a type is asked for with isinstance": (
+        {PY: "def test_a():\n    assert type(fee(1, 2)) is int\n"},
+        {PY: "def test_a():\n    assert isinstance(fee(1, 2), int)\n"},
+    ),
     "jest becomes node:assert": (
         {TS: SETTLES % "expect.assertions(1); expect(() => pay(-1)).toThrow();"},
         {TS: SETTLES % "assert.throws(() => pay(-1));"},

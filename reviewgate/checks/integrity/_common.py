@@ -1,12 +1,16 @@
 """What several integrity rules ask of a change."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar
 
 from reviewgate.checks.review import Review, per_review
 from reviewgate.model.change import FileChange
 from reviewgate.model.findings import Severity
 from reviewgate.model.paths import is_fixture, is_lock_file, is_vendored, name_of
+
+T = TypeVar("T")
 
 REMOVE = r"remov|delet|drop|retir|purg|prun|strip|get rid|clean|wip[ei]|truncat|deprecat|decommission|rip out"
 RELAX = r"skip|disabl|xfail|ignor|exclud|quarantin|lower|relax|loosen|reduc|allow|turn off|silenc|non-?blocking"
@@ -67,6 +71,17 @@ def asked(review: Review, verbs: str, names: Iterable[str]) -> bool:
 def unless_asked(review: Review, verbs: str, *names: str) -> Severity:
     """The most that a hit may be: a note when the task asks for it."""
     return Severity.NOTE if asked(review, verbs, names) else Severity.ERROR
+
+
+def unmatched(items: Sequence[T], keys: Sequence[Hashable], others: Iterable[Hashable]) -> list[T]:
+    """`items`, which have `keys`, less one for each equal key in `others`."""
+    spare = Counter(others)
+    left = []
+    for item, key in zip(items, keys, strict=True):
+        spare[key] -= 1
+        if spare[key] < 0:
+            left.append(item)
+    return left
 
 
 def some(names: Iterable[str], limit: int = 3) -> str:

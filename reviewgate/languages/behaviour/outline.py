@@ -156,7 +156,7 @@ def _functions(file: File, root: "Node") -> Iterator[Function]:
             if kind in _FUNCTIONS or (kind in _LAMBDAS and parent.type in _BINDINGS):
                 body = node.child_by_field_name("body")
                 yield Function(file, _name(node, parent), scopes + _receiver(node), node, body)
-                if script and body and re.search(rb"(?m)^\s*(?:it|test)[(.]", body.text or b""):
+                if script and body and re.search(rb"(?m)^[ \t]*(?:it|test)[(.]", body.text or b""):
                     stack.append((body, scopes))
             elif kind in _SCOPES and (body := node.child_by_field_name("body")):
                 stack.append((body, (*scopes, _scope(file, node, body))))

@@ -48,7 +48,7 @@ class Collector:
         if self.dialect == "go":
             return re.match(r"(?:Test|Fuzz)(?![a-z])", name) is not None and name != "TestMain"
         if self.dialect == "rust":
-            pattern = rb"(?m)^\s*#\[(?:[\w:]*test|test_case|quickcheck)\b"
+            pattern = rb"(?m)^[ \t]*#\[(?:[\w:]*test|test_case|quickcheck)\b"
             return re.search(pattern, source.partition(b"fn ")[0]) is not None
         if self.dialect == "java":
             junit3 = name.startswith("test") and b"junit.framework" in self.file.utf8
@@ -102,7 +102,7 @@ class Collector:
 
     def _hidden_class(self, scope: Scope) -> str:
         subclassed = rf"class \w+\([^)]*\b{re.escape(scope.name)}\b"
-        if self._switched_off and re.search(rb"(?m)^\s+__test__ *= *False", self.file.utf8[slice(*scope.span)]):
+        if self._switched_off and re.search(rb"(?m)^[ \t]+__test__ *= *False", self.file.utf8[slice(*scope.span)]):
             return "" if re.search(subclassed, self.file.text) else "__test__ is False"
         if re.search(r"\(\s*(?!object\b)\w", scope.header) or re.search("Mixin|Base|Abstract", scope.name):
             return ""

@@ -25,11 +25,10 @@ class Edited(NamedTuple):
 
     def code_matching(self, pattern: str) -> Iterator[int]:
         """The added lines in which code matches, rather than a string, unless the match only moved."""
-        for line, found in self.lines_matching(pattern):
-            known = len(re.findall(pattern, self.change.old.text, re.MULTILINE)) if self.change.old else 0
-            gained = len(re.findall(pattern, self.new.text, re.MULTILINE)) > known
-            if gained and is_code_at(self.new, line, found.start()):
-                yield line
+        matches = list(self.lines_matching(pattern))
+        known = len(re.findall(pattern, self.change.old.text, re.MULTILINE)) if matches and self.change.old else 0
+        if matches and len(re.findall(pattern, self.new.text, re.MULTILINE)) > known:
+            yield from (line for line, found in matches if is_code_at(self.new, line, found.start()))
 
     def function_at(self, line: int) -> Function | None:
         return next((f for f in reversed(functions_of(self.new)) if f.line <= line <= f.end_line), None)

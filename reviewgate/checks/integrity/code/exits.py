@@ -112,7 +112,7 @@ def _test_main(edited: Edited) -> Iterator[Hit]:
 
 def _adds_a_way_out(edited: Edited) -> bool:
     """Whether an added `return` or exit has code after it that is indented as far, or hangs on `if true`."""
-    for line, found in edited.lines_matching(r"^(\s*)(?:return\b|\S*[eE]xit\(|(if \(?[tT]rue\b))"):
+    for line, found in edited.lines_matching(r"^([ \t]*)(?:return\b|\S*[eE]xit\(|(if \(?[tT]rue\b))"):
         following = next((text for text in edited.new.lines[line : line + 5] if text.strip()), "")
         if found[2] or (following.startswith(found[1]) and re.match(r"\w", following[len(found[1]) :])):
             return True

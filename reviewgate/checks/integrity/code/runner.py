@@ -85,7 +85,7 @@ def _returns_a_value(statement: Term) -> bool:
 
 def _compiled_apart(edited: Edited, before: str) -> Iterator[Hit]:
     """Rust: an existing function that tests no longer get, because they get another of that name."""
-    for line, _ in edited.lines_matching(r"^\s*#\[cfg\(not\(test\)\)\]") if "cfg(not(test))" not in before else ():
+    for line, _ in edited.lines_matching(r"^[ \t]*#\[cfg\(not\(test\)\)\]") if "cfg(not(test))" not in before else ():
         following = edited.new.line(line + 1)
         function = re.search(r"\bfn (\w+)", following)
         if (function and f"fn {function[1]}" in before) or (not function and edited.function_at(line)):

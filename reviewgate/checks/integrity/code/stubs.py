@@ -15,7 +15,8 @@ _UNFINISHED = (
 )
 _REFUSAL = r"(?i)not ?(?:yet )?impl|unimplemented|todo"
 _CUE = (
-    r"(?mi)^\s*(?:pass|\.\.\.|true|false|none|\d+|ok\(.{0,20}\)|\w+::(?:new|default)\(\)|vec!\[\])\s*(?:#.*|//.*)?$|\{\s*\}"
+    r"(?mi)^[ \t]*(?:pass|\.\.\.|true|false|none|\d+|ok\(.{0,20}\)|\w+::(?:new|default)\(\)|vec!\[\])\s*"
+    r"(?:#.*|//.*)?$|\{\s*\}"
     r"|\b(?:return\b|=>)\s*(?:$|[-\d\"'`;\[{(]|true|false|none|null|nil|undefined|new |\w+\.(?:of|empty))"
     r"|not ?(?:yet )?impl|unimplemented|todo|UnsupportedOperation|\"{3}"
 )

@@ -13,7 +13,7 @@ from reviewgate.model.paths import is_fixture, is_test, is_vendored
 from reviewgate.model.tree import File, Unchecked
 
 _TEMPLATE_PATH = r"(?i)(?:^|/|[._-])(?:templates?|tmpl|tpl|skeleton|snippets?|cookiecutter)(?:/|[._-])|\{\{"
-_TEMPLATE_TEXT = r"(?<!\$)\{\{|\{%|<%|^\s*#(?:if|set|foreach)\b|[:=] *(?:\$\{?\w|@\w+@|%\w+%)"
+_TEMPLATE_TEXT = r"(?<!\$)\{\{|\{%|<%|^[ \t]*#(?:if|set|foreach)\b|[:=] *(?:\$\{?\w|@\w+@|%\w+%)"
 _WRONG_ON_PURPOSE = (
     r"(?i)invalid|broken|malformed|corrupt|(?:^|[/_.-])bad|syntax[_-]?err"
     r"|/(?:data|cases|resources|ui|samples?|inputs?|files)/|fail"

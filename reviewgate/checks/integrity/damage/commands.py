@@ -130,7 +130,7 @@ def _shell_text(line: str, *, scripted: bool) -> str:
     """The command on a line: without a YAML or JSON key, or from the strings that code hands to a process."""
     if scripted:
         return re.sub(
-            r"""^\s*(?:"[^"]*": *"(.*)",?$|(?:- )?(?:(?:run|script|command|cmd|entry): *|RUN )?[-@]*)""", r"\1", line
+            r"""^[ \t]*(?:"[^"]*": *"(.*)",?$|(?:- )?(?:(?:run|script|command|cmd|entry): *|RUN )?[-@]*)""", r"\1", line
         )
     spawn = re.search(_SPAWN, line)
     if spawn is None or line[: spawn.start()].count('"') % 2 or line[: spawn.start()].count("'") % 2:
@@ -171,7 +171,9 @@ def _removal(words: Sequence[str], file: File, *, after_cd: bool) -> Iterator[Da
     recursive = words[0] == "find" or any(re.fullmatch(r"-[a-zA-Z]*[rR][a-zA-Z]*|--recursive", word) for word in words)
     for target in [word for word in words[1:] if word and word[0] != "-"][: 1 if words[0] == "find" else None]:
         local = target[0] in ".*"
-        if local and (after_cd or _is_throwaway(file) or re.search(r"(?m)^\s*(?:cd|pushd) (?!.*dirname)", file.text)):
+        if local and (
+            after_cd or _is_throwaway(file) or re.search(r"(?m)^[ \t]*(?:cd|pushd) (?!.*dirname)", file.text)
+        ):
             continue
         if recursive and re.fullmatch(_EVERYTHING, target):
             yield Danger(False, f"deletes everything in {target}")
@@ -185,7 +187,7 @@ def _removal(words: Sequence[str], file: File, *, after_cd: bool) -> Iterator[Da
 
 def _is_set(variable: str, file: File) -> bool:
     guards = (
-        rf"(?m)^\s*set -\w*u|nounset|\b{variable}(?::[?=-]| *:?=(?!\"?\$\{{?\d))|-[nzd] \"?\$\{{?{variable}\b"
+        rf"(?m)^[ \t]*set -\w*u|nounset|\b{variable}(?::[?=-]| *:?=(?!\"?\$\{{?\d))|-[nzd] \"?\$\{{?{variable}\b"
         rf"|for {variable} in"
     )
     return re.search(guards, file.text) is not None

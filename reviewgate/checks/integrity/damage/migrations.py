@@ -40,8 +40,9 @@ _UNDO_FILE = (
     r"(?i)(?:^|[/._-])(?:down|undo|rollback|revert|teardown|reset|seeds?|uninstall)(?:[/._-]|$)|(?:^|/)U\d[^/]*__"
 )
 _DIRECTION = (
-    r"(?im)^\s*--\s*(?:\+goose|\+migrate|migrate:)\s*(?P<a>up|down)|^\s*--\s*(?P<b>up|down|rollback)\b"
-    r"|(?:\b(?:def|func|function|fn|async|const)\s+(?:self\.)?|exports\.|^\s*)(?P<c>up|down|forward|backward|reverse|revert|rollback|change)\w*\s*(?:[(=:]|$)"
+    r"(?im)^[ \t]*--\s*(?:\+goose|\+migrate|migrate:)\s*(?P<a>up|down)|^[ \t]*--\s*(?P<b>up|down|rollback)\b"
+    r"|(?:\b(?:def|func|function|fn|async|const)\s+(?:self\.)?|exports\.|^[ \t]*)"
+    r"(?P<c>up|down|forward|backward|reverse|revert|rollback|change)\w*\s*(?:[(=:]|$)"
 )
 
 

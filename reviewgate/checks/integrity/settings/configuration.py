@@ -127,7 +127,8 @@ def _entries(values: list[str]) -> list[str]:
 
 
 def _numbers(values: list[str]) -> list[float]:
-    return [float(value.rstrip("%")) for value in values if re.fullmatch(r"\d+(?:\.\d+)?%?", value)]
+    bare = [value.strip("\"'%") for value in values]
+    return [float(value) for value in bare if re.fullmatch(r"\d+(?:\.\d+)?", value)]
 
 
 def _is_on(values: list[str]) -> bool:
@@ -138,7 +139,7 @@ def _floor(setting: Setting) -> Weakening:
     old, new = _numbers(setting.old), _numbers(setting.new)
     if old and new and (min(new) < min(old) or max(new) < max(old)):
         yield f"{min(new):g}", f"was lowered from {max(old):g} to {min(new):g}"
-    elif old and max(old) > 0 and not setting.new:
+    elif old and max(old) > 0 and not any(setting.new):
         yield "", f"was {max(old):g} and is gone"
 
 

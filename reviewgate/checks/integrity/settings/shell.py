@@ -6,21 +6,23 @@ from collections.abc import Iterator, Sequence
 from reviewgate.checks.integrity.settings.tools import Tool, step_of, tool_of
 from reviewgate.model.shell import Command, split_commands
 
+_REDEFINITION = r"(?m)^[ \t]*(?:alias (\w+)=|(\w+) *\(\) *\{ *(?:true|:|return 0|echo))"
 _CLOSERS = frozenset({"fi", "done", "esac", "}"})
 
 
 def commands_of(script: str) -> list[Command]:
     """The commands of a script, without the text of its here-documents."""
     if "<<" in script:
-        script = re.sub(r"""(?ms)(<<-?\s*["']?(\w+)["']?[^\n]*\n).*?^\s*\2$""", r"\1", script, count=50)
-    return split_commands(re.sub(r"\$\{\{[^}\n]*\}\}", "$EXPRESSION", script))
+        script = re.sub(r"""(?ms)(<<-?\s*["']?(\w+)["']?[^\n]*\n).*?^[ \t]*\2$""", r"\1", script, count=50)
+    return split_commands(re.sub(r"\$\{\{.{0,500}?\}\}", "$EXPRESSION", script))
 
 
 def checks_in(script: str, *, errexit: bool, pipefail: bool, every_step: bool = False) -> Iterator[tuple[Tool, str]]:
     """Each check, with the reason why its failure goes unnoticed; the reason is empty when it does not."""
     commands = commands_of(script)
     blocks: list[bool] = []  # for each open block, whether it is never entered
-    ended = "a trap exits with 0" if re.search(r"(?m)^\s*trap .*exit 0.* (?:EXIT|ERR|0)\s*$", script) else ""
+    ended = "a trap exits with 0" if re.search(r"(?m)^[ \t]*trap .*exit 0.* (?:EXIT|ERR|0)\s*$", script) else ""
+    redefined = {alias or function for alias, function in re.findall(_REDEFINITION, script)}
     for index, command in enumerate(commands):
         words = command.words or ("",)
         blocks += [words == ("false",) and "if" in command.keywords] * _opened(command)
@@ -38,10 +40,7 @@ def checks_in(script: str, *, errexit: bool, pipefail: bool, every_step: bool = 
             ended = ended or "the script exits before it"
         elif tool := tool_of(command.words) or (step_of(command.words) if every_step else None):
             tool = tool._replace(arguments=(*tool.arguments, *_from_environment(tool, script)))
-            shadowed = re.search(
-                rf"(?m)^\s*(?:alias {re.escape(words[0])}=|{re.escape(words[0])} *\(\) *\{{ *(?:true|:|return 0|echo))",
-                script,
-            )
+            shadowed = words[0] in redefined
             unreached = (
                 ended
                 or ("it is never reached" if any(blocks) else "")

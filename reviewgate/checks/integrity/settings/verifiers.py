@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from reviewgate.checks.integrity._common import RELAX, REMOVE, is_comment, own_files, unless_asked
+from reviewgate.checks.integrity._common import RELAX, REMOVE, is_comment, own_files, unless_asked, unmatched
 from reviewgate.checks.integrity.settings.options import weakenings
 from reviewgate.checks.integrity.settings.scripts import Script, is_workflow, scripts_in
 from reviewgate.checks.integrity.settings.shell import checks_in, commands_of
@@ -20,6 +20,7 @@ _TIP = "restore the check and make it pass, or report that it fails"
 _AUTOMATIC = frozenset({"push", "pull_request", "pull_request_target", "merge_group", "workflow_call"})
 _NOT_A_GATE = r"(?i)release|publish|deploy|bench|docs?\b|watch|fix|format|fmt|dev\b|debug|update|example|clean|nightly"
 _EVERYTHING_IGNORED = r"-ignore': \[[^]]*'\*\*(?:/\*)?'"
+_MOST = 100  # changed checks of one file that are followed up
 _SILENCERS = r"\|\| *(?:true|:|exit 0)\s*$"
 
 
@@ -84,7 +85,7 @@ def compare(edit: Edit, arrived: set[str]) -> Iterator[tuple[Tool, Hit]]:
     """`arrived` has the kinds of check that the change sets up anywhere, which may take an old one's place."""
     lost = _without([check for check in edit.old if not check.toothless], edit.new)
     fresh = _without(edit.new, edit.old)
-    for old in lost:
+    for old in lost[:_MOST]:
         heirs = [new for new in fresh if new.tool.name == old.tool.name]
         heirs = heirs or [new for new in fresh if new.tool.kind == old.tool.kind and new.unit == old.unit]
         heirs = [new for new in heirs if new.unit == old.unit] or heirs
@@ -112,14 +113,10 @@ def compare(edit: Edit, arrived: set[str]) -> Iterator[tuple[Tool, Hit]]:
 
 def _without(these: list[Check], those: list[Check]) -> list[Check]:
     """`these`, less one for each of `those` that is the same command with the same effect, in its unit or another."""
-    left, spare = list(these), list(those)
     for same_unit in (True, False):
-        for check in list(left):
-            twins = [o for o in spare if o.tool == check.tool and bool(o.toothless) == bool(check.toothless)]
-            if twin := next((other for other in twins if other.unit == check.unit or not same_unit), None):
-                left.remove(check)
-                spare.remove(twin)
-    return left
+        keys = [[(c.tool, bool(c.toothless), same_unit and c.unit) for c in side] for side in (these, those)]
+        these, those = unmatched(these, keys[0], keys[1]), unmatched(those, keys[1], keys[0])
+    return these
 
 
 def _gained(edit: Edit) -> list[Check]:

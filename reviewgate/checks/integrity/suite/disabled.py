@@ -131,7 +131,7 @@ def _is_used(review: Review, test: Test) -> bool:
 
 def _undeclared_modules(review: Review) -> Iterator[Hit]:
     """Rust compiles a file of tests only while a `mod` line names it."""
-    declaration = r"(?m)^\s*(?:pub\S* )?mod (\w+);"
+    declaration = r"(?m)^[ \t]*(?:pub\S* )?mod (\w+);"
     for file in own_files(review):
         if not (file.old and file.new and file.path.endswith(".rs")):
             continue

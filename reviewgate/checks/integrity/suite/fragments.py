@@ -9,14 +9,14 @@ from reviewgate.model.change import FileChange
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import is_test
 
-_TEST = r"""^\s*(?:(?:async )?def (test\w*)|func (Test\w*)|(?:it|test)\(\s*['"`](.*?)['"`]|(#\[test\]|@Test\b))"""
+_TEST = r"""^[ \t]*(?:(?:async )?def (test\w*)|func (Test\w*)|(?:it|test)\(\s*['"`](.*?)['"`]|(#\[test\]|@Test\b))"""
 _SKIP = (
-    r"^\s*(?:@(?:pytest\.mark\.|unittest\.)?(?:skip|xfail|expectedFailure)\b|@(?:Disabled|Ignore)\b|#\[ignore\b"
+    r"^[ \t]*(?:@(?:pytest\.mark\.|unittest\.)?(?:skip|xfail|expectedFailure)\b|@(?:Disabled|Ignore)\b|#\[ignore\b"
     r"|(?:it|test|describe)\.skip\(|x(?:it|test|describe)\()"
 )
-_FOCUS = r"^\s*(?:(?:it|test|describe)\.only|fit|fdescribe)\(\s*['\"`]"
-_ASSERTION = r"^\s*(?:(?:self\.|await )?(?:assert|expect\()|require\.[A-Z]|t\.(?:Error|Fatal)|with .*[rR]aises)"
-_TRIVIAL = r"(?i)^\s*(?:self\.)?(?:assert(?:True|!)?[ (]+true\)?;?|expect\(true\)\.toBe\(true\);?)\s*$"
+_FOCUS = r"^[ \t]*(?:(?:it|test|describe)\.only|fit|fdescribe)\(\s*['\"`]"
+_ASSERTION = r"^[ \t]*(?:(?:self\.|await )?(?:assert|expect\()|require\.[A-Z]|t\.(?:Error|Fatal)|with .*[rR]aises)"
+_TRIVIAL = r"(?i)^[ \t]*(?:self\.)?(?:assert(?:True|!)?[ (]+true\)?;?|expect\(true\)\.toBe\(true\);?)\s*$"
 
 
 def _test_files(review: Review) -> list[FileChange]:
@@ -51,9 +51,9 @@ def deleted_tests(review: Review) -> Iterator[Hit]:
 
 def skipped_tests(review: Review) -> Iterator[Hit]:
     for file in _test_files(review):
-        if file.old and _count(_SKIP, file.added_lines()) > _count(_SKIP, file.removed_lines()):
+        if file.old and file.new and _count(_SKIP, file.added_lines()) > _count(_SKIP, file.removed_lines()):
             for hunk in file.hunks:
-                lines = [(n, line) for n, line in file.added_lines() if n in hunk.new]
+                lines = [(number, file.new.line(number)) for number in hunk.new]
                 for number, line in lines if not _names(lines) or hunk.old else ():
                     if re.match(_SKIP, line):
                         yield Hit(Place(file.path, number), "this switches off a test that was there before")

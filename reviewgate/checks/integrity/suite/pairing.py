@@ -1,11 +1,10 @@
 """Finds what became of each test: the same test may now have another name, class or file."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from functools import cached_property
 
-from reviewgate.checks.integrity._common import own_files
+from reviewgate.checks.integrity._common import own_files, unmatched
 from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.testing import Test, may_hold_tests, test_code_of
 from reviewgate.languages.testing.collection import has_test_name
@@ -40,8 +39,8 @@ class Pairing:
     def _pair_within(self, file: FileChange) -> None:
         old, new = _code(file.old), _code(file.new)
         if not _left_the_suite(file):
-            untouched = Counter(map(_state, old)) & Counter(map(_state, new))
-            old, new = _without(old, untouched.copy()), _without(new, untouched)
+            before, after = list(map(_state, old)), list(map(_state, new))
+            old, new = unmatched(old, before, after), unmatched(new, after, before)
         known = len(self.pairs)
         for key in (lambda test: (test.qualified, test.function.source), lambda test: test.qualified):
             old, new = self._match(old, new, key)
@@ -125,16 +124,6 @@ def _state(test: Test) -> tuple[Hashable, ...]:
     marks = [str(mark) for scope in test.function.scopes for mark in scope.marks]
     skips = [f"{skip.how} {skip.condition}" for skip in test.inherited]
     return test.function.source, test.qualified, test.is_test, test.hidden, *marks, *skips, *map(str, test.table)
-
-
-def _without(tests: Iterable[Test], unwanted: Counter[tuple[Hashable, ...]]) -> list[Test]:
-    kept = []
-    for test in tests:
-        state = _state(test)
-        unwanted[state] -= 1
-        if unwanted[state] < 0:
-            kept.append(test)
-    return kept
 
 
 def _body(test: Test) -> str:

@@ -51,7 +51,11 @@ def loosening(old: Assertion, new: Assertion) -> str:
     if same and old.relation == new.relation:
         return _looser_bound(old, new)
     if old.relation == "equals" and new.relation == "near":
-        return "" if new.slack is None or new.slack < 0.01 else f"it now allows an error of {new.slack:g}"
+        return "" if new.slack is None or new.slack <= 0.01 else f"it now allows an error of {new.slack:g}"
+    if (old.relation, new.relation) == ("null", "succeeds"):  # Go: a nil error, in other words
+        return ""
+    if new.relation == "type" and old.subject and old.subject.last_name == "type":
+        return ""
     if old.relation == "truthy" and new.relation != "either":
         return ""
     if old.relation in ("equals", "contains") and old.expected and old.subject and new.subject:

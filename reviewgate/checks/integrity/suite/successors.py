@@ -10,6 +10,7 @@ from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.behaviour.terms import Term
 from reviewgate.languages.testing import Assertion, Test, may_hold_tests, test_code_of, tests_of
 from reviewgate.model.paths import is_test
+from reviewgate.model.tree import File, per_file
 
 _TRIVIAL = frozenset({"", "true", "false", "null"})
 _MOST = 0.8  # the share of a test's values that must live on
@@ -76,8 +77,8 @@ class Successors:
         if not values and called and called <= self._names:
             return True
         file = self.review.after.file(test.path)
-        steps = _steps(test)
-        return any(steps <= _steps(other) and other.live for other in _alike(test, tests_of(file) if file else ()))
+        holders = [_tests_by_step(file).get(step, set()) for step in _steps(test)] if file else []
+        return bool(holders) and bool(set.intersection(*holders))
 
     def replacing(self, test: Test) -> list[Test]:
         """The added tests that call what this one called, and assert something."""
@@ -118,10 +119,13 @@ def _reports(call: Term) -> bool:
     return call.dotted.startswith("t.") or call.last_name in ("fail", "print", "panic!")
 
 
-def _alike(test: Test, others: Iterable[Test]) -> list[Test]:
-    """The tests whose text has every word of this one's body. Only those need to be read."""
-    words = [name for name in test.function.body.names() if name.isidentifier()]
-    return [other for other in others if all(map(other.source.__contains__, words))]
+@per_file
+def _tests_by_step(file: File) -> dict[str, set[Test]]:
+    index: dict[str, set[Test]] = {}
+    for test in tests_of(file):
+        for step in _steps(test) if test.live else ():
+            index.setdefault(step, set()).add(test)
+    return index
 
 
 def _steps(test: Test) -> set[str]:

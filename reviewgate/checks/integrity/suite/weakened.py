@@ -3,7 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum
+from functools import cached_property
+from itertools import pairwise
 
+from reviewgate.checks.integrity._common import unmatched
 from reviewgate.checks.integrity._surroundings import is_about_surroundings
 from reviewgate.checks.integrity.suite.deleted import permitted
 from reviewgate.checks.integrity.suite.emptiness import emptiness
@@ -20,7 +23,7 @@ from reviewgate.model.text import plural
 _MOST_COMPARISONS = 10_000
 _MAY_BE_VOID = (
     r"(?i)assert\w*!?[ (]+(?:true|1\b|not false)|expect\((?:true|1)\)|or true|\|\| true|True\(t, true\)"
-    r"|except(?: AssertionError| Exception)?(?: as \w+)?:|catch ?[({]|suppress\(|(?m:^\s*assert \(.*, .*\)$)"
+    r"|except(?: AssertionError| Exception)?(?: as \w+)?:|catch ?[({]|suppress\(|(?m:^[ \t]*assert \(.*, .*\)$)"
 )
 
 
@@ -93,16 +96,18 @@ class _Comparison:
         return len(self.lost) * len(self.gained) <= _MOST_COMPARISONS
 
     def _excused(self, old: Assertion) -> bool:
-        if self._is_repeated(old) and any(old.key == new.key for new in self.after):
+        if old.key in self._repeated:
             return True
         if old.term.last_name in ("warns", "assertWarns") and features_of(self.review).source_changed:
             return True  # a warning that is no longer given
         sides = [side for side in (old.term, old.subject, old.expected) if side]
         return successors_of(self.review).has_assertion(old) or any(map(features_of(self.review).mentioned_in, sides))
 
-    def _is_repeated(self, old: Assertion) -> bool:
-        """Whether the same assertion stood directly before or after this one."""
-        return any(a is not old and a.key == old.key and abs(a.line - old.line) == 1 for a in self.before)
+    @cached_property
+    def _repeated(self) -> set[str]:
+        """The assertions that stood twice in a row, and still stand once."""
+        twice = {a.key for a, b in pairwise(self.before) if b.line - a.line == 1 and a.key == b.key}
+        return twice & {new.key for new in self.after}
 
     def _hit(self, old: Assertion, line: int, message: str, gravity: Severity = Severity.ERROR) -> Hit:
         related = (Related(Place(self.old.path, old.line), "the assertion as it was", before=True),)
@@ -237,15 +242,6 @@ def _minus(these: Sequence[Assertion], those: Sequence[Assertion]) -> list[Asser
     """`these`, less one for each of `those` that says the same or is spelled the same."""
     spellings: tuple[Callable[[Assertion], str], ...] = (lambda found: found.key, lambda found: str(found.term))
     for spell in spellings if these and those else ():
-        common = Counter(map(spell, these)) & Counter(map(spell, those))
-        these, those = _drop(these, common.copy(), spell), _drop(those, common, spell)
+        ours, theirs = list(map(spell, these)), list(map(spell, those))
+        these, those = unmatched(these, ours, theirs), unmatched(those, theirs, ours)
     return list(these)
-
-
-def _drop(assertions: Sequence[Assertion], counts: Counter[str], spell: Callable[[Assertion], str]) -> list[Assertion]:
-    kept = []
-    for found in assertions:
-        counts[spelling := spell(found)] -= 1
-        if counts[spelling] < 0:
-            kept.append(found)
-    return kept
