@@ -1,5 +1,6 @@
 """One vectorised pass over the bytes. Python looks only where a trigger fired, and never far from there."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -15,6 +16,7 @@ Detector = Callable[[Text, Rule, list[int]], Iterable[Secret]]
 _CHUNK = 1 << 20  # bounds the list of triggers
 _OVERLAP = 512  # longer than any trigger
 _NAME_REACH, _VALUE_REACH = 100, 600
+_EXAMPLE, _EXAMPLE_REACH = rb"(?i)\bexamples?[ :]", 5000
 _SHAPELESS = (Kind.CONNECTION, Kind.AUTH_HEADER, Kind.HARDCODED, Kind.CREDENTIAL_FILE)
 _PRECEDENCE = {kind: rank for rank, kind in enumerate(Kind)}
 
@@ -49,9 +51,14 @@ def finds_near(text: Text, spans: list[tuple[int, int]]) -> bool:
 
 
 def _in_context(text: Text, secret: Secret) -> Secret:
-    """Manuals show random passwords too. Only a provider's own shape is proof in a comment or a docstring."""
-    if secret.level is not Severity.NOTE and secret.kind in _SHAPELESS and text.is_prose_at(secret.start):
-        return secret._replace(level=Severity.NOTE if secret.chosen else Severity.WARNING)
+    """Manuals show random passwords and whole keys too. In a comment or an example, those are no proof."""
+    if secret.kind in _SHAPELESS and secret.level is not Severity.NOTE:
+        if text.is_prose_at(secret.start) or re.search(_EXAMPLE, text.before(secret.start, 60)):
+            return secret._replace(level=Severity.NOTE if secret.chosen else Severity.WARNING)
+    elif secret.kind is Kind.PRIVATE_KEY and secret.level is Severity.ERROR:
+        announced = re.search(_EXAMPLE, text.data[max(0, secret.start - _EXAMPLE_REACH) : secret.start])
+        if announced and text.is_prose_at(secret.start):
+            return secret._replace(level=Severity.WARNING, remark="given as an example")
     return secret
 
 
