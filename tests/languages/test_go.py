@@ -167,6 +167,18 @@ def test_site_that_names_neither_the_type_nor_its_method(use, edit):
     assert broken(project | {"main.go": "package main\n"}, [edit]) == ""
 
 
+@pytest.mark.parametrize(("asserted", "lines"), [("*Leaf", "leaf"), ("Named", "")])
+def test_type_assertion(asserted, lines):
+    code = f"""
+        package tree
+        type Node interface{{}}
+        type Named interface{{ Name() }}
+        type Leaf int // @leaf
+        func f(n Node) {{ _ = n.({asserted}) }}
+    """
+    assert broken({"a.go": code}, [("a.go", "interface{}", "interface{ Kind() }")]) == lines
+
+
 def test_message_counts_the_results():
     (finding,) = findings(PROJECT, CASES["result added"][0])
     assert finding.message == "this call to `Open` takes 1 result where it gives 2"

@@ -160,6 +160,20 @@ def test_associated_type_renamed():
     assert broken({"src/lib.rs": code}, [("src/lib.rs", "type Row;", "type Item;")]) == "impl row"
 
 
+def test_value_that_a_variant_carries():
+    code = """
+        struct A { size: u8 }
+        struct B { size: u16 }
+        enum Pair { Both(B, Box<A>) }
+        fn f(pair: &Pair) {
+            let Pair::Both(b, ref a) = pair;
+            a.size; // @a
+            b.size;
+        }
+    """
+    assert broken({"src/lib.rs": code}, [("src/lib.rs", "size: u8", "length: u8")]) == "a"
+
+
 def test_message_names_the_unhandled_variant():
     (finding,) = findings(PROJECT, CASES["variant added"][0])
     assert finding.message == "this match on `Shape` does not handle 'Arc'"

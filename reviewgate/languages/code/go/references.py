@@ -1,5 +1,6 @@
 """The uses of a name in a Go file."""
 
+import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -36,6 +37,17 @@ def references(source: bytes, root: "Node", names: Collection[str]) -> Iterator[
     for _, _, node in occurrences(source, root, names):
         if node.type in _NAMES and node.parent is not None:
             yield from _uses(syntax, node, node.parent)
+    yield from _assertions(syntax, source, root, names)
+
+
+def _assertions(syntax: Syntax, source: bytes, root: "Node", names: Collection[str]) -> Iterator[Reference]:
+    """`value.(*T)` compiles only while `T` implements the interface of `value`."""
+    for opening in re.finditer(rb"\.\(\*", source):
+        node = root.descendant_for_byte_range(*opening.span())
+        if node is not None and node.type == "type_assertion_expression":
+            wanted, held = syntax.value(field(node, "operand")), syntax.value(node)
+            if any(value.op is Op.INSTANCE and value.of and value.of.name in names for value in (wanted, held)):
+                yield Reference(wanted, line_of(node), line_of(node), conformer=held, offset=opening.start())
 
 
 def _uses(syntax: Syntax, node: "Node", parent: "Node") -> Iterator[Reference]:

@@ -204,7 +204,7 @@ class Extractor:
         parameters = []
         if type_of(body) == "ordered_field_declaration_list":
             for index, item in enumerate(fields(body, "type")):
-                parameters.append(Parameter(text_of(item), takes=_takes(item)))
+                parameters.append(Parameter(text_of(item), type=self.syntax.of_type(item), takes=_takes(item)))
                 members.append((item, [], str(index), item))
         for item, attributes in attributed(body):
             if item.type == "field_declaration":

@@ -207,6 +207,10 @@ class Syntax(BlockScopes):
     def _each(self, collection: Callable[[], Expr]) -> Expr:
         return collection().then(Op.EACH)
 
+    def _carried(self, variant: "Node | None", position: int) -> Expr:
+        """What a tuple variant or struct holds at a position."""
+        return Expr(Op.PARAMETER, str(position), self.path(steps_of(variant))).instance()
+
     def _conditions(self, node: "Node") -> Iterator[Local]:
         condition = field(node, "condition")
         for test in parts(condition) if type_of(condition) == "let_chain" else [condition] if condition else []:
@@ -257,6 +261,11 @@ class Syntax(BlockScopes):
         head = field(pattern, "type")
         if text_of(head) in ("Some", "Ok"):
             value = partial(self._each, value)
+        elif pattern.type == "tuple_struct_pattern" and ".." not in text_of(pattern):
+            items = [item for item in pattern.children[2:-1] if item.type != "," and not item.is_extra]
+            for position, item in enumerate(items):
+                yield from self._bound(item, start, partial(self._carried, head, position))
+            return
         elif pattern.type not in ("mut_pattern", "ref_pattern", "reference_pattern"):
             value = partial(self.value, None)
         for inner in parts(pattern):
