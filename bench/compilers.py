@@ -4,7 +4,8 @@
 
 Each round renames a few definitions or gives them one more parameter, and leaves their users alone. The
 compiler's new errors are the truth. A compiler does not reach the packages that depend on a broken one, so
-precision counts only the folders in which it reported something. The clone is copied, never edited. Java needs its
+precision counts only the folders in which it reported something, and no round in which rustc stopped at an
+import. The clone is copied, never edited. Java needs its
 libraries on CLASSPATH.
 """
 
@@ -74,6 +75,8 @@ def mutate(path: Path, definition: Definition, language: str, chance: random.Ran
 def score(root: Path, truth: dict[Site, str], counts: Counter[str]) -> None:
     findings = reviewgate.check(reviewgate.Source(root=root), only="impact").findings
     reached = {folder_of(path) for path, _ in truth}
+    if any("[E0432]" in message for message in truth.values()):
+        reached = set()  # rustc stops at an unresolved import, before it reads any other use
     covered: set[Site] = set()
     for finding in (finding for finding in findings if finding.severity != "note" and finding.line):
         sites = {(finding.path, line) for line in range(finding.line, finding.end_line + 1)}
