@@ -6,6 +6,8 @@ from typing import NamedTuple, Protocol
 
 from reviewgate.model.findings import Severity
 
+WRONG_CHECKSUM = "its checksum is wrong"
+
 
 class Kind(StrEnum):
     """Where two findings overlap, the kind that is listed first is reported."""

@@ -79,6 +79,7 @@ def test_only_proof_blocks(path, template, severity):
 def test_a_wrong_checksum_lowers_the_severity(gate):
     (finding,) = gate({}, {"a.py": f"f('{TOKEN[:-6]}{OTHER[-6:]}')\n"}, only="secret").findings
     assert (finding.severity, "checksum" in finding.message) == ("warning", True)
+    assert gate({}, {"a.py": f"f('{TOKEN[:-6]}{OTHER[-6:]}')\n"}, contract="", only="secret").blocked
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from reviewgate.scanners.catalog import Rule, loose_length
 from reviewgate.scanners.linear import compiled
 from reviewgate.scanners.nested import windows
 from reviewgate.scanners.randomness import odds_of_random
-from reviewgate.scanners.secret import Kind, Secret, Text, decoded
+from reviewgate.scanners.secret import WRONG_CHECKSUM, Kind, Secret, Text, decoded
 from reviewgate.scanners.shapes import expand
 from reviewgate.scanners.values import base64_bytes, is_documented, is_filler
 
@@ -79,7 +79,7 @@ def _exact(text: Text, rule: Rule, start: int, body_start: int, end: int) -> Sec
     if odds < (4 if "level" in rule else -len(body[:200]) / 2):
         return None
     if rule.get("check") == "crc":
-        return secret._replace(level=Severity.WARNING, remark="its checksum is wrong")
+        return secret._replace(level=Severity.WARNING, remark=WRONG_CHECKSUM)
     if re.search(rb"(?i)\b(?:example|e\.g\.)\W{1,6}\Z", text.before(start, 20)):
         return secret._replace(level=Severity.WARNING, remark="given as an example")
     if any(word.encode() in text.around(start, 1500) for word in rule.get("public_near", ())):
