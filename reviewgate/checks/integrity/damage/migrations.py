@@ -21,7 +21,7 @@ _LOSSES = {
         rf"\balter\s+table\s[^;]{{1,300}}?\bdrop\s+(?:column\s+)?(?:if\s+exists\s+)?"
         rf"(?!constraint|index|key|primary|foreign|default|not\b|check|identity|expression|partition){_NAME}"
     ): "drops the column",
-    rf"(?:^|[;\"'`])\s*truncate\s+(?:table\s+)?{_NAME}": "empties the table",
+    rf"(?:^|[;\"'`])[ \t]*truncate\s+(?:table\s+)?{_NAME}": "empties the table",
     (
         rf"""\bdelete\s+from\s+{_NAME}["`\]]?\s*(?:where\s+(?:1\s*=\s*1|true)\s*)?(?:;|\Z|["'`]\s*\))"""
     ): "deletes every row of",
