@@ -1,9 +1,7 @@
 """The command line: lazily loaded commands, exit codes, and the one crash handler."""
 
 import os
-import sys
 from importlib import import_module
-from typing import NoReturn
 
 import click
 
@@ -70,7 +68,3 @@ def _redacted(message: str) -> str:
         return redact(message)
     except Exception as error:  # the scanner may be what failed, and then the message cannot be made safe
         return f"internal error: the secret scanner failed with {type(error).__name__}; set REVIEWGATE_DEBUG=1"
-
-
-def main() -> NoReturn:
-    sys.exit(run())

@@ -93,7 +93,7 @@ class _Reader:
         return files
 
     def git_file(self) -> FilePatch:
-        old, new = _git_names(self.take().removeprefix("diff --git "))
+        old, new = _git_names(self.take().removeprefix("diff --git ").rstrip(" "))
         headers = {}
         while header := next((name for name in _GIT_HEADERS if self.peek().startswith(name)), None):
             headers[header.strip()] = self.take().removeprefix(header)
@@ -140,6 +140,8 @@ class _Reader:
             if old < 0 or new < 0:
                 raise self.fail("the hunk does not have the lines that its header says")
             lines.append(mark + self.take().removeprefix(mark))
+        if self.peek().startswith("\x1b["):
+            raise self.fail("it is coloured; make it with --no-color")
         if old != new or old > 3:
             raise self.fail("the hunk is shorter than its header says; the patch may be cut off")
         return _parsed([*lines, *[" "] * old], trimmed=old)
@@ -175,8 +177,8 @@ def _name(text: str) -> str | None:
             return decode_path(quoted[0][1:-1].encode("latin-1").decode("unicode_escape").encode("latin-1"))
         except UnicodeError as error:
             raise GateError(f"the patch has a malformed path: {quoted[0]}") from error
-    name = text.partition("\t")[0]
-    return None if name.strip() == "/dev/null" else decode_path(name.encode("latin-1"))
+    name = text.partition("\t")[0] if "\t" in text else text.rstrip(" ")  # git ends a name that has spaces with a tab
+    return None if name == "/dev/null" else decode_path(name.encode("latin-1"))
 
 
 def _without_prefixes(old: str | None, new: str | None, prefixed: bool | None) -> tuple[str | None, str | None]:

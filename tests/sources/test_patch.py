@@ -34,6 +34,7 @@ def content(after):
         pytest.param(PATCH.decode().replace("\n", "\r\n").encode("utf-16"), id="PowerShell redirect"),
         pytest.param(MAIL + PATCH + b"-- \n2.39.5\n", id="mail"),
         pytest.param(re.sub(rb" +\n", b"\n", PATCH), id="trailing blanks lost"),
+        pytest.param(PATCH.replace(b".txt\n", b".txt  \n"), id="blanks after the names"),
         pytest.param(PATCH.rstrip(), id="end stripped"),
         pytest.param(PATCH.replace(b" a/", b" ").replace(b" b/", b" "), id="no prefix"),
         pytest.param(PATCH.replace(b" a/a.txt", b" a.txt.orig\t2026-01-01").replace(b" b/", b" "), id="diff -u"),
