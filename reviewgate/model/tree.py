@@ -10,6 +10,11 @@ from reviewgate.model.paths import name_of
 from reviewgate.model.text import split_lines, to_utf8
 
 T = TypeVar("T")
+# No name is looked for in these: in many repositories they are most of the bytes.
+MEDIA = (
+    *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".psd", ".pdf", ".mp3", ".mp4", ".mov", ".webm", ".wav"),
+    *(".zip", ".gz", ".tgz", ".xz", ".jar", ".whl", ".woff", ".woff2", ".ttf", ".otf", ".wasm", ".mo", ".onnx"),
+)
 
 
 class Kind(Enum):
@@ -174,11 +179,11 @@ class Tree(ABC):
         return file.text if file else ""
 
     def grep(self, words: Collection[str], suffixes: tuple[str, ...] = ()) -> list[str]:
-        """The sorted paths, ending in one of `suffixes` if given, whose bytes hold any of `words`.
+        """The sorted paths, ending in one of `suffixes` (by default, all but `MEDIA`), whose bytes hold any of `words`.
 
         This finds candidates: a word may be part of a longer one. Ask for many words in one call.
         """
-        return holding((self.file(path) for path in self.paths() if not suffixes or path.endswith(suffixes)), words)
+        return holding((self.file(path) for path in self.paths() if _searched(path, suffixes)), words)
 
     def named(self, name: str) -> list[str]:
         """The sorted paths whose last part is `name`."""
@@ -207,6 +212,10 @@ class Tree(ABC):
         for path in self.paths():
             children.setdefault(path.removesuffix(name_of(path)).rstrip("/"), []).append(path)
         return children
+
+
+def _searched(path: str, suffixes: tuple[str, ...]) -> bool:
+    return path.endswith(suffixes) if suffixes else not path.endswith(MEDIA)
 
 
 def holding(files: Iterable[File | None], words: Collection[str]) -> list[str]:
@@ -252,5 +261,5 @@ class Overlay(Tree):
 
     def grep(self, words: Collection[str], suffixes: tuple[str, ...] = ()) -> list[str]:
         kept = [path for path in self.base.grep(words, suffixes) if path not in self.edits]
-        edited = (file for path, file in self.edits.items() if not suffixes or path.endswith(suffixes))
+        edited = (file for path, file in self.edits.items() if _searched(path, suffixes))
         return sorted(kept + holding(edited, words))

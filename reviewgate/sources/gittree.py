@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 
-from reviewgate.model.tree import File, Tree
+from reviewgate.model.tree import MEDIA, File, Tree
 from reviewgate.sources.git import Repo, decode_path, encode_path, failure, fields
 
 _FOLDER = "40000"
@@ -56,7 +56,8 @@ class GitTree(Tree):
 
     def _grep(self, words: list[str], suffixes: tuple[str, ...]) -> list[str]:
         command = ("grep", "-l", "-z", "--text", "--no-color", "--no-recurse-submodules", "-f", "-")
-        where = (self._commit, "--", *(f"*{suffix}" for suffix in suffixes))
+        pathspecs = [f"*{suffix}" for suffix in suffixes] or [f":(exclude)*{suffix}" for suffix in MEDIA]
+        where = (self._commit, "--", *pathspecs)
         # One alternation is far quicker than many fixed strings, but git may be built without PCRE.
         done = self._repo.attempt(*command, "-P", *where, stdin=encode_path("|".join(map(re.escape, words))))
         if done.returncode not in (0, 1):

@@ -271,3 +271,11 @@ def test_a_blob_past_the_limit_is_unchecked_and_the_next_is_read(repo, monkeypat
 def test_bad_calls(repo, source, message):
     with pytest.raises(GateError, match=message):
         change_of(repo.commit({"a": "1"}), **source)
+
+
+def test_a_search_reads_the_same_files_in_git_and_on_disk(repo):
+    files = dict.fromkeys(["a.txt", "d/b.py", "d/c.png", "Makefile"], "a needle")
+    on_disk, in_git = change_of(repo.write(files)).after, change_of(repo.commit()).after
+    for tree in (on_disk, in_git):
+        assert tree.grep(["needle"]) == ["Makefile", "a.txt", "d/b.py"]
+        assert tree.grep(["needle"], (".py",)) == ["d/b.py"]
