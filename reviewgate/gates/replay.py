@@ -1,6 +1,7 @@
 """The review gate over a repository's recent history."""
 
 import os
+import signal
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
@@ -31,7 +32,7 @@ def replay(root: Path, commits: Sequence[Commit], contract: StrPath | None, only
     if len(commits) < _WORTH_A_POOL or os.cpu_count() == 1:
         yield from map(judge, commits)
         return
-    pool = ProcessPoolExecutor()
+    pool = ProcessPoolExecutor(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))  # Ctrl-C is ours
     try:
         yield from pool.map(judge, commits)
     finally:

@@ -1,5 +1,6 @@
 """A tree of files, whatever it came from: a commit, the index, a folder or a patch."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Mapping
 from enum import Enum
@@ -10,6 +11,7 @@ from reviewgate.model.paths import name_of
 from reviewgate.model.text import split_lines, to_utf8
 
 T = TypeVar("T")
+_FEW_WORDS = 100
 # No name is looked for in these: in many repositories they are most of the bytes.
 MEDIA = (
     *(".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".psd", ".pdf", ".mp3", ".mp4", ".mov", ".webm", ".wav"),
@@ -221,11 +223,24 @@ def _searched(path: str, suffixes: tuple[str, ...]) -> bool:
 def holding(files: Iterable[File | None], words: Collection[str]) -> list[str]:
     """The paths of the regular files whose bytes hold any of `words`."""
     needles = [word.encode("utf-8", "surrogateescape") for word in words]
-    found = []
-    for file in files if needles else ():
-        if file and file.is_regular and (data := file.read_raw()) and any(needle in data for needle in needles):
-            found.append(file.path)
-    return found
+    holds = _many(needles) if len(needles) > _FEW_WORDS else lambda data: any(needle in data for needle in needles)
+    regular = (file for file in files if file and file.is_regular) if needles else ()
+    return [file.path for file in regular if holds(file.read_raw() or b"")]
+
+
+def _many(needles: list[bytes]) -> Callable[[bytes], bool]:
+    """A file's distinct runs of letters are far shorter than the file, and a whole name is found among them at once."""
+    plain = {needle for needle in needles if re.fullmatch(rb"\w+", needle)}
+    others = set(needles) - plain
+
+    def holds(data: bytes) -> bool:
+        runs = set(re.findall(rb"\w+", data))
+        if not plain.isdisjoint(runs) or any(needle in data for needle in others):
+            return True
+        joined = b" ".join(runs)
+        return any(needle in joined for needle in plain)
+
+    return holds
 
 
 class Files(Tree):

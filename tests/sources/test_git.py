@@ -279,3 +279,6 @@ def test_a_search_reads_the_same_files_in_git_and_on_disk(repo):
     for tree in (on_disk, in_git):
         assert tree.grep(["needle"]) == ["Makefile", "a.txt", "d/b.py"]
         assert tree.grep(["needle"], (".py",)) == ["d/b.py"]
+        many = [f"word{n}" for n in range(500)]
+        assert tree.grep(many) == []
+        assert tree.grep([*many, "eedl"], (".py",)) == tree.grep([*many, "a n"], (".py",)) == ["d/b.py"]
