@@ -18,7 +18,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True, scope="session")
 def isolated_environment(tmp_path_factory):
-    """Keep the user's git settings, and the hook or CI job that may be running the tests, out of them."""
+    """Keep the user's git settings and cache, and the hook or CI job that may be running the tests, out of them."""
     config = tmp_path_factory.mktemp("git") / "config"
     config.write_text("[user]\nname = tests\nemail = tests@example.com\n[gc]\nauto = 0\n[core]\nfsync = none\n")
     with pytest.MonkeyPatch.context() as patch:
@@ -27,6 +27,7 @@ def isolated_environment(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("GIT_CONFIG_GLOBAL", str(config))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("PATH", os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"])
         yield
 
