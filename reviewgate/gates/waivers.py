@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from reviewgate.checks.review import Review
-from reviewgate.gates.baseline import BASELINE_FILE, Entry, read_baseline
+from reviewgate.model.baseline import BASELINE_FILE, Entry, read_baseline
 from reviewgate.model.errors import GateError
 from reviewgate.model.findings import Finding, Hit, Place, Severity, Waiver
 

@@ -5,8 +5,8 @@ from typing import Any
 import click
 
 from reviewgate.cli.options import only_option, source_options, take_source
-from reviewgate.gates.baseline import BASELINE_FILE, Entry, format_baseline, read_baseline
 from reviewgate.gates.review import begin, chosen_families, review_gate
+from reviewgate.model.baseline import BASELINE_FILE, Entry, format_baseline, read_baseline
 from reviewgate.model.change import Change
 from reviewgate.model.disk import write_atomically
 from reviewgate.model.findings import Severity

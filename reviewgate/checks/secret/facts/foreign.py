@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from reviewgate.checks.review import Review
 from reviewgate.checks.secret.facts.exposed import Exposed
 from reviewgate.checks.secret.facts.scan import secrets_in
+from reviewgate.model.baseline import BASELINE_FILE, read_baseline
 from reviewgate.model.errors import GateError
 from reviewgate.model.findings import Place, Waiver
+from reviewgate.model.text import printable
 from reviewgate.model.tree import File, Tree, per_file
 
 BASELINE = ".secrets.baseline"
@@ -39,12 +41,17 @@ def was_waived(old: Exposed, new: Exposed, base: Tree) -> bool:
     if has_comment(old):
         return not has_comment(new)
     baseline, ignored = base.file(BASELINE), base.file(IGNORE_FILE)
-    own_entries = (line.rsplit(None, 2)[:2] for line in base.text(".reviewgate-baseline").split("\n"))
+    own = base.file(BASELINE_FILE)
     return (
         (baseline is not None and _baseline_lists(baseline, old, exact_only=False))
         or (ignored is not None and _ignore_file_lists(ignored, old, exact_only=False))
-        or [old.place.path, f"secret/{old.secret.kind}"] in own_entries
+        or (own is not None and (printable(old.place.path), f"secret/{old.secret.kind}") in _accepted_places(own))
     )
+
+
+@per_file
+def _accepted_places(baseline: File) -> set[tuple[str, str]]:
+    return {(entry.path, entry.rule) for entry in read_baseline(baseline)}
 
 
 def has_comment(item: Exposed) -> bool:
