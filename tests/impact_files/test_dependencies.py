@@ -95,13 +95,17 @@ def test_contract_names_what_the_host_supplies(gate):
         ({"requirements.txt": "beautifulsoup4\nsix\n"}, {"requirements.txt": "six\n"}, {"a.py": "import bs4"}),
         (package(dependencies={"ms": "2"}), package(), {"src/a.ts": "import ms from 'ms';"}),
         (go_mod("example.com/uuid"), go_mod(), go_file("example.com/uuid")),
-        (go_mod(), go_mod(name="example.com/shop"), go_file("example.com/till/tax")),
         (cargo("serde-json"), cargo(), {"src/lib.rs": "pub fn f(_: serde_json::Value) {}"}),
     ],
 )
 def test_dependency_removed(gate, manifest, without, code):
     assert found(gate, manifest | code, without) == [(REMOVED, next(iter(manifest)), "error")]
     assert found(gate, manifest | code, without | dict.fromkeys(code, "")) == []
+
+
+def test_renamed_module_is_reported_where_it_is_imported(gate):
+    before = go_mod() | go_file("example.com/till/tax")
+    assert found(gate, before, go_mod(name="example.com/shop")) == [(REMOVED, "main.go", "error")]
 
 
 @pytest.mark.parametrize(

@@ -90,10 +90,14 @@ def removed(review: Review) -> Iterator[Hit]:
         files = (review.after.file(path) for path in paths if path.startswith(_prefix(old.folder)))
         sites = [(file, use) for file in files if file and is_project_code(file.path) for use in package_uses(file)]
         for name in sorted(lost):
-            if found := list(_left_behind(review, ecosystem, old, name, sites)):
-                was = Related(Place(old.path, line_naming(change.old, name)), "it was declared here", before=True)
-                state = "was this package's name" if name == old.name else "is no longer a dependency"
-                hit = _hit(Place(change.path), name, state, found, "restore it, or update the imports")
+            found = list(_left_behind(review, ecosystem, old, name, sites))
+            was = Related(Place(old.path, line_naming(change.old, name)), "it was declared here", before=True)
+            if name == old.name and new and new.name:
+                message, tip = f"`{name}` is the package's old name", f"it is named `{new.name}` now"
+                yield from (Hit(Place(file.path, use.line), message, (was,), tip, cap) for cap, (file, use) in found)
+            elif found:
+                tip = "restore it, or update the imports"
+                hit = _hit(Place(change.path), name, "is no longer a dependency", found, tip)
                 yield hit._replace(related=(*hit.related, was))
 
 
