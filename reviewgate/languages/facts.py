@@ -143,6 +143,10 @@ class Language(ABC):
     def extract(self, file: File, root: "Node") -> Facts:
         """Definitions and imports. This runs on every changed file, so it stays out of function bodies."""
 
+    def extract_near(self, file: File, lines: Sequence[range]) -> Facts | None:
+        """A quicker `extract`, true only of what is declared at `lines`. None: there is no such shortcut."""
+        return None
+
     def references(self, file: File, root: "Node", names: Collection[str]) -> Iterable[Reference]:
         """The uses of any of `names`, and the imports of modules whose spelling holds one. See `occurrences`."""
         return ()

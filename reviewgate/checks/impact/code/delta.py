@@ -1,9 +1,11 @@
 """The names whose users a change may have broken. Only the changed files are read."""
 
+import re
 from collections.abc import Collection, Iterable
 
+from reviewgate.checks.impact.code.inward import inward_edits, shape_of
 from reviewgate.checks.review import Review, per_review
-from reviewgate.languages.expressions import Expr, Op
+from reviewgate.languages.expressions import Expr
 from reviewgate.languages.facts import (
     CALLABLES,
     TYPES,
@@ -95,7 +97,9 @@ def deltas_of(review: Review) -> list[Delta]:
     deltas: dict[Language, Delta] = {}
     for change in review.change:
         language = language_for(change.old) if change.old else None
-        if change.old and language and language.resolves and not is_fixture(change.path) and not is_bundle(change.old):
+        if not (change.old and language and language.resolves) or is_fixture(change.path) or is_bundle(change.old):
+            continue
+        if change not in inward_edits(review) or _may_lose_attribute(change):
             _compare(review, change, change.old, deltas.setdefault(language, Delta(language)))
     return [delta for delta in deltas.values() if delta or delta.unstarred]
 
@@ -125,10 +129,16 @@ def _compare(review: Review, change: FileChange, old_file: File, delta: Delta) -
     _compare_definitions(old_file, old.definitions, (*kept_here, *_moved_next_door(review, old_file, old, new)), delta)
     _compare_bindings(old_file, old, new, delta)
     is_dynamic = delta.language.dynamic or old.untyped
-    if stays and is_dynamic and any("self." in line or "this." in line for _, line in change.removed_lines()):
+    if stays and is_dynamic and _may_lose_attribute(change):
         kept = {found.name for found in (*attributes_of(stays), *new.definitions)}
         lost = {found.name: found for found in attributes_of(old_file) if found.name not in kept}
         _compare_definitions(old_file, lost.values(), (), delta)
+
+
+def _may_lose_attribute(change: FileChange) -> bool:
+    """Whether a removed line may have assigned to a member of `self` or `this`."""
+    lines = (line for _, line in change.removed_lines() if "self." in line or "this." in line)
+    return any(re.search(r"(?:self|this)\.[\w#$]+ *(?:[,:]|\)? *[?|]*=(?!=)| in )|as self\.", line) for line in lines)
 
 
 def _moved_next_door(review: Review, file: File, old: Facts, new: Facts) -> list[Definition]:
@@ -175,17 +185,10 @@ def _arriving_words(review: Review) -> set[str]:
     return {word for file in arriving if (language := language_for(file)) for word in language.module_words(file.path)}
 
 
-def _shape(found: Definition) -> object:
-    """All that the definition's users can depend on."""
-    is_alias = found.kind is Kind.ALIAS or (found.kind is Kind.VARIABLE and found.value.op in (Op.NAME, Op.MEMBER))
-    flags = (found.abstract, found.asynchronous, found.optional, found.open, found.record)
-    return found.kind, found.signature, found.bases, flags, found.value if is_alias else None
-
-
 def _shapes(definitions: Iterable[Definition]) -> dict[str, dict[object, Definition]]:
     shapes: dict[str, dict[object, Definition]] = {}
     for found in definitions:
-        shapes.setdefault(found.name, {})[_shape(found)] = found
+        shapes.setdefault(found.name, {})[shape_of(found)] = found
     return shapes
 
 
@@ -234,7 +237,7 @@ def _is_widened(was: Collection[Definition], now: Collection[Definition]) -> boo
     kept, added = new.signature.parameters[:count], new.signature.parameters[count:]
     if any(parameter.required or parameter.passing is Passing.REST for parameter in added):
         return False
-    return _shape(old) == _shape(new._replace(signature=new.signature._replace(parameters=kept)))
+    return shape_of(old) == shape_of(new._replace(signature=new.signature._replace(parameters=kept)))
 
 
 def _want_subtypes(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from reviewgate.checks.impact.code.inward import inward_edits
 from reviewgate.checks.review import Review
 from reviewgate.languages.facts import Facts, Import, Module, facts_of, language_for
 from reviewgate.model.change import FileChange
@@ -13,7 +14,8 @@ _MOST_FILES = 200  # each new import costs a look at another file
 
 def unmet_imports(review: Review) -> Iterator[Hit]:
     changes = review.change.files if len(review.change.files) <= _MOST_FILES and not review.change.whole else ()
-    fresh = [(change.new, imported) for change in changes if change.new for imported in _new_imports(change)]
+    outward = (change for change in changes if change not in inward_edits(review))
+    fresh = [(change.new, imported) for change in outward if change.new for imported in _new_imports(change)]
     if not fresh:
         return
     from reviewgate.languages.resolver import Resolver

@@ -1,5 +1,6 @@
 """Holds imported packages against manifests. This module runs on every change; the others only on a suspect."""
 
+from reviewgate.checks.impact.code.inward import inward_edits
 from reviewgate.checks.review import Review
 from reviewgate.languages.facts import language_for
 from reviewgate.languages.imported import PackageUse, package_uses
@@ -13,7 +14,9 @@ def new_uses(review: Review) -> list[Site]:
     """The imports of outside packages that their files did not have before."""
     sites = []
     for change in review.change:
-        if change.new and is_project_code(change.path) and (uses := package_uses(change.new)):
+        if not change.new or not is_project_code(change.path) or change in inward_edits(review):
+            continue
+        if uses := package_uses(change.new):
             had = {use.name for use in package_uses(change.old)} if change.old else set()
             fresh = (use for use in uses if use.name not in had and not use.optional)
             sites += [(change.new, use) for use in fresh if not is_in_tree(review.after, change.new, use)]

@@ -1,15 +1,17 @@
 """Python. What only references need is imported on use."""
 
 import builtins
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.python import modules
 from reviewgate.languages.code.python.definitions import Extractor
+from reviewgate.languages.code.python.excerpts import excerpt
 from reviewgate.languages.expressions import Expr, Reference, module
 from reviewgate.languages.facts import Definition, Facts, Language, Module
 from reviewgate.languages.occurrences import offsets
-from reviewgate.languages.parsing import SUFFIXES
+from reviewgate.languages.parsing import SUFFIXES, parser
+from reviewgate.model.limits import PARSE_BYTES
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.tree import File, Tree
 
@@ -29,6 +31,14 @@ class Python(Language):
 
     def extract(self, file: File, root: "Node") -> Facts:
         return Extractor(file.utf8).facts(root)
+
+    def extract_near(self, file: File, lines: Sequence[range]) -> Facts | None:
+        if not 0 < len(file.utf8) <= PARSE_BYTES or file.problem:
+            return None
+        source = excerpt(file.lines, lines)
+        root = parser("python").parse(source).root_node
+        # What `__all__` lists depends on every statement that names it.
+        return None if root.has_error or b"__all__" in source else Extractor(source, lines).facts(root)
 
     def references(self, file: File, root: "Node", names: Collection[str]) -> Iterable[Reference]:
         from reviewgate.languages.code.python.references import references

@@ -1,7 +1,7 @@
 """The definitions and imports of a Python file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviewgate.languages.code.nodes import field, first, head, parts
@@ -15,7 +15,7 @@ from reviewgate.languages.code.python.syntax import (
     string_value,
 )
 from reviewgate.languages.expressions import UNKNOWN, Expr, Op, module, name, own
-from reviewgate.languages.facts import Definition, Facts, Import, Kind
+from reviewgate.languages.facts import TYPES, Definition, Facts, Import, Kind
 from reviewgate.languages.parsing import end_line_of, line_of, text_of
 from reviewgate.languages.signatures import Parameter, Passing, Signature
 
@@ -30,6 +30,7 @@ PATTERNS = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "list_spl
 IMPORT_FAILURES = frozenset({"ImportError", "ModuleNotFoundError", "Exception", "BaseException", ""})
 _DYNAMIC_MODULE = rb"globals\(\)(?:\.update|\.setdefault|\[[^\n]*\] *=[^=])|sys\.modules\[__name__\]|\nexec\("
 _GROWING_CLASS = rb"setattr\(\s*(?:self|cls)\b|self\.__dict__(?:\.update| *=|\[)|vars\(self\)"
+_PASSED_OVER = Definition("", Kind.FUNCTION, 0, 0, 0)
 
 
 class Context(NamedTuple):
@@ -45,12 +46,13 @@ class Context(NamedTuple):
 
     @property
     def in_class(self) -> bool:
-        return self.kind in (Kind.CLASS, Kind.ENUM, Kind.INTERFACE)
+        return self.kind in TYPES
 
 
 class Extractor:
-    def __init__(self, source: bytes) -> None:
+    def __init__(self, source: bytes, near: Sequence[range] | None = None) -> None:
         self.source = source
+        self.near = near  # the lines whose definitions matter; None for all
         self.definitions: list[Definition] = []
         self.imports: list[Import] = []
         self.public: frozenset[str] | None = None
@@ -63,7 +65,13 @@ class Extractor:
         return Facts(tuple(self.definitions), tuple(self.imports), public=public, open=is_open)
 
     def _holds(self, node: "Node", *words: bytes) -> bool:
-        return any(self.source.find(word, node.start_byte, node.end_byte + 1) >= 0 for word in words)
+        return any(map(self.source[node.start_byte : node.end_byte + 1].__contains__, words))
+
+    def _matters(self, node: "Node") -> bool:
+        if self.near is None:
+            return True
+        first, last = line_of(node), end_line_of(node)
+        return any(first <= lines.stop and lines.start <= last + 1 for lines in self.near)
 
     def _block(self, block: "Node", context: Context) -> None:
         in_function = context.local and not context.in_class
@@ -73,7 +81,10 @@ class Extractor:
                 if not in_function and (inner := head(node)) and inner.type == "assignment":
                     self._assignment(inner, context)
             elif kind in ("function_definition", "class_definition", "decorated_definition"):
-                self._definition(node, context)
+                if self._matters(node):
+                    self._definition(node, context)
+                else:
+                    self.definitions.append(_PASSED_OVER)
             elif kind in ("import_statement", "import_from_statement"):
                 for _, found in imports_in(node):
                     flags = {"guarded": context.guarded, "types_only": context.types_only}
@@ -165,21 +176,20 @@ class Extractor:
         enters_itself = short_name in ("__enter__", "__aenter__") and self._holds(node, b"return self\n")
         if context.in_class and (enters_itself or last_name(head(returns)) == "Self"):
             value = own(context.scope).instance()
-        found = found._replace(
-            abstract=not decorators.ABSTRACT.isdisjoint(marks),
-            overrides="override" in marks,
-            extends=context.in_class and self._holds(node, b"super()." + short_name.encode()),
-        )
+        extends = context.in_class and self._holds(node, b"super()." + short_name.encode())
+        if marks or extends:
+            is_abstract = not decorators.ABSTRACT.isdisjoint(marks)
+            found = found._replace(abstract=is_abstract, overrides="override" in marks, extends=extends)
         if context.in_class and not decorators.PROPERTIES.isdisjoint(marks):
             return found._replace(kind=Kind.FIELD, value=value, accessor=True)
         listed = parameters(field(node, "parameters"))
         bound = context.in_class and "staticmethod" not in marks
         if bound and listed and listed[0].passing is not Passing.REST:
             del listed[0]
-        if context.in_class:
-            found = found._replace(kind=Kind.CONSTRUCTOR if short_name in ("__init__", "__new__") else Kind.METHOD)
+        method = Kind.CONSTRUCTOR if short_name in ("__init__", "__new__") else Kind.METHOD
         is_async = self.source.startswith(b"async", node.start_byte)
         return found._replace(
+            kind=method if context.in_class else Kind.FUNCTION,
             signature=Signature(tuple(listed), receiver=bound and "classmethod" not in marks),
             value=value if decorators.CONTEXT_MANAGERS.isdisjoint(marks) else UNKNOWN,
             asynchronous=is_async,
