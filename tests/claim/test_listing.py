@@ -2,12 +2,14 @@
 
 import json
 
+import jsonschema
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewgate.checks.claim._judge import claims_in, judge
 from reviewgate.checks.claim._project import Project
+from reviewgate.model.resources import resource
 from reviewgate.model.tree import File, Files
 from tests.support import fake
 
@@ -31,6 +33,15 @@ def test_every_claim_is_listed_with_its_support(repo, cli):
         ("docs/a.md", "../README.md", "supported", {"path": "README.md"}),
     ]
     assert result.code == 1
+
+
+def test_the_listing_fits_its_schema(repo, cli):
+    repo.write(FILES | {"docs/big.md": "word\n" * 250_000})
+    listing = json.loads(cli("claims", "--format", "json", cwd=repo.root).out)
+    schema = json.loads(resource("schemas/claims.schema.json").read_text())
+    jsonschema.validate(listing, schema)
+    for key in ("claims", "unchecked"):
+        assert listing[key][0].keys() == schema["properties"][key]["items"]["properties"].keys()
 
 
 def test_one_folder_as_text(repo, cli):
