@@ -11,7 +11,7 @@ from reviewgate.checks.review import Review
 from reviewgate.gates.redact import redactor_of
 from reviewgate.model.errors import GateError, nearest
 from reviewgate.model.findings import Place
-from reviewgate.model.paths import ancestors
+from reviewgate.model.paths import ancestors, folder_of
 from reviewgate.model.tree import Unchecked
 
 VERDICTS = tuple(support.value for support in Support if support is not Support.NO_CLAIM)
@@ -46,8 +46,10 @@ def list_claims(review: Review, wanted: Sequence[str] = ()) -> Listing:
         chosen.update(found)
     clean = redactor_of(review).text
     claims = []
-    for path, claim, ruling, _ in every_claim(review, sorted(chosen)):
-        if ruling.support is not Support.NO_CLAIM:
+    # A claim is weighed against those in the documents beside it.
+    folders = set(map(folder_of, chosen))
+    for path, claim, ruling, _ in every_claim(review, sorted(path for path in documents if folder_of(path) in folders)):
+        if path in chosen and ruling.support is not Support.NO_CLAIM:
             evidence = ruling.evidence and ruling.evidence._replace(path=clean(ruling.evidence.path))
             place, rule = Place(clean(path), claim.line), f"claim/{claim.kind}"
             claims.append(Listed(place, rule, clean(claim.subject), ruling.support, clean(ruling.reason), evidence))

@@ -5,6 +5,7 @@ PYTHON = {
 }
 NODE = {"package.json": '{"name": "kiln", "engines": {"node": "^20.9 || >=22"}, "license": "(MIT OR Apache-2.0)"}'}
 RUST = {"Cargo.toml": '[package]\nname = "kiln"\nrust-version = "1.80"\n'}
+CRATE = '[package]\nname = "kiln"\nversion = "0.3.2"\n'
 GO = {"go.mod": "module example.com/kiln\n\ngo 1.22.3\n"}
 GPL = {"COPYING": "GNU GENERAL PUBLIC LICENSE\n  Version 3\n\nSee the GNU Lesser General Public License too.\n"}
 
@@ -15,6 +16,29 @@ GPL = {"COPYING": "GNU GENERAL PUBLIC LICENSE\n  Version 3\n\nSee the GNU Lesser
         (PYTHON, "Needs Python 3.10 or later."),
         (PYTHON, "Needs Python 3.9 or later. ⚑"),
         (PYTHON, "Requires Python 3."),
+        (PYTHON, "| Python | 3.9+ | ⚑\n|-|-|\n| System | any |"),
+        (PYTHON, "| System | Python |\n|-|-|\n| any | 3.9+ | ⚑"),
+        (PYTHON, "| kiln | Python |\n|-|-|\n| 1.x | 3.10+ |\n| 0.x | 3.7+ |"),
+        (PYTHON, "- kiln 0.9 works with Python 3.7 or above."),
+        (PYTHON, "Requires Django 4.2 and Python 3.8. ⚑"),
+        (PYTHON, "macOS (Python 3.8 and later):"),
+        (PYTHON, "Support for Python 3.8 ended last year."),
+        (PYTHON, "v2.0.0 is the current release. ⚑"),
+        (PYTHON, "v1.4.0 is the current release."),
+        (PYTHON, "The latest release is 1.4."),
+        (PYTHON, "The latest release is 1.5. ⚑"),
+        (PYTHON, "3.1.0 is the latest version of the protocol."),
+        (NODE, "- Node.js (version 18 or later) ⚑"),
+        ({"pom.xml": "<maven.compiler.release>17</maven.compiler.release>"}, "Needs Java 11. ⚑"),
+        ({"build.gradle": "sourceCompatibility = JavaVersion.VERSION_1_8"}, "Needs Java 1.8."),
+        ({"composer.json": '{"require": {"php": "^8.2"}}'}, "Needs PHP 8.0. ⚑"),
+        ({"kiln.gemspec": "s.required_ruby_version = '>= 3.1'"}, "Needs Ruby 3.0. ⚑"),
+        ({"Cargo.toml": CRATE}, '```toml\n[dependencies]\nkiln = "0.4" ⚑\nkiln = "0.3"\nlog = "9.1"\n```'),
+        (GPL, "Distributed under the GPLv2. ⚑"),
+        (GPL, "Distributed under the GPLv3."),
+        (GPL, "Distributed under the GPL, version 2 or later."),
+        ({"package.json": '{"name": "kiln", "license": "BSD-3-Clause"}'}, "License: BSD 2-Clause ⚑"),
+        ({"package.json": '{"name": "kiln", "license": "UNLICENSED"}'}, "It is open source under the MIT license. ⚑"),
         (PYTHON, "## Prerequisites\n\n- Python >= 3.8 ⚑\n- git"),
         (PYTHON, "Supports Python 3.8, 3.9 and 3.10. ⚑"),
         (PYTHON, "Works on **Python 3.7+**. ⚑"),

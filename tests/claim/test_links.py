@@ -190,3 +190,7 @@ def test_links_through_a_symbolic_link(repo, cli):
     (repo.root / "alias").symlink_to("real")
     result = cli("claims", "--unsupported", cwd=repo.root)
     assert "alias/b.md" in result.out and "alias/a.md" not in result.out
+
+
+def test_a_changelog_has_its_unreleased_section_only_at_times(documented):
+    documented({"CHANGELOG.md": "# 1.0\n"}, "[a](CHANGELOG.md#unreleased)\n[b](CHANGELOG.md#20) ⚑")

@@ -147,3 +147,18 @@ def test_environment_variables(documented):
 def test_variables_whose_names_are_put_together(documented, source):
     text = "Set `GAUGE_READ_TIMEOUT` to wait longer.\n\nSet `GAUGE_RETRIES` to try again. ⚑\n"
     documented(PACKAGE | {"src/gauge/settings.py": source}, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- `OVEN_SIZE`: litres\n- `DOOR_DELAY`: seconds ⚑",
+        "- `LOW_HEAT`: a constant of the firmware\n- `HIGH_HEAT`: another",
+        "| Variable | Default |\n|-|-|\n| DOOR_DELAY | 3 | ⚑",
+        "Set DOOR_DELAY=3 to wait. ⚑\n\nSet OVEN_SIZE=3 too.",
+        '```js\nimport "kiln/glaze"; ⚑\nimport "kiln/oven";\n```',
+    ],
+)
+def test_names_in_other_forms(documented, text):
+    files = {"package.json": '{"name": "kiln"}', "index.js": "", "oven.js": "use(process.env.OVEN_SIZE)"}
+    documented(files, text)

@@ -151,3 +151,22 @@ def test_files_that_commands_need(documented):
         ```
         """,
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Try `data/clay.csv` (included). ⚑",
+        "A sample, `clay.toml`, is included. ⚑",
+        "When `clay.toml` is included in a run, it wins.",
+        "Translations are available in `po/`. ⚑",
+        "For Sphinx, see `sphinx/config.py`.",
+        "Clone <https://example.com/acme/zlib>.\n\nRun `python tools/gen.py`.\n\n## Ours\n\nRun `python tools/a.py`. ⚑",
+        "Clone <https://example.com/acme/kiln>.\n\nRun `python tools/gen.py`. ⚑",
+        "```\n$ kiln --draw\n.\n├── a.py\n└── b.py\n```",
+        "```\n$ tree\n.\n├── a.py\n└── b.py ⚑\n```",
+        "It prints:\n\n```\nmake lint failed\n```",
+    ],
+)
+def test_what_the_words_around_a_path_say(documented, text):
+    documented({"a.py": ""}, "# Kiln\n\n" + text)

@@ -129,3 +129,21 @@ def test_publish_makes_every_unsupported_claim_an_error(gate):
         FILES | {"README.md": "It supports Redis.\n"}, {"a.txt": "a"}, contract="publish = true", only=["claim"]
     )
     assert verdict.severities("claim/no-trace") == ["error"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Orders are queued through RabbitMQ. ⚑",
+        "Native Prometheus metrics show each step. ⚑",
+        "Posts each result to Mattermost. ⚑",
+        "Releases are sent to PyPI.",
+        "## Features\n\n- GraphQL API ⚑\n- Django style lookups\n- Updates over MQTT ⚑",
+        "| Backend | Ready |\n|-|-|\n| MongoDB | yes | ⚑\n| Cassandra | no |",
+        "## Built with\n\n- Kafka ⚑",
+        "## What it does not do\n\n- Supports Kafka\n- Ships a Helm chart",
+        "Each push is verified by GitHub Actions. ⚑",
+    ],
+)
+def test_ways_to_offer_a_thing(documented, text):
+    documented({"a.py": ""}, "# Kiln\n\n" + text)

@@ -27,6 +27,8 @@ class Ruling(NamedTuple):
     proven: bool = False  # no reading of the document makes it true
     absent: bool = False  # nothing supports it; for a claim that is not checkable, that counts only if something did
     tip: str = ""
+    guessed: bool = False  # only the shape of the sentence says that this is a claim
+    outweighed: bool = False  # it would be unsupported, but for the claims around it
 
 
 class Claim(NamedTuple):
@@ -35,6 +37,13 @@ class Claim(NamedTuple):
     subject: str  # what is claimed, in a form that survives rewording around it
     judge: Callable[["Project"], Ruling]
     words: tuple[str, ...] = ()  # what `judge` may search the repository for, so that one search serves all claims
+
+
+class Judged(NamedTuple):
+    path: str
+    claim: Claim
+    ruling: Ruling
+    before: Ruling | None = None  # on the base side, where it was supported
 
 
 def supported(path: str, line: int | None = None) -> Ruling:

@@ -1,11 +1,11 @@
 """Reads the claims of a tree's documents, and picks those that a change is to answer for."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from functools import partial
 
-from reviewgate.checks.claim._claim import Claim, Ruling, Support, in_doubt
+from reviewgate.checks.claim._claim import Claim, Judged, Ruling, Support, in_doubt
+from reviewgate.checks.claim._confidence import weigh
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._project import Project
 from reviewgate.checks.claim._suspects import is_document, is_instructions, is_readme
@@ -17,15 +17,7 @@ from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.paths import is_fixture, is_test, is_vendored
 from reviewgate.model.tree import File, Unchecked
 
-_MANY = 6
 _TIP = "correct the document, or add what it describes"
-
-
-class Judged(NamedTuple):
-    path: str
-    claim: Claim
-    ruling: Ruling
-    before: Ruling | None = None  # on the base side, where it was supported
 
 
 def makes_claims(file: File) -> bool:
@@ -51,36 +43,33 @@ def claims_in(file: File | None, review: Review | None = None) -> list[Claim]:
         return []
     page = Page(file.path, parsed)
     found = {claim[:3]: claim for read in READERS for claim in read(page)}
+    for key, claim in found.items():
+        if claim.kind in ("missing-path", "unknown-command"):
+            found[key] = claim._replace(judge=partial(_in_this_checkout, page, claim))
     return sorted(found.values(), key=lambda claim: claim.line)
+
+
+def _in_this_checkout(page: Page, claim: Claim, project: Project) -> Ruling:
+    ruling = claim.judge(project)
+    return in_doubt(ruling) if ruling.absent and page.follows_other_clone(claim.line, project) else ruling
 
 
 def judge(project: Project, claims: list[tuple[str, Claim]]) -> list[Judged]:
     project.expect(word for _, claim in claims for word in claim.words)
-    judged = [Judged(path, claim, claim.judge(project)) for path, claim in claims]
-    misread = _about_something_else(judged)
-    return [
-        item._replace(ruling=in_doubt(item.ruling)) if (item.path, item.claim.kind) in misread else item
-        for item in judged
-    ]
+    return [Judged(path, claim, claim.judge(project)) for path, claim in claims]
 
 
-def _about_something_else(judged: list[Judged]) -> set[tuple[str, str]]:
-    """The documents and kinds of claim in which so much fails, and so little holds, that another project is meant."""
-    counts = Counter(
-        key[:3] for key in {(item.path, item.claim.kind, item.ruling.support, item.claim.subject) for item in judged}
-    )
-    return {
-        (path, kind)
-        for (path, kind, support), count in counts.items()
-        if support is Support.UNSUPPORTED and kind in ("missing-path", "unknown-option") and count >= _MANY
-        if count > 2 * counts[path, kind, Support.SUPPORTED] and (kind == "unknown-option" or "/" in path)
-    }
+def _weighed(review: Review, project: Project, claims: list[tuple[str, Claim]]) -> list[Judged]:
+    def is_new(item: Judged) -> bool:
+        return not review.change.whole and review.is_new_line(item.path, item.claim.line)
+
+    return weigh(project, judge(project, claims), is_new)
 
 
 def every_claim(review: Review, paths: Iterable[str]) -> list[Judged]:
     """Every claim of these documents of the resulting tree, with its ruling."""
     claims = [(path, claim) for path in paths for claim in claims_in(review.after.file(path), review)]
-    return judge(Project(review.after, whole=True), claims)
+    return _weighed(review, Project(review.after, whole=True), claims)
 
 
 def caused_by_change(review: Review, untouched: dict[str, set[str] | None]) -> Iterator[Judged]:
@@ -97,7 +86,7 @@ def caused_by_change(review: Review, untouched: dict[str, set[str] | None]) -> I
     for path, words in untouched.items():
         claims += [(path, claim) for claim in claims_in(review.after.file(path), review) if _holds(claim, words)]
 
-    failing = [item for item in judge(Project(review.after), claims) if item.ruling.absent]
+    failing = [item for item in _weighed(review, Project(review.after), claims) if item.ruling.absent]
     base = Project(review.before)
     base.expect(word for item in failing for word in item.claim.words)
     for item in failing:

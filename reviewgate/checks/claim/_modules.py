@@ -8,7 +8,7 @@ from reviewgate.checks.claim._programs import is_sample, python_module
 from reviewgate.checks.claim._project import Project, is_product, per_project, squash
 from reviewgate.languages.code.python.modules import files_at
 from reviewgate.languages.data import table
-from reviewgate.model.paths import join, suffix_of
+from reviewgate.model.paths import join, name_of, suffix_of
 
 _SCRIPT_ENDINGS = ("", ".js", ".ts", ".tsx", ".mjs", "/index.js", "/index.ts", "/index.tsx")
 
@@ -92,7 +92,12 @@ def _npm(project: Project, spelling: str) -> Own | None:
                 )
             exports = exports[subpath]
         elif subpath != ".":
-            return None
+            # With no map of exports, a subpath is a file. A build may make it.
+            is_built = "build" in manifest.scripts or not project.first(
+                [manifest.folder], str(settings.get("main", "index.js"))
+            )
+            is_absent = not is_built and not any(project.ending_in(name_of(subpath) + end) for end in _SCRIPT_ENDINGS)
+            return Own(manifest.folder, exists=False) if is_absent and not project.ignores(subpath[2:]) else None
         targets = _strings([exports, *(settings.get(key) for key in ("types", "module", "main") if subpath == ".")])
         return _entry(project, manifest.folder, targets or ["index"])
     return None

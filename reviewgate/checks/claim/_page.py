@@ -1,6 +1,7 @@
 """One document, with what several kinds of claim need to know about it."""
 
 import re
+import sys
 from functools import cached_property
 
 from reviewgate.checks.claim._project import Project
@@ -12,6 +13,7 @@ from reviewgate.languages.docs.model import CodeBlock, Document, Passage
 from reviewgate.model.paths import ancestors, folder_of, name_of
 
 _FILE_NAME = re.compile(r"[\w@.][\w@./-]*")
+_REPOSITORY = re.compile(r"https://[\w.]+/[\w.-]+/([\w.-]+?)(?:\.git)?/?")
 _SAMPLE_LANGUAGES = ("python", "py", "js", "javascript", "ts", "typescript", "go", "rust")
 _COPIERS = ("cp", "mv", "ln", "copy", "install", "scp")
 _MAKERS = ("mkdir", "touch", "tee", "wget", "curl", "unzip", "tar", "virtualenv", "nano", "vim", "vi")
@@ -36,6 +38,19 @@ class Page:
     @cached_property
     def _clones(self) -> set[str]:
         return {step[1:] for call in self.invocations for step in call.steps if step.startswith(CLONED)}
+
+    def follows_other_clone(self, line: int, project: Project) -> bool:
+        """Whether the text before this line, in its section, has told the reader to clone another repository."""
+        return any(line in lines and not is_own_name(project, name) for lines, name in self._clones_in_prose)
+
+    @cached_property
+    def _clones_in_prose(self) -> list[tuple[range, str]]:
+        ends = [block.line for block in self.document.blocks if isinstance(block, Passage) and block.heading]
+        return [
+            (range(link.line, min((end for end in ends if end > link.line), default=sys.maxsize)), match[1])
+            for link in self.document.links
+            if link.context.startswith(("Clone ", "Fork ")) and (match := _REPOSITORY.fullmatch(link.target))
+        ]
 
     def is_manual(self, project: Project) -> bool:
         """Whether it tells a package's users how to use it, so that a bare file name is likely one of theirs."""

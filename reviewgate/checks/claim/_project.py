@@ -16,6 +16,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 _LINKS_FOLLOWED = 8
 _FILES_IN_MEMORY = 4000  # up to here, reading the tree once is quicker than searching it again and again
+_GROWN = 40  # files
 _CONTEXT = 500  # bytes of a long line on each side of a word
 
 
@@ -83,6 +84,10 @@ class Project:
         for path in (*self.tree.paths(), *sorted(self.tree.folders)):
             index.setdefault(name_of(path), []).append(path)
         return index
+
+    @cached_property
+    def is_grown(self) -> bool:
+        return len(self.tree.paths()) >= _GROWN
 
     def ignores(self, path: str) -> bool:
         return bool(path) and (self._ignore.ignores(path) or self._ignore.ignores(path + "/"))

@@ -20,7 +20,11 @@ def hits_by_kind(review: Review) -> dict[str, list[Hit]]:
 
     if review.whole_tree:
         judged = _judge.every_claim(review, filter(is_document, review.after.paths()))
-        found = [item for item in judged if item.ruling.support is Support.UNSUPPORTED]
+        found = [
+            item
+            for item in judged
+            if item.ruling.support is Support.UNSUPPORTED or (item.ruling.outweighed and review.contract.publish)
+        ]
     else:
         found = list(_judge.caused_by_change(review, untouched))
     hits: dict[str, list[Hit]] = {}

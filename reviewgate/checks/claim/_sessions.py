@@ -50,12 +50,17 @@ def read_sessions(blocks: Iterable[CodeBlock], spans: Iterable[Span]) -> list[In
                 found += [
                     call._replace(inline=True, doubtful=call.doubtful or doubtful) for call in calls if item.asserted
                 ]
-        elif item.language in SHELLS or item.language in _TRANSCRIPTS:
+        elif (item.language in SHELLS or item.language in _TRANSCRIPTS) and not _is_output(item):
             shell.enter(item.headings)
             doubtful = says("readers_project", prose(item.lead)) or says("past", prose(item.lead.rpartition(". ")[2]))
             for line, source in _typed_lines(item):
                 found += [call._replace(doubtful=call.doubtful or doubtful) for call in shell.run(line, source)]
     return found
+
+
+def _is_output(block: CodeBlock) -> bool:
+    is_unmarked = not block.language or block.language in _TRANSCRIPTS
+    return is_unmarked and says("output_follows", block.lead[-100:]) and not any(map(_PROMPT.match, block.lines))
 
 
 def _typed_lines(block: CodeBlock) -> Iterator[tuple[int, list[str]]]:

@@ -109,6 +109,7 @@ class _Reader:
         group, lead = self._groups[-1]
         if header:
             self._groups[-1] = group, f"{lead}\n{text}"
+            self.outline.passage(self._line, text, lead)
         else:
             self.outline.passage(self._line, text, lead, group)
 

@@ -30,6 +30,9 @@ def pitch(page: Page) -> Iterator[Sentence]:
         foreign = any(says("foreign_section", title) for title in passage.headings[1:])
         foreign |= bool(passage.group) and passage.text in linked and not is_feature_item(sentence)
         denied = passage.lead.rstrip().endswith(":") and says("negated", prose(passage.lead.rpartition(". ")[2]))
+        denied |= any(says("negated", title) for title in passage.headings[1:][-1:]) or says(
+            "declined_row", passage.text
+        )
         if not (foreign or denied or passage.heading or sentence.text.rstrip().endswith("?")):
             yield sentence
 

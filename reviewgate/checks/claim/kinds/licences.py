@@ -30,17 +30,29 @@ def claims(page: Page) -> Iterator[Claim]:
     for sentence in page.sentences:
         for name, offset in _named(sentence.text).items() if _is_about_licence(sentence) else ():
             if sentence.asserts(offset):
-                yield Claim("contradicted", sentence.line_at(offset), f"{name} licence", partial(_judge, page, name))
+                yield _claim(page, sentence.line_at(offset), name, sentence.text)
     for line, label, text in badges(page):
         for name in _named(text) if label in ("license", "licence") else ():
-            yield Claim("contradicted", line, f"{name} licence", partial(_judge, page, name))
+            yield _claim(page, line, name, text)
+
+
+def _claim(page: Page, line: int, name: str, text: str) -> Claim:
+    # "Version 2 or later" may come with the text of version 3.
+    editions = frozenset() if re.search(r"later|\d\+", text) else _editions(name, text)
+    return Claim("contradicted", line, f"{name} licence", partial(_judge, page, name, editions))
+
+
+def _editions(name: str, text: str) -> frozenset[str]:
+    """The versions of that licence which `text` names."""
+    pattern = rule_data("claims/licences.toml")[name].get("edition")
+    return frozenset(re.findall(pattern, text) if pattern else ())
 
 
 def _is_about_licence(sentence: Sentence) -> bool:
     """Whether it gives the licence of the project itself, not of something that it uses."""
     headings = sentence.passage.headings
     in_section = bool(headings) and re.fullmatch(r"(?i)\W*licen[cs](e|ing)( .{0,15})?\W*", headings[-1]) is not None
-    if not in_section and "licen" not in sentence.text.lower():
+    if not in_section and "licen" not in sentence.text.lower() and " under " not in sentence.text:
         return False
     if sentence.says("of_a_part") or any(says("foreign_section", title) for title in headings[1:-1]):
         return False
@@ -66,14 +78,14 @@ def _stated(page: Page, project: Project) -> list[tuple[Place, dict[str, int]]]:
     return found
 
 
-def _judge(page: Page, name: str, project: Project) -> Ruling:
+def _judge(page: Page, name: str, editions: frozenset[str], project: Project) -> Ruling:
     stated = _stated(page, project)
     agreeing = [place for place, names in stated if name in names]
     contrary = [(place, names) for place, names in stated if names and name not in names]
     files = [place for place, names in stated if names and place.line is None]
     # A manifest that agrees does not outweigh the licence's own text.
     if agreeing and (not files or any(place in files for place in agreeing) or len(stated[-1][1]) > 1):
-        return supported(*agreeing[0][:2])
+        return _judge_edition(name, editions, agreeing, project)
     if contrary:
         place, names = contrary[0]
         is_whole = page.folder in ("", *(manifest.folder for manifest in project.manifests))
@@ -82,3 +94,16 @@ def _judge(page: Page, name: str, project: Project) -> Ruling:
     if stated or page.folder or not project.tree.children(""):
         return not_checkable("the licence file is of no known kind")
     return not_checkable("there is no licence file, and no manifest names a licence")
+
+
+def _judge_edition(name: str, claimed: frozenset[str], agreeing: list[Place], project: Project) -> Ruling:
+    """Whether the places that name the same licence name the same version of it."""
+    stated: dict[str, Place] = {}
+    for place in agreeing:
+        file = project.tree.file(place.path)
+        text = file.line(place.line) if file and place.line else " ".join(project.tree.text(place.path).split())
+        stated = dict.fromkeys(sorted(_editions(name, text[:_HEAD])), place) | stated
+    if not claimed or not stated or not claimed.isdisjoint(stated):
+        return supported(*agreeing[0][:2])
+    edition, place = min(stated.items())
+    return unsupported(f"the text names {name} {min(claimed)}, but {place.path} says {name} {edition}", place)

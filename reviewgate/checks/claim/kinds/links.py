@@ -10,7 +10,7 @@ from reviewgate.checks.claim._claim import Claim, Ruling, in_doubt, not_checkabl
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._project import Project, per_project, squash
 from reviewgate.checks.claim._sites import site_of, site_target
-from reviewgate.checks.claim._wording import prose
+from reviewgate.checks.claim._wording import prose, says
 from reviewgate.languages.data import table
 from reviewgate.languages.docs import document
 from reviewgate.languages.docs.model import Document
@@ -136,6 +136,8 @@ def _judge_anchor(page: Page, address: str, fragment: str, project: Project) -> 
     name = fragment.lower().removeprefix("user-content-")
     if name in target.anchors:
         return supported(path, target.anchors[name])
+    if says("dated_page", path) and re.search("unreleased|upcoming|next", name):
+        return not_checkable("a changelog has that section only between releases")
     on_site = page.is_site_page(project)
     alike = [anchor for anchor in target.anchors if _loosely(anchor) == _loosely(name)]
     if alike and (on_site or path.endswith(".rst")):  # each generator has its own way to spell an anchor

@@ -15,6 +15,7 @@ from reviewgate.model.paths import folder_of, name_of
 
 _ENTRY = re.compile(r"([\s│├└─┣┗┃━┬╰|`+\\-]*)(?:[📁📂📄] ?)?(\S+)(.*)")
 _BRANCH = re.compile(r"[├└┣┗╰]|[|`+\\]--")
+_OTHER_COMMAND = re.compile(r"(?m)^[$%❯➜] (?!tree\b[^|]*$)")  # the drawing is a sample of its output
 _LANGUAGES = SHELLS | {"text", "txt", "plain", "plaintext", "tree", "console", "none", "markdown"}
 
 
@@ -31,6 +32,7 @@ def claims(page: Page) -> Iterator[Claim]:
             top = ""
         paths = tuple(path for _, path, _ in entries if is_literal(path))
         doubtful = any(says(cue, prose(block.lead)) for cue in ("example", "readers_own", "created"))
+        doubtful |= bool(_OTHER_COMMAND.search(block.text))
         for line, path, remark in entries:
             if is_literal(path) and not re.search(r"(?i)generated|created|optional|ignored|\byour\b", remark):
                 judge = partial(_judge, page, top, paths, path, doubtful)

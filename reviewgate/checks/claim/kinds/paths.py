@@ -110,16 +110,22 @@ def _judge(page: Page, span: Span, path: str, project: Project) -> Ruling:
     shaped = is_file_name(path) or path.endswith("/")
     is_listed = span.opens_item and span.sentence.passage.group in _inventories(project, page)
     vouched = is_listed or (says("present", span.before[-60:]) and ("/" in path or not page.is_manual(project)))
-    sentence = span.sentence
-    elsewhere = (
-        sentence.says("example") or sentence.says("readers_own") or says("readers_own", prose(sentence.passage.lead))
-    )
-    if elsewhere or shaped + rooted + vouched < 2:
+    vouched = vouched or says("is_present", span.after[:60])
+    if _is_elsewhere(span, "" if rooted else first, project) or shaped + rooted + vouched < 2:
         missing = unsupported(f"{path} is not in the repository")
         ruling = in_doubt(missing) if shaped else no_claim(missing)
         # A common name that is found somewhere was perhaps never about that file.
         return ruling if page.is_about_checkout(project) or rooted else not_checkable("it may be the reader's file")
     return absent(page, path, page.folders, project)
+
+
+def _is_elsewhere(span: Span, top: str, project: Project) -> bool:
+    """Whether the path is an example, the reader's, or in a project named like its `top` folder, which is not here."""
+    sentence = span.sentence
+    is_name = top.isalpha() and top not in (*project.names, *rule_data("claims/commands.toml")["usual_folders"])
+    if is_name and re.search(rf" {top.capitalize()}\b", prose(sentence.text)):
+        return True
+    return sentence.says("example") or sentence.says("readers_own") or says("readers_own", prose(sentence.passage.lead))
 
 
 @per_project

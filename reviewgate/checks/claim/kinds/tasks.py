@@ -123,8 +123,10 @@ def _judge(page: Page, call: Invocation, runner: Runner, name: str, project: Pro
         ruling = unsupported(f"there is no {runner.files[-1]} to define the {runner.noun} '{name}'")
         certain = certain and (not call.inline or name in rule_data("claims/commands.toml")["usual_scripts"])
     is_here = page.is_about_checkout(project) or (runner is not _NPM and runner is not _COMPOSE and bool(files))
+    # Every reader of a package's manual has a package.json, with scripts of the same few names.
+    is_here = is_here and not (runner is _NPM and page.is_manual(project) and project.is_grown)
     shown = any(
-        re.search(rf"(?m)^\s*\"?{re.escape(name)}\"?:", block.text)
+        re.search(rf"(?m)(?:^\s*|\"){re.escape(name)}\"?:", block.text)
         for block in page.code_blocks
         if block.language not in SHELLS
     )

@@ -18,6 +18,7 @@ _ITEM = rf"{_NAME}(?: {_NAME}){{0,2}}"
 _ASIDE = r"(?: \d[\d.]*\+?)?(?: \([^()]{0,60}\))?"
 _SERIES = re.compile(rf"(?<![\w`./-]){_ITEM}{_ASIDE}(?:(?:,? (?:and|or|&) |, | ?/ ?){_ITEM}{_ASIDE}){{0,20}}")
 _PART = re.compile(rf"\([^()]*\)|({_ITEM})")
+_VENDORS = ("Apache ", "Amazon ", "AWS ", "Google ", "Azure ")
 _REMARK = re.compile(r"""\s*(#(?!\w|\[)|//|/\*|\*|<!--|"?(description|keywords)"?\s*[:=])""")
 _PROMISE = re.compile(r"(?i)\b(todo|fixme|someday|planned|later|not (yet|implemented|supported))\b")
 
@@ -76,16 +77,19 @@ def _is_offered(sentence: Sentence, series: re.Match[str], name: str, is_known: 
     if before.lower().endswith("works with ") and name in rule_data("claims/technologies.toml")["hosts"]:
         return False
     if is_known:
-        as_feature = is_feature_item(sentence) and (role or says("by_means_of", before) or "-backed" in series[0])
-        return as_feature or says("supports", before) or says("uses", before) or says("is_supported", after)
+        is_first = opens_item and not says("not_itself", after)
+        as_feature = is_first or role or says("by_means_of", before) or "-backed" in series[0]
+        is_built_in = role and says("built_in", prose(sentence.text[: sentence.text.find(name, start)]))
+        is_said = says("supports", before) or says("uses", before) or says("is_supported", after)
+        return is_said or is_built_in or (as_feature and is_feature_item(sentence))
+    is_bare = says("ends_offer", after) and name.isalpha() and not name.isupper()
     if says("supports", before):
         is_own = sentence.says("own_subject") or says("named_subject", sentence.text) or is_feature_item(sentence)
-        is_bare = is_own and says("ends_offer", after) and name.isalpha() and not name.isupper()
-        return role or is_bare or says("integrates", before) or says("role_named", before[-40:])
+        return role or (is_own and is_bare) or says("integrates", before) or says("role_named", before[-40:])
     if role:
         is_name = bool(re.search(r"\w", before) or re.search(r"[a-z][A-Z]", name))  # not just the item's first word
         return says("bundles", before) or (is_name and is_feature_item(sentence))
-    return says("sends_to", before) and series[0].startswith(("Apache ", "Amazon ", "AWS ", "Google ", "Azure "))
+    return says("sends_to", before) and (is_bare or series[0].startswith(_VENDORS))
 
 
 def _guessed_traces(name: str) -> tuple[str, ...]:
@@ -102,6 +106,7 @@ def _judge(name: str, words: tuple[str, ...], project: Project) -> Ruling:
     if squash(name) in project.names:
         return not_checkable("it is the project's own name")
     ruling = unsupported(f"the text offers {name}, of which no code, dependency or configuration has a trace")
+    ruling = ruling._replace(guessed=squash(name) not in _vocabulary())
     remarked = False
     for word in sorted(set(words)):
         pattern = re.compile(rf"(?:(?<![A-Za-z])|(?=[A-Z])){re.escape(word)}" + "(?![a-z])" * (len(word) < 5))

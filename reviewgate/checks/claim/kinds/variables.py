@@ -17,6 +17,8 @@ from reviewgate.model.resources import rule_data
 _NAME = r"[A-Z][A-Z0-9]*(?:__?[A-Z0-9]+)+|[A-Z]{4,}"
 _MENTION = re.compile(rf"\$?\{{?({_NAME})\}}?(?:=.*)?")
 _SETTING = re.compile(rf"\s*(?:export +)?({_NAME})=")
+_PLAIN = re.compile(r"(?:^|\b[Ss]et (?:the )?)([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)(?![\w*]|\.\w)")
+_COMPARED = 8  # items of a list, in telling whether it is one of variables
 _AUTOMATIC = (
     *("env_prefix", "envvar_prefix", "BaseSettings", "from_prefixed_env", "Dynaconf", "AutomaticEnv", "SetEnvPrefix"),
     *("envconfig", "Env::prefixed", "envy::", "Environment::with_prefix", "@ConfigurationProperties", "@Value"),
@@ -25,9 +27,14 @@ _AUTOMATIC = (
 
 def claims(page: Page) -> Iterator[Claim]:
     found: list[tuple[int, str, bool]] = []
-    for span in page.spans:
+    lists: dict[int, list[str]] = {}
+    listed: dict[str, list[str]] = {}  # the names in the list or table that each one is an item of
+    for span in (*page.spans, *_unquoted(page)):
         if (match := _MENTION.fullmatch(span.code)) and span.asserted:
             found.append((span.line, match[1], _is_about_environment(span)))
+            if span.opens_item:
+                listed[match[1]] = lists.setdefault(span.sentence.passage.group, [])
+                listed[match[1]].append(match[1])
     for call in page.invocations:
         exported = call.words[1:] if call.words[:1] == ("export",) else ()
         passed = [word for flag, word in zip(call.words, call.words[1:], strict=False) if flag in ("-e", "--env")]
@@ -42,7 +49,17 @@ def claims(page: Page) -> Iterator[Claim]:
         if not says("placeholder", name):
             first = name.partition("_")[0]
             words = (name, first, f"import {first.lower()}", f"from {first.lower()}")
-            yield Claim("unread-variable", line, name, partial(_judge, page, name, is_plain, names), words)
+            judge = partial(_judge, page, name, is_plain, names, tuple(listed.get(name, ())[:_COMPARED]))
+            yield Claim("unread-variable", line, name, judge, words)
+
+
+def _unquoted(page: Page) -> Iterator[Span]:
+    """Names in plain text, where they open an item or are said to be set."""
+    for sentence in page.sentences:
+        for match in _PLAIN.finditer(sentence.text) if "_" in sentence.text else ():
+            span = Span(match[1], match.start(1), sentence)
+            if (span.opens_item or span.offset) and span.before.count("`") % 2 == 0:
+                yield span
 
 
 def _is_about_environment(span: Span) -> bool:
@@ -65,10 +82,13 @@ def _read_at(name: str, project: Project) -> Place | None:
     return project.mention(name, rf"(?m)^(?!\s*(?:#\s|//|\*\s)).*?(?<![A-Z0-9]){name}(?![A-Z0-9_])", among=_reads)
 
 
-def _judge(page: Page, name: str, is_plain: bool, neighbours: tuple[str, ...], project: Project) -> Ruling:
+def _judge(
+    page: Page, name: str, is_plain: bool, neighbours: tuple[str, ...], listed: tuple[str, ...], project: Project
+) -> Ruling:
     if place := _read_at(name, project):
         return supported(*place[:2])
     ruling = unsupported(f"nothing in the repository reads {name}")
+    is_plain = is_plain or any(project.mention(other, r"(?i)\b(get)?env(iron)?\b") for other in listed)
     parts = name.split("_")
     prefixes = ["_".join(parts[:count]) for count in range(1, len(parts))]
     own = next((prefix for prefix in prefixes if squash(prefix) in project.names | set(programs(project))), None)

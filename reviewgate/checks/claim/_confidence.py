@@ -1,0 +1,136 @@
+"""How far to believe that a failing claim was about this repository, told from the claims around it.
+
+The documents of a grown project are mostly right, and speak of much else: its users' projects, its plugins, a larger
+site. There a reading is believed where the same reading holds for the neighbouring claims, and it needs more of that
+the further the document is from the front page. A small project has too few claims to compare.
+"""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+from reviewgate.checks.claim._claim import Judged, Ruling, Support, in_doubt
+from reviewgate.checks.claim._project import Project, per_project
+from reviewgate.checks.claim._sites import site_of
+from reviewgate.checks.claim._suspects import is_instructions, is_readme
+from reviewgate.checks.claim._wording import says
+from reviewgate.languages.docs import document
+from reviewgate.languages.docs.model import Document, Passage
+from reviewgate.model.paths import folder_of
+
+_LINKS = ("dead-link", "dead-anchor")
+_PAIR, _FEW, _MANY = 2, 3, 6  # failing claims that make a crowd
+
+
+class _Distance(Enum):
+    FRONT = auto()  # the README, and what is written for contributors and their agents
+    NEAR = auto()  # the manual, and a package's own README
+    FAR = auto()
+
+
+class _Tally(NamedTuple):
+    """The different claims of one kind in a section, a document or a folder."""
+
+    held: set[str]
+    failed: set[str]
+
+    def is_crowd(self, size: int, weight: int = 1) -> bool:
+        """Whether at least `size` fail, and they outweigh those that hold."""
+        return len(self.failed) >= size and weight * len(self.failed) > len(self.held)
+
+
+class _Surroundings(NamedTuple):
+    section: _Tally
+    page: _Tally
+    folder: _Tally
+
+
+def weigh(project: Project, judged: list[Judged], is_new: Callable[[Judged], bool]) -> list[Judged]:
+    """`judged`, with less confidence in the failures that the claims around them make unlikely."""
+    if not any(item.ruling.support is Support.UNSUPPORTED for item in judged):
+        return judged
+    every = _surroundings(project, judged)
+    older = _surroundings(project, [item for item in judged if not (item.ruling.absent and is_new(item))])
+
+    def weighed(item: Judged) -> Ruling:
+        ruling = item.ruling
+        if _is_about_another_project(item, every(item).page):
+            return in_doubt(ruling)
+        if not project.is_grown or not _is_unlikely(project, item, every(item)):
+            return ruling
+        # What the change wrote is let off only by what was failing around it already.
+        is_far_off = _distance(project, item.path) is not _Distance.FRONT and older(item).page.is_crowd(_PAIR)
+        if is_new(item) and not is_far_off:
+            return ruling._replace(proven=False)
+        return in_doubt(ruling)._replace(reason=f"{ruling.reason}, but something else may be meant", outweighed=True)
+
+    return [
+        item._replace(ruling=weighed(item)) if item.ruling.support is Support.UNSUPPORTED else item for item in judged
+    ]
+
+
+def _surroundings(project: Project, judged: list[Judged]) -> Callable[[Judged], _Surroundings]:
+    tallies: dict[tuple[object, ...], _Tally] = defaultdict(lambda: _Tally(set(), set()))
+
+    def around(item: Judged) -> _Surroundings:
+        kind, section = item.claim.kind, bisect(_heading_lines(project, item.path), item.claim.line)
+        return _Surroundings(
+            tallies[kind, item.path, section], tallies[kind, item.path], tallies[kind, folder_of(item.path)]
+        )
+
+    for item in judged:
+        for tally in around(item):
+            if item.ruling.support is Support.SUPPORTED:
+                tally.held.add(item.claim.subject)
+            elif item.ruling.support is Support.UNSUPPORTED:
+                tally.failed.add(item.claim.subject)
+    return around
+
+
+@per_project
+def _heading_lines(project: Project, path: str) -> list[int]:
+    file = project.tree.file(path)
+    parsed = document(file) if file else None
+    blocks = parsed.blocks if isinstance(parsed, Document) else ()
+    return [block.line for block in blocks if isinstance(block, Passage) and block.heading]
+
+
+@per_project
+def _distance(project: Project, path: str) -> _Distance:
+    folder = folder_of(path)
+    is_entry = is_readme(path) or is_instructions(path) or says("contributor_page", path)
+    if folder in ("", ".github") and is_entry:
+        return _Distance.FRONT
+    is_manual = path.partition("/")[0] in ("doc", "docs") or site_of(project, path) is not None
+    is_packaged = is_entry and any(manifest.folder == folder for manifest in project.manifests)
+    return _Distance.NEAR if not folder or is_manual or is_packaged else _Distance.FAR
+
+
+def _is_about_another_project(item: Judged, page: _Tally) -> bool:
+    """So much fails, and so little holds, that the size of the project does not matter."""
+    kind = item.claim.kind
+    is_telling = kind == "unknown-option" or (kind == "missing-path" and "/" in item.path)
+    return is_telling and len(page.failed) >= _MANY and len(page.failed) > 2 * len(page.held)
+
+
+def _is_unlikely(project: Project, item: Judged, around: _Surroundings) -> bool:
+    kind, distance = item.claim.kind, _distance(project, item.path)
+    if kind == "contradicted":
+        return False
+    if kind in _LINKS:
+        # A link is dead whatever the page is about, unless some generator resolves it.
+        weight = 1 if site_of(project, item.path) is None else 2
+        is_crowd = around.page.is_crowd(_FEW, weight) or around.folder.is_crowd(_MANY, weight)
+        return is_crowd and distance is not _Distance.FRONT
+    if item.ruling.proven:
+        return around.page.is_crowd(_MANY if distance is _Distance.FRONT else _PAIR)
+    if item.ruling.guessed or (around.section.is_crowd(_PAIR) and not around.section.held):
+        return True
+    if distance is _Distance.FRONT:
+        return around.page.is_crowd(_MANY, 2)
+    if distance is _Distance.NEAR:
+        return around.page.is_crowd(1, 2) or around.folder.is_crowd(_MANY, 2)
+    # Far off, only a path shows by itself which tree it is in.
+    return kind != "missing-path" or around.page.is_crowd(1, 4) or around.folder.is_crowd(_FEW, 2)

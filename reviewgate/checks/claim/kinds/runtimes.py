@@ -1,0 +1,111 @@
+"""The minimum version of a runtime, which a manifest can contradict."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from reviewgate.checks.claim._claim import Claim, Ruling, not_checkable, supported, unsupported
+from reviewgate.checks.claim._page import Page
+from reviewgate.checks.claim._project import Project
+from reviewgate.checks.claim._suspects import is_instructions, is_readme
+from reviewgate.checks.claim._wording import Sentence, phrases, says
+from reviewgate.checks.claim.kinds.facts import badges, nearest_manifests, numbers, own_sentences, place_of
+from reviewgate.model.findings import Place
+from reviewgate.model.paths import name_of
+from reviewgate.model.resources import rule_data
+
+_RUNTIMES = rule_data("claims/runtimes.toml")
+_NAMES = {spelling: name for name, runtime in _RUNTIMES.items() for spelling in runtime["names"]}
+_VERSION = (
+    r"(>=?|≥|\^)? ?`?v?(\d+(?:\.\d+)?)(?:\.[\dx]+)?(?![\w.]*\w)`?"
+    r"(\+|(?: LTS)? (?:or|and) (?:newer|later|higher|above|greater|up))?"
+)
+_NAME = "|".join(map(re.escape, _NAMES))
+_MENTION = re.compile(rf"(?i)(?<![\w-])({_NAME})`?\)?(?: \(?version| is|:| \|)* ?\(?{_VERSION}")
+_COLUMN = re.compile(rf"(?i)(?:minimum |supported |required )?({_NAME})(?: versions?)?")
+_PLAIN = 120  # characters; a longer sentence may qualify what it says
+
+
+def claims(page: Page) -> Iterator[Claim]:
+    if is_readme(page.path) or is_instructions(page.path) or says("setup_page", name_of(page.path)):
+        sentences = list(own_sentences(page))
+        for sentence in sentences:
+            for match in _MENTION.finditer(sentence.text):
+                if _is_minimum(sentence, match):
+                    line = sentence.line_at(match.start())
+                    yield _claim(page, line, match[1], match[3], is_plain=len(sentence.text) < _PLAIN)
+        yield from _in_columns(page, sentences)
+    for line, label, text in badges(page):
+        if label in _NAMES and (version := re.match(r"[>=≥ v]*(\d+(?:\.\d+)?)", text)):
+            yield _claim(page, line, label, version[1], is_plain=False)
+
+
+def _in_columns(page: Page, sentences: list[Sentence]) -> Iterator[Claim]:
+    """A version under a column named for the runtime. A table of several rows is one of older releases too."""
+    rows = Counter(sentence.passage.group for sentence in sentences)
+    for row in (sentence.passage for sentence in sentences if rows[sentence.passage.group] == 1):
+        header = row.lead.rpartition("\n")[2] if row.group else ""
+        for title, cell in zip(header.split(" | "), row.text.split(" | "), strict=False):
+            if (runtime := _COLUMN.fullmatch(title)) and (version := re.match(_VERSION, cell)):
+                yield _claim(page, row.line, runtime[1], version[2], is_plain=False)
+
+
+def _claim(page: Page, line: int, spelling: str, version: str, *, is_plain: bool) -> Claim:
+    name = _NAMES[spelling.casefold()]
+    version = version.removeprefix("1.") if name == "Java" else version
+    return Claim("contradicted", line, f"{name} {version}", partial(_judge, page, name, version, is_plain))
+
+
+def _is_minimum(sentence: Sentence, match: re.Match[str]) -> bool:
+    before = sentence.text[: match.start()]
+    is_repeat = any(other[1] == match[1] for other in _MENTION.finditer(before))
+    if is_repeat or not sentence.asserts(match.start()) or says("conditional", before):
+        return False
+    # "Release 2.5 works with Python 3.6" is of that release, and "Windows (Ruby 2.5 and later):" is a label.
+    if re.search(r"\d\.[\dx]", phrases("requirement").split(_MENTION.sub("", before))[0]):
+        return False
+    if before.endswith("(") and sentence.text.rstrip().endswith("):") and not sentence.says("requirement"):
+        return False
+    lead = " ".join((*sentence.passage.headings[-1:], sentence.passage.lead))
+    listed = says("requirement", lead) and len(before.split()) <= 1
+    return (
+        listed
+        or says("requirement", before)
+        or bool((match[2] or match[4]) and (len(before.split()) < 3 or sentence.says("requirement")))
+    )
+
+
+def _minimum(spec: str) -> tuple[int, ...] | None:
+    """The lowest version that a requirement such as `>=3.9,<4` or `^18.2 || >=20` admits."""
+    bounds = [
+        numbers(number)[:2]
+        for sign, number in re.findall(r"([<>=!~^]{0,3}) *v?(\d[\d.]*)", spec[:200])
+        if sign[:1] not in ("<", "!")
+    ]
+    return min(bounds, default=None)
+
+
+def _requirements(page: Page, name: str, project: Project) -> Iterator[tuple[Place, str]]:
+    """What the page's package asks of the runtime, and where."""
+    runtime = _RUNTIMES[name]
+    for manifest in nearest_manifests(page, project):
+        if manifest.ecosystem == runtime.get("ecosystem"):
+            yield place_of(manifest, manifest.runtime, project), manifest.runtime
+    for file_name, setting in runtime.get("settings", {}).items():
+        for path in (path for folder in page.folders for path in project.tree.children(folder)):
+            file = project.tree.file(path) if re.fullmatch(file_name, name_of(path)) else None
+            if file and (match := re.search(setting, file.text)):
+                yield Place(path, file.text.count("\n", 0, match.start(1)) + 1), match[1]
+
+
+def _judge(page: Page, name: str, version: str, is_plain: bool, project: Project) -> Ruling:
+    for place, spec in _requirements(page, name, project):
+        if minimum := _minimum(spec):
+            claimed = numbers(version)
+            # Asking for more than the manifest does misleads nobody into a failed install.
+            if claimed >= minimum[: len(claimed)]:
+                return supported(*place[:2])
+            reason = f"the text says {name} {version} will do, but {place.path} requires {spec}"
+            return unsupported(reason, place, proven=is_plain and not _RUNTIMES[name].get("lenient"))
+    return not_checkable(f"no manifest names a minimum version of {name}")
