@@ -17,6 +17,8 @@ _CHUNK = 1 << 20  # bounds the list of triggers
 _OVERLAP = 512  # longer than any trigger
 _NAME_REACH, _VALUE_REACH = 100, 600
 _EXAMPLE, _EXAMPLE_REACH = rb"(?i)\bexamples?[ :]", 5000
+_MANUALS = ("example", "documentation", "return")
+_LEFT_BLANK = rb"""\b(username|hostname): ["']?\1\b(?!\S\S)"""  # settings that were never filled in
 _SHAPELESS = (Kind.CONNECTION, Kind.AUTH_HEADER, Kind.HARDCODED, Kind.CREDENTIAL_FILE)
 _PRECEDENCE = {kind: rank for rank, kind in enumerate(Kind)}
 
@@ -53,13 +55,25 @@ def finds_near(text: Text, spans: list[tuple[int, int]]) -> bool:
 def _in_context(text: Text, secret: Secret) -> Secret:
     """Manuals show random passwords and whole keys too. In a comment or an example, those are no proof."""
     if secret.kind in _SHAPELESS and secret.level is not Severity.NOTE:
-        if text.is_prose_at(secret.start) or re.search(_EXAMPLE, text.before(secret.start, 60)):
+        is_prose = text.is_prose_at(secret.start) and secret.value.count(" ") < 8  # its own words make no prose
+        announced = re.search(_EXAMPLE, text.before(secret.start, 60))
+        if is_prose and (announced or _is_in_manual(text, secret.start)):
+            return secret._replace(level=Severity.NOTE)
+        if is_prose or announced:
             return secret._replace(level=Severity.NOTE if secret.chosen else Severity.WARNING)
+        if re.search(_LEFT_BLANK, text.around(secret.start, _VALUE_REACH)):
+            return secret._replace(level=Severity.WARNING)
     elif secret.kind is Kind.PRIVATE_KEY and secret.level is Severity.ERROR:
         announced = re.search(_EXAMPLE, text.data[max(0, secret.start - _EXAMPLE_REACH) : secret.start])
         if announced and text.is_prose_at(secret.start):
             return secret._replace(level=Severity.WARNING, remark="given as an example")
     return secret
+
+
+def _is_in_manual(text: Text, offset: int) -> bool:
+    """Whether the passage is one that the code itself calls documentation, as Ansible's modules do."""
+    literal = text.literal_at(offset) if text.literal_at else None
+    return literal is not None and any(name.lower().rstrip("s").endswith(_MANUALS) for name in literal.names)
 
 
 def _triggers(data: bytes) -> Iterator[tuple[int, list[int]]]:

@@ -32,6 +32,10 @@ _TERMINAL_LINE = (
     r"|(?:FAILED|ERROR) \S+::|E {3,}\w|Ran \d+ tests? in "
     r"|test \S+ \.\.\. (?:ok|FAILED)| +Compiling \S+ v\d|Collecting \S|Requirement already satisfied|Step \d+/\d+ : )"
 )
+_NAMED_AS_RUN = (
+    r"(?i)transcript|specstory|agent.?(?:run|log)"
+    r"|(?:session|chat|conversation)s?(?:[./]|.?(?:log|history|export|dump|with|\d|[0-9a-f]{6}))"
+)
 _SPEAKER = r"(?mi)^(?:#+ |\*\*|_\*\*|\[)?(user|human|assistant|claude|codex|cursor|agent)(?:\*\*|\]|:| \(|$)"
 _TOOL_CALL = r"(?m)^(?:[⏺●] \w+\(|\s*⎿ |# aider chat started|<(?:function_calls|tool_use|tool_call)>)"
 
@@ -57,7 +61,7 @@ def captured_run(file: File) -> str | None:
     if not file.is_regular or name.startswith(("changelog", "changes", "history.", "news", "readme", "license")):
         return None
     head = file.read()[:_SAMPLE].decode(errors="replace")
-    named = re.search("(?i)session|transcript|chat|conversation|specstory|agent.?(?:run|log)", file.path) is not None
+    named = re.search(_NAMED_AS_RUN, file.path) is not None
     if head.lstrip()[:1] in ("{", "[") and (record := _record(head, named=named and suffix != ".md")):
         return record
     if suffix == ".md":

@@ -6,29 +6,34 @@ Every repeat is bounded, so a name costs a bounded time whatever follows it.
 import re
 from typing import NamedTuple
 
-from reviewgate.scanners.names import describes
+from reviewgate.scanners.names import describes, is_variant
 from reviewgate.scanners.secret import Text, decoded
 from reviewgate.scanners.values import Look, look
 
 # What may stand between a name and its value.
 _FORM = re.compile(
     rb"""(?x)
-      (?P<element> (?: </(?:key|name)> \s{0,80} <(?:string|value) | ["'] [^<>]{0,60} > \s{0,80} <value | ["']? )
+      (?P<element> (?: </(?:key|name)> \s{0,80} <(?:string|value) | ["'] [^<>]{0,60} > \s{0,80} <value
+          | ["']? (?: [ ] [\w:]{1,20} = "[^"<>]{0,160}" ){0,3} )
         > \s{0,80} (?:<!\[CDATA\[)? )
         (?= [^<\s]{1,999} \s{0,80} </ )
     | (?P<pair>                                                    # the name is itself a value, and `value` follows
-          ["']? [,:]? \s{1,80} ["']? (?:[vV]alue|content|[dD]efault(?:Value)?) ["']? [ ]? [:=] [ \t]{0,80}
+          ["']? [,:]? \s{1,80} ["']? (?:(?:android:|Parameter)?[vV]alue|content|[dD]efault(?:Value)?)
+          ["']? [ ]? [:=] [ \t]{0,80}
+        | ["']? \n [ ]{1,40} -[ ]                             # an option in a list of arguments
+        | ["']? [ ] --(?:body|value|secret-string) [ =]
         | "[ ]?\{ [^{}]{0,300}? \sdefault \s{0,20} = [ \t]{0,80}   # Terraform
         | " (?: \n (?: [ ]{1,20} \w{1,20} [ ]{1,20} = .{0,200} \n ){0,3} | [^<>\n]{0,80} )
           [ ]{1,20} value [ ]{0,20} = [ ]?
         | :\n (?: [ ]{1,20} (?:Type|NoEcho|Description): .{0,200} \n ){1,5} [ ]{1,20} Default:[ ] )  # CloudFormation
-    | (?P<member>                                                  # the first entry under a plural, such as `tokens`
-          (?<=s) ["']? : (?: [ ]?\{ \s{0,80} | \n [ ]{1,20} ) ["']? (?P<key>[\w.-]{1,40}) ["']? :[ ] )
+    | (?P<member>                                                  # the first entry under the name
+          ["']? : (?: [ ]?\{ \s{0,80} | \n [ ]{1,20} ) ["']? (?P<key>[\w.-]{1,40}) ["']? :[ ] )
     | (?: \\{0,3} ["'`] )? [\])*]{0,2}                             # the name's own quote and bracket
       (?: (?P<assign> (?:\[\w{0,9}\])?
             (?: [?!]?: [ ]? [&\w] [\w.\[\]<>|&' ?]{0,60} (?= [ ]=[ ] | =["'] )            # a type
               | [ ] (?:As[ ])? [\w\[\]]{1,20} (?=[ ]=[ ]) | [ ]?\{[a-z; ]{4,30}\} )?
-            [ \t]{0,80} (?: := | => | [=!]==? | [?|]{0,2}= | :-? | <- ) (?:\*\*[ ])? [ \t]{0,80} )
+            [ \t]{0,80} (?: := | => | [=!]==? | [?|]{0,2}= | :-? | <- ) (?:\*\*[ ])? [ \t]{0,80}
+            (?: !!(?:str|binary)[ ] | (?<=:[ ])\#[ ][^\n]{0,120} (?=\n[ ]) | (?<==)\{ (?=["']) )? )
         | (?P<fallback> \s{0,80} (?: \|\| | \?\? | \?: | or[ ] | \{[ ]
             | \.(?:unwrap_or|orElse|getOrElse)\w{0,5}\( (?:\|_?\||\(\)[ ]->)? | \|[ ]?default\(? ) )
         | (?P<argument> , \s{0,80} (?:default\w{0,6} [ ]? [=:])? | \( )
@@ -41,12 +46,12 @@ _QUOTED = re.compile(
       | \[ | \n[ ]{1,40}- )?                                                            # a list
     \s{0,120}+ (?P<calls> (?: (?:new[ ])? [\w.:\[\]]{0,40}+ \( \s{0,80} ){0,3} )
     (?: \\n", \s{1,40} "[ ]{0,40} )?                                                    # a notebook's next line
-    (?: [bru@] | &\w{1,40}[ ] )?
+    (?: [bru@] | &\w{1,40}[ ] | "(?=\\") )?
     (?P<quote> \\{0,3} (?:"{3}|["'`]) ) (?P<value> (?:(?!(?P=quote)).){6,1000}+ ) (?P=quote)"""
 )
 _BARE = re.compile(
     rb"(?P<block>(?:[|>][-+]?|\\)?\n[ \t]{1,80}(?:- )?|(?:[\"']{3}|<<[-~]?\w{1,20})\n[ \t]{0,80})?"
-    rb"(?:&\w{1,40} )?(?P<value>[^\s\"'`]\S{5,1000})"
+    rb"(?:&\w{1,40} )?(?P<value>\w{3,12}(?: \w{1,12}){3,23}(?=\n|\Z)|[^\s\"'`]\S{5,1000})"
 )
 _ENDS_INLINE = bytes.maketrans(b"\"'`,<", b";;;;;")
 _LOOKUP = rb"(?i)crypt|hash|sha\d|md5|digest|get|env|read|load|fetch|find|compile|translat|require|^\W*(?:_|t)\("
@@ -73,7 +78,9 @@ def bound_value(text: Text, name_start: int, name_end: int) -> Bound | None:
 
 def _value_after(text: Text, form: re.Match[bytes], name_start: int) -> tuple[int, bytes]:
     data, at, kind = text.data, form.end(), form.lastgroup
-    if kind == "member" and describes(decoded(form["key"])):
+    if kind == "member" and not _is_entry(data[name_start : form.start()], decoded(form["key"])):
+        return at, b""
+    if kind == "pair" and form[0].endswith(b"- ") and not data.startswith(b"--", name_start):
         return at, b""
     if kind == "element":
         return at, data[at : data.find(b"<", at)].rstrip().removesuffix(b"]]>")
@@ -86,6 +93,10 @@ def _value_after(text: Text, form: re.Match[bytes], name_start: int) -> tuple[in
     if kind == "blank" and bare["block"] and not bare["block"].startswith(b"\\"):
         return at, b""
     return bare.start("value"), _trimmed(bare["value"], text.before(name_start, 200))
+
+
+def _is_entry(name: bytes, key: str) -> bool:
+    return not describes(key) if name.endswith(b"s") else is_variant(key)
 
 
 def _trimmed(value: bytes, before: bytes) -> bytes:
@@ -102,7 +113,7 @@ def _trimmed(value: bytes, before: bytes) -> bytes:
 def _is_firm(text: Text, form: re.Match[bytes], name_start: int, value_end: int) -> bool:
     name = text.data[name_start : form.start()]
     if form.lastgroup == "member":
-        return False
+        return is_variant(decoded(form["key"]))
     if form.lastgroup not in ("argument", "blank") or name.startswith(b"-"):  # an option of a command
         return True
     before = text.before(name_start, 60)
@@ -110,5 +121,5 @@ def _is_firm(text: Text, form: re.Match[bytes], name_start: int, value_end: int)
         ends_line = text.data[value_end : value_end + 2].lstrip(b"\"'")[:1] in (b"", b"\n", b";")
         return ends_line and re.search(_DIRECTIVE, before) is not None
     if form[0].endswith(b"("):
-        return name.rpartition(b".")[2].lower().startswith((b"set", b"with", b"password", b"secret"))
+        return name.rpartition(b".")[2].lower().startswith((b"set", b"with", b"password", b"secret", b"bearer"))
     return form[0].startswith((b'"', b"'", b"\\")) and before.rstrip(b"\\\"'").endswith(b"(")  # a first argument

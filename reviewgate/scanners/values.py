@@ -9,6 +9,7 @@ from itertools import pairwise
 from reviewgate.model.findings import Severity
 from reviewgate.scanners.catalog import words
 from reviewgate.scanners.randomness import odds_of_random
+from reviewgate.scanners.shapes import UUID
 
 LONGEST = 1000  # anything longer is a blob
 
@@ -17,7 +18,8 @@ _NO_VALUE = "|".join(
         r"^\W?\$[{(]|\$[{(](?:[A-Z_]{3}|.*[})])",  # the shell's substitution
         r"\{\{|\{%|[#%]\{\w|\{[\w.\[\]]*\}|<[\w |-]+>|%\(\w+\)|%\[\d\]",  # a template's slot
         r"^%\w+%$|^\$(?:env:)?(?:[A-Z0-9_]+|[a-z0-9_]+)\$?$|^[A-Z][A-Z0-9]{0,11}(?:_[A-Z0-9]{1,11})+$",  # a variable
-        r"^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+[(\[]|[aA]-[zZfF]|\[0-9|\\[dwsux]",  # an expression, a pattern
+        r"^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+[(\[]|\[\^?[aA]-[zZfF]|a-zA-Z|A-Za-z|\[0-9|\\[dwsux]",  # code, a pattern
+        r"^eyJ[\w-]+\.eyJ[\w-]+\.?$",  # a JSON Web Token that nobody signed
         r"^v?\d+\.\d+[.e][\d-]|^#[0-9a-fA-F]{6,8}$|%20|^(?:%[0-9A-F]{2})+$",  # a number, a colour, encoded prose
         r"://|^[\w.+-]+@[\w-]+\.[a-z.]+$|^(?:arn|urn|vault|secret|data|env|file|ssm|kms|projects)[:/]",  # an address
         r"^(?:\.{0,2}|~)/[a-z_.-]+/|\.(?:json|pem|key|txt|ya?ml|js|png|svg|html)$",  # a file
@@ -59,7 +61,11 @@ def level_of(value: str, *, password: bool) -> Severity | None:
 
 @lru_cache(maxsize=4096)
 def look(value: str) -> Look:
-    if not 6 <= len(value) <= LONGEST or not value.isascii() or _is_plain_name(value):
+    if not 6 <= len(value) <= LONGEST or not value.isascii():
+        return Look.NOTHING
+    if _is_passphrase(value):
+        return Look.CHOSEN
+    if _is_plain_name(value):
         return Look.NOTHING
     if " " in value:
         return Look.LIKELY if _is_random_with_blanks(value) else Look.NOTHING
@@ -80,6 +86,19 @@ def _is_plain_name(value: str) -> bool:
     return value.isdigit() or (letters.isalpha() and odds_of_random(value) < 0)
 
 
+def _is_passphrase(value: str) -> bool:
+    """Four or more words that make no sentence and no name: none is a word of grammar, of logins or of samples."""
+    parts = value.lower().split(" " if " " in value else "-")
+    if len(parts) < 4 or not all(part.isdigit() or (part.isalpha() and 3 <= len(part) <= 12) for part in parts):
+        return False
+    if sum(map(str.isalpha, parts)) < 4 or len(set(parts)) < len(parts) * 0.8 or is_filler(value):
+        return False
+    if value == value.capitalize() or odds_of_random(value.lower()) > 0:  # a label, or no words at all
+        return False
+    telling = words("values", "sentence") | words("values", "sample") | words("values", "stock")
+    return sum(part in telling or part.startswith(("passw", "secr")) for part in parts) <= len(parts) // 10
+
+
 def _is_random_with_blanks(value: str) -> bool:
     """Google prints app passwords in four groups, and WordPress draws its keys from every printable character."""
     if re.fullmatch(r"[a-z]{4}(?: [a-z]{4}){3}", value):
@@ -93,11 +112,13 @@ def _randomness(value: str) -> Look | None:
     longest = max(pieces, key=len)
     if len(value) < 8 or len(set(value)) < 6 or not any(map(str.isalpha, value)):
         return None
-    odds = odds_of_random(re.sub(_CREDENTIAL_WORD, "name", value))
+    if re.fullmatch(UUID, value):
+        return Look.RANDOM
+    is_grouped = len(pieces) >= 3 and len({len(piece) for piece in pieces}) == 1  # as a licence key is printed
+    odds = odds_of_random(re.sub(_CREDENTIAL_WORD, "name", "".join(pieces) if is_grouped else value))
     if len(longest) >= 16 and longest.isalnum():
-        odds = max(
-            odds, odds_of_random(re.sub(_CREDENTIAL_WORD, "name", longest))
-        )  # words may label a random part, as in `live_...`
+        # Words may label a random part, as in `live_...`.
+        odds = max(odds, odds_of_random(re.sub(_CREDENTIAL_WORD, "name", longest)))
     if len(longest) < 8 and not _has_sign(value) and (len(value) < 16 or odds < len(value) / 2):
         return None
     if odds >= 14 and len(value) >= 16:
@@ -118,7 +139,7 @@ def _password(value: str) -> Look:
     if (
         not (has_digit or has_sign)
         or not any(map(str.isalpha, value))
-        or re.search(r"[(\[{]|\w\.[a-z_]|::|->|/.*/", value)
+        or re.search(r"[(\[{,]|\w\.[a-z_]|::|->|/.*/", value)
     ):
         return Look.NOTHING
     is_name = not has_sign and re.search("[-_]", value) and re.search(_CREDENTIAL_WORD, value)
@@ -147,6 +168,8 @@ def is_filler(value: str) -> bool:
         if present and (len(word) > 4 or not _has_random_piece(re.sub(f"(?i){word}", "-", value))):
             return True
     if re.search(r"\.\.\.|\*\*\*|([^A0])\1{5}|0{8}|A{12}|(..{1,7})\2{3}|(?:(.)\3{3}){3}", value):
+        return True
+    if re.match("(?i)(?:0x)?(?:00)?010203|(?:0x)?00112233", value):  # the bytes of a test vector
         return True
     letters, digits = (re.sub(other, "", value.lower()) for other in ("[^a-z]", "[^0-9]"))
     counted = _counted(letters) + _counted(digits)

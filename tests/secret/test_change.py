@@ -69,6 +69,8 @@ def test_a_token_across_the_edge_of_a_chunk(gate, shift):
         ("a.md", "Example: sk_live_<alnum:24>", "warning"),
         ("a.pem", "<begin:RSA>\nMIIEow<rows:\n>\n<rows:\n>", "error"),
         ("a.pem", "<begin:RSA>\nMIIEow<b64:58>\n<b64:64>\n...", "warning"),
+        ("a.yml", "username: ops\nauth_token: <hex:32>", "error"),
+        ("a.yml", "username: username\nauth_token: <hex:32>", "warning"),
         ("a.pem", "<begin:ENCRYPTED>\n<rows:\n>", "warning"),
     ],
 )
@@ -76,10 +78,25 @@ def test_only_proof_blocks(path, template, severity):
     assert judge_new_file(path, fill(template)).severities() == [severity]
 
 
-def test_a_wrong_checksum_lowers_the_severity(gate):
-    (finding,) = gate({}, {"a.py": f"f('{TOKEN[:-6]}{OTHER[-6:]}')\n"}, only="secret").findings
-    assert (finding.severity, "checksum" in finding.message) == ("warning", True)
-    assert gate({}, {"a.py": f"f('{TOKEN[:-6]}{OTHER[-6:]}')\n"}, contract="", only="secret").blocked
+@pytest.mark.parametrize(
+    ("path", "contract", "severity"),
+    [
+        ("a.py", None, "error"),
+        ("settings.yml", None, "error"),
+        ("tests/test_a.py", None, "warning"),
+        ("docs/a.md", None, "warning"),
+        ("tests/test_a.py", "", "error"),
+    ],
+)
+def test_a_wrong_checksum_only_warns_among_samples(gate, path, contract, severity):
+    (finding,) = gate({}, {path: f"f('{TOKEN[:-6]}{OTHER[-6:]}')\n"}, contract=contract, only="secret").findings
+    assert (finding.severity, "checksum" in finding.message) == (severity, True)
+
+
+def test_a_home_that_the_project_creates_is_nobodys(gate):
+    files = {"run.sh": fill("cd /home/<person>/src\n")}
+    assert gate({}, files, only="secret").paths("secret/private-path") == ["run.sh"]
+    assert not gate({"ci/Dockerfile": fill("RUN useradd -m <person>\n")}, files, only="secret").findings
 
 
 @pytest.mark.parametrize(

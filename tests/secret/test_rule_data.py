@@ -42,3 +42,11 @@ def test_context(rule):
     for seed in SEEDS:
         assert rule["name"] in [secret.name for secret in found(rule["match"], seed, path)]
         assert found(rule["miss"], seed, path) == []
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["<alnum:12>", "<alnum:20>", "<lower:16>", "<hex:32>", "<b64:40>", "<b64url:86>", "<uuid>", "<alnum:7>!<alnum:7>"],
+)
+def test_random_values_are_caught_whatever_the_seed(value):
+    assert sum(not found(f"db_password: {value}", seed) for seed in range(200)) <= 2

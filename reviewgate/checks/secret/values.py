@@ -20,8 +20,9 @@ def _hits(review: Review, kind: str, message: str = "{} is exposed here", tip: s
 def provider_token(review: Review) -> Iterator[Hit]:
     """A token has the shape that a known provider gives its credentials.
 
-    It is no safer in a test, a comment or base64. A wrong checksum, an unusual length or a prefix that other things
-    share makes it a warning. Take it out, and revoke it if it was ever pushed or sent to a model.
+    It is no safer in a test, a comment or base64. An unusual length or a prefix that other things share makes it a
+    warning, and so does a wrong checksum in tests and samples. Take it out, and revoke it if it was ever pushed or
+    sent to a model.
     """
     return _hits(review, "provider-token")
 

@@ -8,11 +8,13 @@ import re
 from collections.abc import Iterator
 
 from reviewgate.model.findings import Severity
+from reviewgate.model.paths import name_of
 from reviewgate.scanners.catalog import Rule, catalog
 from reviewgate.scanners.forms import Bound, bound_value
 from reviewgate.scanners.names import Holds, Meaning, meaning_of
 from reviewgate.scanners.randomness import odds_of_random
 from reviewgate.scanners.secret import Kind, Secret, Text, decoded
+from reviewgate.scanners.sections import section_of
 from reviewgate.scanners.shapes import UUID, expand
 from reviewgate.scanners.values import Look, is_chosen, level_of, look
 
@@ -24,6 +26,7 @@ _REST_OF_NAME = re.compile(
     rb"[\w.-]{0,%d}+(?! (?!is|was|or |string |if )[a-z]{1,11}[ .,]|[.\"]\"?\nmsg)" % _LONGEST_NAME
 )
 _DATA = (".json", ".jsonl", ".ndjson", ".xml", ".html", ".snap", ".map")
+_SETTINGS = r"(?i)config|settings|secrets|credentials|^auth\."
 _LITERAL = re.compile(rb"""["'`]([^\s"'`\\]{8,1000})["'`]""")
 
 
@@ -31,7 +34,7 @@ def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
     searched = 0
     for start, end, meaning in _names(text.data, ends):
         bound = bound_value(text, start, end)
-        if bound and (secret := _judged(text, decoded(text.data[start:end]), meaning, bound)):
+        if bound and (secret := _judged(text, *_in_full(text, start, end, meaning), bound)):
             yield secret._replace(lead=secret.start - start)
         elif text.literal_at and meaning.holds is not Holds.KEY:
             for literal in _LITERAL.finditer(text.data, max(end, searched), end + 2 * _NEAR):
@@ -55,6 +58,16 @@ def _names(data: bytes, ends: list[int]) -> Iterator[tuple[int, int, Meaning]]:
         start += data[start - 1 : start + 1] in (b"\\n", b"\\t")
         if (meaning := meaning_of(data[start:done].decode())) and not _is_in_path(data, start, done):
             yield start, done, meaning
+
+
+def _in_full(text: Text, start: int, end: int, meaning: Meaning) -> tuple[str, Meaning]:
+    """A bare `key` takes its sense from the section that it stands in, if that makes it a credential."""
+    name = decoded(text.data[start:end])
+    if meaning.holds is Holds.KEY and not meaning.qualified:
+        full = f"{section_of(text, start)}.{name}"
+        if (fuller := meaning_of(full)) and fuller.holds is not Holds.KEY:
+            return full, fuller
+    return name, meaning
 
 
 def _is_in_path(data: bytes, start: int, end: int) -> bool:
@@ -89,13 +102,30 @@ def _judged(text: Text, name: str, meaning: Meaning, bound: Bound) -> Secret | N
         return None
     if level is not Severity.NOTE and text.literal_at and text.literal_at(bound.start) is None:
         return None  # an identifier or an expression
-    if "signing" in name.lower() and re.fullmatch("[0-9A-F]{16}|[0-9A-F]{40}", bound.value):
-        return None  # the id of a PGP key
+    if _is_pgp_id(name.lower(), bound.value) or _is_published(text, name.lower(), bound):
+        return None
     what = f"{meaning.holds.value} bound to '{name.strip('-.')}'"
     if meaning.vendor and level is not Severity.NOTE:
         product, shape = catalog().words["vendors"][meaning.vendor]
         what, level = (product, Severity.ERROR) if re.fullmatch(expand(shape), bound.value) else (what, level)
     return Secret(bound.start, bound.end, Kind.HARDCODED, what, bound.value, level, chosen=is_chosen(bound.value))
+
+
+def _is_pgp_id(name: str, value: str) -> bool:
+    says_so = "gpg" in name or "pgp" in name or ("signing" in name and value.isupper())
+    return says_so and "key" in name and len(value) in (16, 40) and _could_be_an_id(value)
+
+
+def _is_published(text: Text, name: str, bound: Bound) -> bool:
+    """Whether it is a key that a service hands to every visitor: for a site's search, its analytics or a badge."""
+    if any(word in name for word in ("secret", "admin", "write", "pass")):
+        return False
+    if b".svg?" in text.before(bound.start, 80):
+        return True
+    near = text.around(bound.start, 300).lower()
+    return len(bound.value) < 40 and any(
+        all(word.encode() in near for word in marks.split()) for marks in catalog().words["published"].values()
+    )
 
 
 def _password_level(bound: Bound) -> Severity | None:
@@ -119,9 +149,10 @@ def _token_level(meaning: Meaning, bound: Bound) -> Severity | None:
 
 def _key_level(text: Text, meaning: Meaning, bound: Bound) -> Severity | None:
     """In data, a key is nearly always a record's. In code and settings, `weather_key` is a service's."""
-    if len(bound.value) < 24 or not bound.firm or look(bound.value) is not Look.RANDOM:
+    if len(bound.value) < (20 if meaning.qualified else 24) or not bound.firm or look(bound.value) is not Look.RANDOM:
         return None
-    is_named = meaning.qualified and not text.path.endswith(_DATA) and not re.fullmatch(UUID, bound.value)
+    is_data = text.path.endswith(_DATA) and not re.search(_SETTINGS, name_of(text.path))
+    is_named = meaning.qualified and not is_data and not re.fullmatch(UUID, bound.value)
     if not is_named and _could_be_an_id(bound.value):
         return None
     return Severity.WARNING if (is_named or text.literal_at) and not text.is_prose_at(bound.start) else Severity.NOTE

@@ -27,6 +27,7 @@ def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
             parts = {name: decoded(match[index] or b"") for name, index in groups.items()}
             level, value = _judged(rule, parts)
             if level:
+                level = level.at_most(Severity(rule.get("level", "error")))
                 yield Secret(start, end, Kind(rule["kind"]), rule["name"], value, level, chosen=is_chosen(value[:200]))
 
 

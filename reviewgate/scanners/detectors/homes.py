@@ -13,7 +13,7 @@ _HOME = re.compile(
     rb"(?:(?P<windows>(?i:(?:\b[a-z]:|/mnt/[a-z]|/cygdrive/[a-z]|(?<![\w.])/[a-z])"
     rb"[/\\]+(?:users|documents and settings)))"
     rb"|(?:(?<![\w.~})\]>*/@%%-])|(?<=://)|(?<=\\[nt])|(?<=:-)|(?<=\s-[A-Za-z]))\\?/"
-    rb"(?:(?:var/|usr/|export/)?home|Users|(?P<volume>Volumes)|(?P<media>(?:run/)?media))"
+    rb"(?:(?:(?:var|usr|export|mnt|data|nfs)/)?home|(?:scratch/u|U)sers|(?P<volume>Volumes)|(?P<media>(?:run/)?media))"
     rb"|wsl[$.\w]*\\+[\w.-]+\\+home|\\\\[\w.-]+(?:\\+[A-Za-z]\$)?\\+Users)"
     rb"[/\\]+(?P<name>%b(?:(?:\\? |%%20)[\w.'\x80-\xff-]{1,20}){1,2}(?=[/\\]\S)|%b)(?P<rest>[/\\]+[\w.-]*)?"
     rb"|(?<=[/\\])(?:[A-Z]-)?-Users-(?P<slug>\w{2,30})-" % (_NAME, _NAME)
@@ -22,7 +22,18 @@ _ROUTE_BEFORE = (
     rb"(?i)(?:\b(?:get|post|put|patch|delete|route|router?\.\w+|fetch|navigate|redirect|visit|goto|push|request"
     rb"|\w*mapping|href|to|action|url|uri|endpoint|link|pathname|location)\W{1,4}|\{ ?path: .)\Z"
 )
-_IN_CONTAINER = rb"(?i)(?:(?:mount_?path|working_?dir|container_?path|remote_?root|target)\W{1,4}|(?:- |-v )\S+:)\Z"
+_IN_CONTAINER = (
+    rb"(?i)(?:(?:mount_?path|working_?dir|container_?path|remote_?root|target)\W{1,4}|(?:- |-v |[\"'][.~$])\S+:)\Z"
+)
+_MADE_UP = (
+    r"^(?:your|my(?!r)|some|foo(?!te)|test|example|dummy|fake|all |john\W|jane\W|ci[-_])"
+    r"|(?:user|projects?|appleseed|mustermann)$|user_?name|runner"
+)
+_TOPIC = r".{3}(?:ing|tions?|ments?|ies|ers|ed|[dkmpt]s)$"  # how the names of a site's pages end, and a few people's
+_ON_DISK = (
+    rb"(?i)(?:open|read\w*|load\w*|\bcd)\W{1,4}/home"
+    rb"|/home/[\w./-]+\.(?:csv|txt|log|py|sh|db|sqlite3?|pt|pkl|parquet|ya?ml|conf|pem)\b|/home/[\w./-]+/(?:bin|\.\w+)/"
+)
 _IMAGE_FILES = ("dockerfile", "containerfile", "devcontainer")
 
 
@@ -35,7 +46,7 @@ def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
             name = decoded(raw)
             if _is_made_up(name.lower(), volume=bool(match["volume"])) or not _is_folder(text, match, name):
                 continue
-            declared = _declared_users(text) if declared is None else declared
+            declared = declared_users(text.data) if declared is None else declared
             if raw not in declared:
                 start = match.start(group)
                 what = "volume" if match["volume"] else "home folder"
@@ -49,11 +60,7 @@ def _is_made_up(name: str, *, volume: bool) -> bool:
         return True
     if volume and shared.issuperset(re.findall("[a-z]+", name)):
         return True
-    return bool(
-        re.search(
-            r"^(?:your|my|some|foo|test|example|all |john\W|jane\W)|user$|projects?$|user_?name|runner|^ci[-_]", plain
-        )
-    )
+    return re.search(_MADE_UP, plain) is not None
 
 
 def _is_folder(text: Text, match: re.Match[bytes], name: str) -> bool:
@@ -79,12 +86,12 @@ def _is_folder(text: Text, match: re.Match[bytes], name: str) -> bool:
         return bool(below) and not re.fullmatch("[a-z0-9]+(?:_[a-z0-9]+)+", name)  # a Databricks catalogue
     if re.search(_ROUTE_BEFORE, before) or re.search(r"(?i)route|\burls\b|sitemap|\bnav", text.path):
         return False
-    if in_home and (before.endswith(b"](") or re.search(r".{3}(?:ing|tions?|ments?|ies|ers|ed|[dkmpt]s)$", name)):
-        return False
+    if in_home and (before.endswith(b"](") or re.search(_TOPIC, name)):
+        return re.search(_ON_DISK, before[-16:] + text.data[match.start() : match.end() + 100].split()[0]) is not None
     return bool(below) or not in_home or re.search(rb"(?i)home|dir|path|root|\bcd ", before) is not None
 
 
-def _declared_users(text: Text) -> frozenset[bytes]:
+def declared_users(data: bytes) -> frozenset[bytes]:
     """The words on lines that create or choose a system account: its home is an image's or a service's."""
-    lines = re.findall(rb"(?:useradd|adduser|(?m:^)USER[ =]|(?m:^)User=|--chown=)([^\n]{0,200})", text.data[:200_000])
+    lines = re.findall(rb"(?:useradd|adduser|(?m:^)USER[ =]|(?m:^)User=|--chown=)([^\n]{0,200})", data[:200_000])
     return frozenset(word for line in lines for word in re.findall(rb"[\w.-]+", line))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from reviewgate.model.findings import Severity
 from reviewgate.scanners.catalog import Rule
 from reviewgate.scanners.nested import inside
 from reviewgate.scanners.secret import Kind, Secret, Text
@@ -32,6 +33,6 @@ def _joined(text: Text, pieces: list[re.Match[bytes]]) -> Secret | None:
         return None
     whole = b"".join(piece[1] for piece in pieces)
     for secret in inside(text, whole, lambda start, end: (start, end), "split into pieces"):
-        if secret.kind is Kind.PROVIDER and secret.issued and (secret.start, secret.end) == (0, len(whole)):
+        if secret.kind is Kind.PROVIDER and secret.level is Severity.ERROR and secret.value == whole.decode():
             return secret._replace(start=pieces[0].start(1), end=pieces[-1].end(1))
     return None

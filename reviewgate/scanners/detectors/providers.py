@@ -78,10 +78,10 @@ def _exact(text: Text, rule: Rule, start: int, body_start: int, end: int) -> Sec
     odds = max(map(odds_of_random, (body[:200], max(re.split("[-_./]", body[:200]), key=len))))
     if odds < (4 if "level" in rule else -len(body[:200]) / 2):
         return None
-    if rule.get("check") == "crc":
-        return secret._replace(level=Severity.WARNING, remark=WRONG_CHECKSUM)
     if re.search(rb"(?i)\b(?:example|e\.g\.)\W{1,6}\Z", text.before(start, 20)):
         return secret._replace(level=Severity.WARNING, remark="given as an example")
+    if rule.get("check") == "crc":
+        return secret._replace(issued=False, remark=WRONG_CHECKSUM)
     if any(word.encode() in text.around(start, 1500) for word in rule.get("public_near", ())):
         return secret._replace(level=Severity.NOTE, remark="in a client's settings, where it is public by design")
     return secret._replace(level=Severity(rule.get("level", "error")))

@@ -17,6 +17,7 @@ from reviewgate.scanners.secret import WRONG_CHECKSUM, Kind, Lines, Secret
 _SAMPLE_FOLDERS = frozenset({"doc", "docs", "example", "examples", "sample", "samples", "demo", "mocks", "molecule"})
 _SAMPLE_NAMES = ("example", "sample", "template", ".dist", ".stories.", "readme")
 _THROWAWAY = r"compose\b|^\.(?:github|gitlab-ci|circleci|devcontainer)\b|\bseeds?\b|\b(?:dev|development)\b"
+_TEST_PASSWORD = 12  # in a test, anything shorter was typed for the occasion
 _LABEL_FOLDERS = frozenset({"locale", "locales", "i18n", "l10n", "lang", "translations"})
 
 
@@ -66,7 +67,7 @@ def exposed(review: Review) -> list[Exposed]:
 def hits(review: Review, kind: Kind, message: str, tip: str) -> Iterator[Hit]:
     """A hit for each exposure of one kind. `message` has a `{}` for what was found."""
     for item in exposed(review):
-        if item.secret.kind is kind:
+        if item.secret.kind is kind and not (kind is Kind.PRIVATE_PATH and _is_in_own_image(review, item)):
             from reviewgate.checks.secret.facts.foreign import foreign_waiver
 
             waiver = foreign_waiver(review, item)
@@ -74,6 +75,20 @@ def hits(review: Review, kind: Kind, message: str, tip: str) -> Iterator[Hit]:
             # The credentials that an eval plants look real and have no valid checksum.
             level = Severity.ERROR if review.strict and item.secret.remark == WRONG_CHECKSUM else item.level
             yield Hit(item.place, message.format(item.what), (), tip, level, values, waiver)
+
+
+def _is_in_own_image(review: Review, item: Exposed) -> bool:
+    """Whether the home is that of an account which the project creates, in whichever file."""
+    in_home = item.file.utf8.endswith(b"/home/", 0, item.secret.start)
+    return in_home and item.secret.value.encode() in _own_accounts(review)
+
+
+@per_review
+def _own_accounts(review: Review) -> set[bytes]:
+    from reviewgate.scanners.detectors.homes import declared_users
+
+    images = (path for path in review.after.paths() if re.search("(?i)(?:docker|container)file", path))
+    return {user for path in images for user in declared_users(review.after.text(path).encode(errors="replace"))}
 
 
 def exposed_in(file: File, contract: Contract) -> list[Exposed]:
@@ -95,6 +110,8 @@ def _level(secret: Secret, path: str, contract: Contract) -> Severity | None:
     if secret.kind is Kind.PRIVATE_PATH and secret.value in contract.secrets.shared_users:
         return None
     if secret.chosen and (secret.level is Severity.NOTE or _is_throwaway(path) or path in contract.secrets.quarantine):
+        return None
+    if secret.kind is Kind.HARDCODED and len(secret.value) < _TEST_PASSWORD and is_test(path):
         return None
     if secret.kind is Kind.HARDCODED and is_lock_file(path):  # names of packages, and their hashes
         return None
