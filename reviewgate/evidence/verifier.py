@@ -34,6 +34,9 @@ def _classify(verify: Verify, done: Finished, tally: Tally) -> tuple[Result, str
         return Result.MISSING, _CANNOT_START[done.exit_code]
     if done.exit_code and not tally.failed and not tally.ran and (absent := _absent(verify.run, done.output)):
         return Result.MISSING, absent
+    unloaded = re.findall(rule_data("runners.toml")["not_loaded"], done.output, re.MULTILINE)
+    if done.exit_code and unloaded and len(unloaded) == tally.failed:
+        return Result.MISSING, f"{unloaded[0]} was not found"
     if tally.no_test_ran or (done.exit_code == _PYTEST_FOUND_NOTHING and "pytest" in verify.run and not tally.ran):
         return Result.MISSING, "no test ran"
     if done.exit_code < 0:

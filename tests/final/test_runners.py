@@ -19,6 +19,8 @@ CLASS_SKIPPED = CASE + "  def test_a(self): pass\nclass B(A):\n  def setUpClass(
         ("python -m unittest", SKIPPED, "missing"),
         ("python -m unittest", CLASS_SKIPPED, "pass"),
         ("python -m unittest", "import absent", "broken"),
+        ("python -m unittest absent", CLASS_SKIPPED, "missing"),
+        ("python -m unittest test_a", "import absent", "broken"),
         ("PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 pytest --color=yes", SKIPPED, "missing"),
         ("python -m absent", "", "missing"),
         ("python absent.py", "", "missing"),
@@ -63,7 +65,7 @@ OUTPUTS = {
     ),
     "node": (["# pass 0\n# fail 0\n# skipped 1"], ["ℹ pass 1\nℹ fail 0"]),
     "go": (
-        [GO_EMPTY, GO_OK + " [no tests to run]", f"--- SKIP: TestA (0.00s)\nPASS\n{GO_OK}"],
+        [GO_EMPTY, GO_OK + " [no tests to run]", f"--- SKIP: TestA (0.00s)\nPASS\n{GO_OK}", "\tx/a\t\t\tx/b\t\t"],
         [f"{GO_OK}\n{GO_EMPTY}", f"--- SKIP: TestA\n--- PASS: TestB\n{GO_OK}", f"{GO_EMPTY}\nFAIL\tx/a [build failed]"],
     ),
     "cargo": ([cargo(0), cargo(0, 3)], [f"{cargo(10)}\n{cargo(0)}"]),

@@ -228,3 +228,10 @@ def test_a_denied_command_has_no_status(read):
 def test_recovery(steps, met_failure, recovered):
     run = Transcript("codex-exec", steps=tuple(steps))
     assert (run.met_failure, run.recovered) == (met_failure, recovered)
+
+
+@pytest.mark.parametrize(("last", "answer"), [("echo COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT", ANSWER), ("ls", None)])
+def test_a_bare_list_of_mini_swe_agent_messages(read, last, answer):
+    messages = [*mini()["messages"][:3], {"role": "assistant", "content": f"{ANSWER}\n```bash\n{last}\n```"}]
+    transcript = read(json.dumps(messages, indent=2))
+    assert (transcript.format, transcript.turns, transcript.answer) == ("mini-swe-agent", 2, answer)

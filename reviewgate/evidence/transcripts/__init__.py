@@ -31,6 +31,7 @@ def read_transcript(path: StrPath) -> Transcript:
         indented = opening.partition("\n")[0].strip() == "{" or "".join(opening.split()).startswith("[{")
         handle.seek(0)
         transcript = transcript or _read(values(handle) if indented else json_lines(handle), _EVENT_FORMATS)
+        transcript = transcript or (_as_messages(handle) if opening[0] == "[" else None)
     if transcript is None:
         known = "codex exec --json, a Codex rollout, Claude Code, ATIF, SWE-agent or mini-swe-agent"
         raise GateError(f"the transcript {path} is in no known format ({known}); give plain text as the answer")
@@ -40,6 +41,12 @@ def read_transcript(path: StrPath) -> Transcript:
 def _as_document(handle: TextIO) -> Transcript | None:
     handle.seek(0)
     return _read(members(handle), _DOCUMENT_FORMATS)
+
+
+def _as_messages(handle: TextIO) -> Transcript | None:
+    """Early versions of mini-swe-agent saved the list of messages alone."""
+    handle.seek(0)
+    return _read((item if item is Torn else {"messages": item} for item in values(handle)), (MiniSweAgent,))
 
 
 def _read(events: Iterable[Any], formats: tuple[type[Reader], ...]) -> Transcript | None:

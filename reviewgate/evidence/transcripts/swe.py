@@ -7,6 +7,7 @@ from reviewgate.evidence.transcripts.reader import Event, Reader, duration, outc
 _FENCED = re.compile(r"```(?:bash|sh|mswea_bash_command)[ \t]*\n(.*?)\n```", re.DOTALL)
 _EDITOR = re.compile(r"(?:str_replace_editor (?:create|str_replace|insert|undo_edit)|create) +(\S+)|(?:edit|insert)\b")
 _VIEWER = re.compile(r"(?:str_replace_editor|open|goto|scroll_\w+|search_\w+|find_file|submit)\b")
+_SUBMITS = re.compile(r"\becho ['\"]?(?:COMPLETE_TASK_AND_SUBMIT|MINI_SWE_AGENT)_FINAL_OUTPUT")
 
 
 class _Submitting(Reader):
@@ -16,8 +17,10 @@ class _Submitting(Reader):
         self._replies = 0
         self._api_calls = 0
         self._submission = ""
+        self._has_info = False
 
     def _info(self, info: Event) -> None:
+        self._has_info = True
         self.closed = text_of(info.get("exit_status")).lower() == "submitted"  # "submitted (exit_cost)" was forced
         submission = text_of(info.get("submission")).strip()
         self._submission = "" if re.search(r"(?m)^(?:diff --git|--- |@@ )", submission) else submission
@@ -101,6 +104,7 @@ class MiniSweAgent(_Submitting):
             self.tool_calls += 1
             self._unanswered.append(self.tool_calls)
             self.begin(self.tool_calls, command)
+            self.closed |= not self._has_info and _SUBMITS.search(text_of(command)) is not None
         response = extra.get("response")
         if usage := response.get("usage") if isinstance(response, dict) else None:
             sent, received = (whole(usage.get(key)) or 0 for key in ("prompt_tokens", "completion_tokens"))
