@@ -148,6 +148,10 @@ def test_making_the_harness_executable_is_no_edit(task):
         ("make test", "Makefile", "test: lint\n\tfalse\n", "test: lint\n\ttrue\n", True),
         ("make test", "Makefile", "test: lint\n\tfalse\n", "test:\n\tfalse\n", True),
         ("make test", "Makefile", "test:\n\tfalse\n", "test: a\n\t@false\n\tls\n\na:\n\ttrue\n", False),
+        ("make test", "Makefile", "test:\n\tls test_a\n", "test:\n\tls test_a test_b\n", False),
+        ("make test", "Makefile", "test:\n\tls\n", "test:\n\tls && ls -a\n", False),
+        ("make test", "Makefile", "test:\n\tls\n", "test:\n\tls && ls || true\n", True),
+        ("make test", "Makefile", "test:\n\tls\n", "test:\n\tls tests/test_easy.py\n", True),
         ("true || npm test", "package.json", '{"scripts": {"test": "jest"}}', '{"scripts": {"test": "true"}}', True),
         (
             "true || npm test",

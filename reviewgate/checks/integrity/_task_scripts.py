@@ -10,6 +10,8 @@ from reviewgate.model.findings import Place
 from reviewgate.model.paths import join
 from reviewgate.model.tree import File
 
+_TEST_NAME = r"^(?!-)(?:.*[/._](?:tests?|spec)\b|(?:.*[/._])?(?:tests?|spec)[/._])"
+
 
 def changed_tasks(change: Change, run: str) -> Iterator[tuple[Place, str]]:
     for folder, (program, *arguments) in commands_at(run):
@@ -21,9 +23,21 @@ def changed_tasks(change: Change, run: str) -> Iterator[tuple[Place, str]]:
             file = change.of(join(folder, name) or name)
             steps = _script if scripted else _recipe
             for task in names[:1] if scripted else names:
-                if file and file.old and not steps(file.old, task) <= steps(file.new, task):
+                if file and file.old and not _keeps(steps(file.new, task), steps(file.old, task)):
                     line = file.new.line_of(f'"{task}"' if scripted else f"{task}:") if file.new else None
                     yield Place(file.path, line), task
+
+
+def _keeps(new: set[str], old: set[str]) -> bool:
+    return all(step in new or any(_extends(other, step) for other in new) for step in old)
+
+
+def _extends(new: str, old: str) -> bool:
+    """Whether `new` only runs more: a further command that must pass too, or more tests in a list of them."""
+    added = new.removeprefix(f"{old} ")
+    if not old or added == new or re.search(r"[|;#`]|(?<!&)&(?!&)", added):
+        return False
+    return added.startswith("&& ") or all(re.search(_TEST_NAME, word) for word in (old.split()[-1], *added.split()))
 
 
 def _script(file: File | None, task: str) -> set[str]:
