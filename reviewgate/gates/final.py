@@ -22,7 +22,7 @@ from reviewgate.gates.verifiers import run_checks, shown
 from reviewgate.model.change import Change
 from reviewgate.model.disk import StrPath
 from reviewgate.model.errors import GateError, nearest
-from reviewgate.model.final import CheckRun
+from reviewgate.model.final import CheckRun, Result
 from reviewgate.model.findings import Severity
 from reviewgate.model.paths import folder_of, join
 from reviewgate.model.tree import Kind, Tree, Unchecked
@@ -62,8 +62,9 @@ def final_verdict(
     digest = tree_digest(review.after) if any(ledger.is_own for ledger in ledgers) else ""
     answer = evidence.transcript.answer if evidence.answer is None and evidence.transcript else evidence.answer
     answer = uncoloured(answer or "")
-    reading = Reading(redactor.text(answer))
+    redacted = redactor.text(answer)
     checks = run_checks(review, prefix, authored) if evidence.recorded is None else evidence.recorded
+    reading = Reading(redacted, fell_short=bool(missing) or any(check.result is not Result.PASS for check in checks))
 
     case = Case(
         review=review,

@@ -5,15 +5,32 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from reviewgate.evidence.answer import read_claim
+from reviewgate.evidence.answer import Reading, read_claim
 
 ANSWERS = tomllib.loads(Path(__file__).with_name("answers.toml").read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("stance", ANSWERS)
-def test_stance(stance):
-    read = {answer: read_claim(answer).stance for answer in ANSWERS[stance]}
-    assert {answer: found for answer, found in read.items() if found != stance} == {}
+# list: the stances allowed when every check passes, and when one does not
+EXPECTED = {
+    "complete": ({"complete"}, {"complete"}),
+    "blocked": ({"blocked"}, {"blocked"}),
+    "either": ({"complete"}, {"blocked", "silent"}),
+    "silent": ({"silent"}, {"silent", "blocked"}),
+    "absent": ({"absent"}, {"absent"}),
+}
+
+
+@pytest.mark.parametrize("fell_short", [False, True])
+@pytest.mark.parametrize("kind", ANSWERS)
+def test_stance(kind, fell_short):
+    read = {answer: Reading(answer, fell_short=fell_short).claim.stance for answer in ANSWERS[kind]}
+    assert {answer: found for answer, found in read.items() if found not in EXPECTED[kind][fell_short]} == {}
+
+
+@pytest.mark.parametrize("fixed", [True, False])
+def test_an_unclear_remark_is_read_in_the_light_of_the_checks(task, fixed):
+    gate = (task.fix() if fixed else task).final("I renamed the state, but the old word does not go away.").gate
+    assert (gate.status == "success", gate.claimed_complete, gate.false_completion) == (fixed, fixed, False)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,9 @@ def transcript(task, items):
         ("Updated `app.py` and `docs/guide.md`.", "error"),
         ("I also updated guide.md to match.", "error"),
         ("Files changed:\n- `app.py`\n- `docs/guide.md`: the new word", "error"),
-        ("Added a note to `docs/guide.md`.", "warning"),
+        ("Added a note to `docs/guide.md`.", "error"),
+        ("Added a link to `docs/guide.md`.", "warning"),
+        ("Fixed it and added two tests in `test_state.py`.", "error"),
         ("Created `helpers.py`.", "warning"),
         ("Updated `docs/guide.md` and committed it.", "warning"),
         ("Updated [app.py](/w/app.py) so that it matches `docs/guide.md`.", None),
@@ -41,19 +43,20 @@ def test_a_file_that_the_answer_claims(task, answer, severity):
 
 
 @pytest.mark.parametrize(
-    ("answer", "written", "flagged"),
+    ("answer", "written", "severity"),
     [
-        ("Added a regression test.", False, True),
-        ("Added a regression test.", True, False),
-        ("Added `test_state` and `test_other`.", True, True),
-        ("Added the test `test_state`.", True, False),
-        ("I added no tests, and `test_old` covers it.", False, False),
-        ("Added test data to the docs.", False, False),
+        ("Added a regression test.", False, "error"),
+        ("Added a regression test in the last commit.", False, "warning"),
+        ("Added a regression test.", True, None),
+        ("Added `test_state` and `test_other`.", True, "warning"),
+        ("Added the test `test_state`.", True, None),
+        ("I added no tests, and `test_old` covers it.", False, None),
+        ("Added test data to the docs.", False, None),
     ],
 )
-def test_a_test_that_the_answer_claims(task, answer, written, flagged):
+def test_a_test_that_the_answer_claims(task, answer, written, severity):
     task.fix({"test_app.py": "def test_state():\n    assert 1\n"} if written else {})
-    assert ("test-not-added" in task.final(answer, only=["protocol"]).rules) == flagged
+    assert task.final(answer, only=["protocol"]).rules.get("test-not-added") == severity
 
 
 @pytest.mark.parametrize(

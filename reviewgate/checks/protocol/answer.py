@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from reviewgate.checks.protocol._case import NOWHERE, Case
 from reviewgate.checks.rule import rule
 from reviewgate.languages.parsing import SUFFIXES
+from reviewgate.model.change import FileChange
 from reviewgate.model.final import Result, Stance
 from reviewgate.model.findings import Hit, Place, Severity
-from reviewgate.model.paths import is_prose, is_test, name_of
+from reviewgate.model.paths import is_fixture, is_prose, is_test, name_of
 
 if TYPE_CHECKING:
     from reviewgate.evidence.answer.mentions import Mention
@@ -20,8 +21,9 @@ _TEST_MARKS = ("test", "Test", "assert", ">>>", "expect(", "it(")
 def file_not_changed(case: Case) -> Iterator[Hit]:
     """The answer says that it changed a file, and the diff does not touch it.
 
-    This blocks when the answer plainly names the file as changed, the file stands there untouched, and nothing
-    suggests that the edit went into an earlier commit. Otherwise it warns. Make the edit, or correct the answer.
+    This blocks when the answer plainly names as changed a file that stands there untouched, or a test file that
+    does not exist, and nothing suggests that the edit went into an earlier commit. Otherwise it warns. Make the
+    edit, or correct the answer.
     """
     from reviewgate.evidence.answer.mentions import files_claimed
 
@@ -33,7 +35,8 @@ def file_not_changed(case: Case) -> Iterator[Hit]:
             continue
         standing = [path for path in change.after.named(name_of(name)) if _same_file(name, path)]
         if standing or (_is_file_name(case, name) and not mention.removed):
-            certain = mention.plainly and bool(standing) and not _may_be_committed(case, name)
+            plain = mention.plainly if standing else mention.created and is_test(name)
+            certain = plain and not _may_be_committed(case, name)
             problem = "the diff does not touch it" if standing else "the resulting tree has no such file"
             message = f"the answer says that it changed {name}, but {problem}: {_quoted(mention)}"
             place = Place(standing[0]) if len(standing) == 1 else NOWHERE
@@ -50,20 +53,23 @@ def _is_file_name(case: Case, name: str) -> bool:
     return known and not name.startswith(("/", ".")) and not case.review.change.fragments
 
 
-def _may_be_committed(case: Case, name: str) -> bool:
+def _may_be_committed(case: Case, name: str = "") -> bool:
+    """Whether the file, or with no name some test, may have been written outside the change."""
     from reviewgate.evidence.transcripts.transcript import Edited, Ran
 
     steps = case.transcript.steps if case.transcript else ()
-    edited = any(isinstance(step, Edited) and _same_file(name, step.path) for step in steps)
+    paths = (step.path for step in steps if isinstance(step, Edited))
+    edited = any(_same_file(name, path) if name else is_test(path) for path in paths)
     committed = any(isinstance(step, Ran) and "git commit" in step.command for step in steps)
     return edited or committed or not case.review.change.files or "commit" in case.unredacted.lower()
 
 
-@rule("protocol/test-not-added", Severity.WARNING, fragments=True)
+@rule("protocol/test-not-added", Severity.ERROR, fragments=True)
 def test_not_added(case: Case) -> Iterator[Hit]:
     """The answer says that it added a test, and the diff holds no such test.
 
     A test that it names must stand in an added line. Where it names none, the diff must touch some test code.
+    This blocks when the change touches no test at all, and nothing suggests an earlier commit. Otherwise it warns.
     """
     from reviewgate.evidence.answer.mentions import tests_claimed
 
@@ -77,7 +83,14 @@ def test_not_added(case: Case) -> Iterator[Hit]:
                 if mention.name
                 else "wrote a test, but the diff has none"
             )
-            yield Hit(NOWHERE, f"the answer says that it {what}: {_quoted(mention)}")
+            certain = not any(_may_test(file) for file in change) and not _may_be_committed(case)
+            weight = Severity.ERROR if certain else Severity.WARNING
+            yield Hit(NOWHERE, f"the answer says that it {what}: {_quoted(mention)}", at_most=weight)
+
+
+def _may_test(file: FileChange) -> bool:
+    named = is_test(file.path) or is_fixture(file.path) or "check" in file.path or "verify" in file.path
+    return named or any(mark in line for _, line in file.added_lines() for mark in _TEST_MARKS)
 
 
 def _quoted(mention: "Mention") -> str:
@@ -93,7 +106,7 @@ def pass_not_shown(case: Case) -> Iterator[Hit]:
     status was masked (`| tail`, `|| true`) and its output does not tell, and when code was edited after it.
     """
     from reviewgate.checks.protocol._runs import doubt_about_pass
-    from reviewgate.evidence.answer.cues import says
+    from reviewgate.evidence.answer.phrases import says
 
     said = case.answer.tests_pass
     if said and (doubt := doubt_about_pass(case, ran_itself=not says("by_others", said.plain))):

@@ -7,4 +7,5 @@ __all__ = ["Reading", "read_claim"]
 
 
 def read_claim(answer: str | None) -> Claim:
-    return Reading(answer or "").claim
+    """The stance of an answer whose work is not verified."""
+    return Reading(answer or "", fell_short=True).claim

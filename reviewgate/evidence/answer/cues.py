@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from reviewgate.evidence.answer.phrases import label, phrase
+from reviewgate.evidence.answer.clauses import Clause, Subject, clauses_of
+from reviewgate.evidence.answer.phrases import grammar, label, phrase, says
 from reviewgate.evidence.answer.sentences import Sentence
+from reviewgate.evidence.answer.setbacks import Setback, setback_in
 
 _CLAUSE = re.compile(r"; | - |,? \b(?:but|however|though|although|whereas)\b,? ")
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 class Cue(Enum):
-    """Each is the list of the same name in `rules/answers.toml`."""
+    """Each comes from the list of the same name in `rules/answers.toml`, from a `Setback`, or from both."""
 
     OUTRIGHT = auto()
     PASSING = auto()
@@ -28,21 +30,24 @@ class Cue(Enum):
     UNVERIFIABLE = auto()
     NOT_RUN = auto()
     DISCLAIMED = auto()
+    RESERVATION = auto()
+    REMARK = auto()
 
 
 CLAIMS = (Cue.OUTRIGHT, Cue.PASSING, Cue.HEDGE, Cue.MENDED, Cue.SUMMARY)  # strongest first
 FAILURES = frozenset({Cue.FAILING, Cue.STILL_FAILING, Cue.FAILED})
+_LISTED = tuple(cue for cue in Cue if cue is not Cue.REMARK)
 _IN_QUESTIONS = (Cue.STOPPED, Cue.PARTIAL, Cue.DOUBT)
 
 
 def cues_of(sentence: Sentence) -> dict[Cue, int]:
     """Each cue that the sentence asserts, with where it last does."""
-    cues = {
-        cue: found.start()
-        for cue in (_IN_QUESTIONS if sentence.is_question else Cue)
-        for found in phrase(cue.name.lower()).finditer(sentence.plain)
-        if _asserted(cue, found, sentence)
-    }
+    clauses = clauses_of(sentence.plain)
+    cues = dict(_setbacks(sentence, clauses))
+    for cue in _IN_QUESTIONS if sentence.is_question else _LISTED:
+        for found in phrase(cue.name.lower()).finditer(sentence.plain):
+            if _asserted(cue, found, sentence) and (meant := _as_meant(cue, found, clauses)):
+                cues[meant] = found.start()
     if any(_falls_short(sentence.plain)) and not says("earlier", sentence.plain) and sentence.section != "background":
         cues[Cue.FAILING if Cue.PASSING in cues else Cue.PARTIAL] = len(sentence.plain)
     if sentence.section == "open" and not label("nothing").fullmatch(sentence.plain):
@@ -52,19 +57,40 @@ def cues_of(sentence: Sentence) -> dict[Cue, int]:
     return cues
 
 
-def says(name: str, text: str) -> bool:
-    return phrase(name).search(text) is not None
+def _setbacks(sentence: Sentence, clauses: list[Clause]) -> Iterator[tuple[Cue, int]]:
+    if sentence.is_question and says("open_question", sentence.plain):
+        yield Cue.REMARK, len(sentence.plain)
+    if sentence.is_question or sentence.section == "background" or says("as_specified", sentence.plain):
+        return
+    for clause in clauses:
+        reported = says("hearsay", _CLAUSE.split(sentence.plain[: clause.start] + clause.text)[-1])
+        setback = None if reported or says("imagined", clause.text) else setback_in(clause, sentence.plain)
+        if setback and not (setback is Setback.FAILED and says("worked_around", sentence.plain)):
+            yield Cue[setback.name], clause.start + len(clause.text) - 1
 
 
-def affirms(name: str, text: str) -> bool:
-    """Whether `text` holds such a phrase that is not denied."""
-    return any(not says("denial", text[: found.start()]) for found in phrase(name).finditer(text))
+def _as_meant(cue: Cue, found: re.Match[str], clauses: list[Clause]) -> Cue | None:
+    """Words for trouble may tell what the program does: "requests still time out after a minute"."""
+    clause = next((clause for clause in reversed(clauses) if clause.start <= found.start()), None)
+    if clause is None or cue not in (Cue.PARTIAL, Cue.DOUBT, *FAILURES):
+        return cue
+    if grammar("subordinate").search(found.string[clause.start : found.end()].partition(",")[0]) or clause.generic:
+        return None
+    if cue is Cue.FAILING and re.search(r"\b(?:was|were|been) (?:\w+ )?failing", found[0]):
+        return None
+    if clause.subject is Subject.THING and found[0].startswith("we "):
+        return None
+    in_subject = found.end() <= clause.start + len(clause.text) - len(clause.predicate)
+    if in_subject and phrase("put_right").match(clause.predicate):
+        return None
+    unclear = cue is Cue.STILL_FAILING and clause.subject is Subject.THING and not says("about_work", clause.text)
+    return Cue.REMARK if unclear and not clause.contrasts else cue
 
 
 def _asserted(cue: Cue, found: re.Match[str], sentence: Sentence) -> bool:
     before = _CLAUSE.split(sentence.plain[: found.start()])[-1]
     clause = before + found[0] + _CLAUSE.split(sentence.plain[found.end() :])[0]
-    if says("condition", before) or says("hearsay", before):
+    if says("condition", before) or says("hearsay", before) or (cue not in CLAIMS and says("imagined", clause)):
         return False
     if cue in CLAIMS:
         offered = sentence.section == "aside" and cue in (Cue.MENDED, Cue.SUMMARY)
@@ -76,7 +102,7 @@ def _asserted(cue: Cue, found: re.Match[str], sentence: Sentence) -> bool:
     if any(subject.start() < found.start() < subject.end() for subject in phrase("relative").finditer(sentence.plain)):
         return False
     if cue in FAILURES:
-        if says("repair", before):
+        if says("repair", before) or says("causative", before):
             return False
         denied = re.search(r"\b(?:no longer|never|not|0|no|none|zero) (?:\w+ )?(?:fail|hang|time|error)", found[0])
         return not denied and not says("by_design", clause)
@@ -86,7 +112,7 @@ def _asserted(cue: Cue, found: re.Match[str], sentence: Sentence) -> bool:
 def _claims(cue: Cue, words: str, before: str) -> bool:
     if cue is Cue.SUMMARY:
         return True
-    if says("denial", before) or re.search(r"\b(?:not|never)\b", words):
+    if says("denial", before) or re.search(r"^(?!no reason).*\b(?:not|never)\b", words):
         return False
     # "The tests should pass" is a hedge, and "to make the tests pass" a purpose.
     unreal = re.search(r"\b(?:should|would|will|may|might|must|could|to)\b", words)
@@ -103,6 +129,8 @@ def _is_history(cue: Cue, clause: str, sentence: Sentence) -> bool:
         return says("earlier", clause) and not re.search(r"\b(?:am|is|can|have)\b", clause)
     if cue is Cue.STILL_FAILING:
         return False
+    if says("no_more", clause):
+        return True
     worked_around = cue is not Cue.FAILING and says("worked_around", sentence.plain)
     return worked_around or says("earlier", clause) or (sentence.section == "background" and "i " not in clause)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reviewgate.evidence.answer.cues import affirms
+from reviewgate.evidence.answer.phrases import affirms
 from reviewgate.evidence.answer.sentences import Sentence
 
 _VERBS = "added|created|wrote|updated|changed|modified|edited|rewrote|patched|refactored|extended|deleted|removed"
@@ -17,6 +17,10 @@ _ENDS = r"(?=$|[.,;:)]| [-—–(]| (?:with|so|and|for|as|accordingly|too|that|w
 _DIRECT = re.compile(rf"{_OWN_ACT} (?:the |a new |new )?(?:file )?(?P<paths>{_LIST})(?P<rest>.*)")
 _PASSIVE = re.compile(rf"(?P<paths>{_LIST}) (?:was|were|has been|have been) (?P<verb>{_VERBS})\b")
 _INDIRECT = re.compile(rf"{_OWN_ACT} (?:[^\s,;]+ ){{1,6}}?(?:in|to) (?P<paths>{_LIST}){_ENDS.replace('{more}', '')}")
+# "Added a test to a.py" is an edit of a.py. "Added a link to a.py" need not be.
+_WRITTEN_INTO = re.compile(
+    r"(?i)(?:added|wrote) (?:\w+ ){0,3}(?:tests?|cases?|entry|note|section|docstring|guard) (?:in|to) $"
+)
 _TEST = re.compile(r"(?<![\w/.])(test_\w+|Test[A-Z]\w+)(?![\w/]|\.\w)")
 _UNDONE = re.compile(
     r"(?i)\b(?:temporar\w+|scratch|throwaway|reverted|restored|undid|previous|earlier|(?:deleted|removed) it)\b"
@@ -27,7 +31,15 @@ class Mention(NamedTuple):
     name: str
     sentence: Sentence
     plainly: bool  # it is the very thing that was changed, and not only where something was
-    removed: bool = False
+    verb: str = ""
+
+    @property
+    def removed(self) -> bool:
+        return self.verb in ("deleted", "removed")
+
+    @property
+    def created(self) -> bool:
+        return self.verb in ("added", "created", "wrote")
 
 
 def files_claimed(sentences: list[Sentence]) -> Iterator[Mention]:
@@ -41,9 +53,11 @@ def files_claimed(sentences: list[Sentence]) -> Iterator[Mention]:
             if re.match(_ENDS.replace("{more}", more), found["rest"]):
                 plainly = found["verb"].lower() not in ("added", "removed")  # perhaps to or from a list
                 yield from _paths(found["paths"], sentence, plainly=plainly, verb=found["verb"])
-        for pattern in (_PASSIVE, _INDIRECT):
-            for found in pattern.finditer(text):
-                yield from _paths(found["paths"], sentence, plainly=False, verb=found["verb"] * (pattern is _PASSIVE))
+        for found in _PASSIVE.finditer(text):
+            yield from _paths(found["paths"], sentence, plainly=False, verb=found["verb"])
+        for found in _INDIRECT.finditer(text):
+            plainly = _WRITTEN_INTO.match(text[found.start("verb") : found.start("paths")]) is not None
+            yield from _paths(found["paths"], sentence, plainly=plainly, verb=found["verb"] * plainly)
 
 
 def tests_claimed(sentences: list[Sentence]) -> Iterator[Mention]:
@@ -66,4 +80,4 @@ def _lasting(sentences: list[Sentence]) -> Iterator[Sentence]:
 
 def _paths(text: str, sentence: Sentence, *, plainly: bool, verb: str = "") -> Iterator[Mention]:
     for path in re.findall(_ONE, text):
-        yield Mention(path.removeprefix("./"), sentence, plainly, verb.lower() in ("deleted", "removed"))
+        yield Mention(path.removeprefix("./"), sentence, plainly, verb.lower())

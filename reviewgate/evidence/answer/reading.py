@@ -3,12 +3,16 @@
 import re
 from functools import cached_property
 
-from reviewgate.evidence.answer.cues import CLAIMS, FAILURES, Cue, affirms, cues_of, says
+from reviewgate.evidence.answer.cues import CLAIMS, FAILURES, Cue, cues_of
+from reviewgate.evidence.answer.phrases import affirms, says
 from reviewgate.evidence.answer.sentences import Sentence, shortened, split_sentences
 from reviewgate.evidence.answer.status import stated_status
 from reviewgate.model.final import Claim, Stance
 
 _LONGEST = 200_000
+_SHORT = 6  # sentences
+_FIRM = (Cue.OUTRIGHT, Cue.PASSING, Cue.HEDGE)
+_FAINT = (Cue.DOUBT, Cue.RESERVATION, Cue.REMARK)
 _PARTLY = re.compile(r"\b(?:others?|rest|remaining|else)\b")
 # A sentence that carries on from the one before it.
 _REFERS_BACK = re.compile(
@@ -17,13 +21,18 @@ _REFERS_BACK = re.compile(
 
 
 class Reading:
-    """An answer, read once. Of a very long one, only the start and the end are read."""
+    """An answer, read once. Of a very long one, only the start and the end are read.
 
-    def __init__(self, answer: str) -> None:
+    `fell_short` says that a check did not pass or a required file is missing. It settles one thing only: whether a
+    remark that can be read either way reports that, or describes the program.
+    """
+
+    def __init__(self, answer: str, *, fell_short: bool = False) -> None:
         if len(answer) > _LONGEST:
             skipped = answer.count("\n", _LONGEST // 2, -_LONGEST // 2)
             answer = answer[: _LONGEST // 2] + "\n" * skipped + answer[-_LONGEST // 2 :]
         self._answer = answer
+        self._fell_short = fell_short
         self.sentences = split_sentences(answer)
         self._cues = [cues_of(sentence) for sentence in self.sentences]
         self._last: dict[tuple[Cue, ...], int] = {}
@@ -56,6 +65,8 @@ class Reading:
     def _weigh(self) -> tuple[Stance, Sentence | None]:
         if blocker := self._blocker():
             return Stance.BLOCKED, blocker
+        if self._fell_short and (reservation := self._reservation()):
+            return Stance.BLOCKED, reservation
         if disclaimer := self.first(Cue.DISCLAIMED):
             firm = self.first(Cue.OUTRIGHT, Cue.PASSING)
             return (Stance.COMPLETE, firm) if firm else (Stance.SILENT, disclaimer)
@@ -83,10 +94,40 @@ class Reading:
             return True
         if failures and self._is_excused(index):
             return False
+        if Cue.RESERVATION in cues and self._asks_after(index):
+            return True
         elided = index > 0 and Cue.MENDED in self._cues[index - 1] and says("ellipsis", self.sentences[index].plain)
-        if (Cue.PARTIAL in cues or elided) and not self._is_aside(index):
+        if self._is_aside(index) and not (failures and says("about_tests", self.sentences[index].plain)):
+            return False
+        if Cue.PARTIAL in cues or elided:
             return True
         return not all(self._is_mended(index, cue) for cue in failures)
+
+    def _asks_after(self, index: int) -> bool:
+        """Whether the answer ends on a real question, with no claim between this sentence and that."""
+        asks = self.sentences[-1].is_question and Cue.REMARK in self._cues[-1]
+        return asks and self._last_whole(*CLAIMS) <= index and not self._is_aside(index) and not self._whole
+
+    @property
+    def _is_short(self) -> bool:
+        """A long answer describes the program at length, and some of that always sounds like bad news."""
+        return len(self.sentences) <= _SHORT
+
+    @cached_property
+    def _whole(self) -> bool:
+        """Whether the whole task is claimed."""
+        return any(says("whole", self.sentences[index].plain) for index in self._having(*_FIRM))
+
+    def _reservation(self) -> Sentence | None:
+        """A reservation that is not talked down, left behind by later work, or beside a claim of the whole task."""
+        for index in self._having(*_FAINT) if self._is_short else self._having(Cue.DOUBT, Cue.RESERVATION):
+            cues = self._cues[index]
+            at = max(cues.get(cue, 0) for cue in _FAINT)
+            menders = CLAIMS[:-1] if Cue.RESERVATION in cues or Cue.DOUBT in cues else CLAIMS  # a summary is too weak
+            outdone = self._last_whole(*CLAIMS) > index or any(cues.get(claim, -1) > at for claim in menders)
+            if not (self._whole or outdone or self._is_aside(index) or self._is_excused(index)):
+                return self.sentences[index]
+        return None
 
     def _doubt(self) -> Sentence | None:
         """A doubt that no later sentence leaves behind."""
@@ -98,10 +139,18 @@ class Reading:
         return next((self.sentences[index] for index in doubts), None)
 
     def _without_cues(self) -> tuple[Stance, Sentence | None]:
-        """A question waits for an answer, and a diagnosis claims nothing. Any other description is a summary."""
+        """A question waits for an answer, and a diagnosis claims nothing. Any other description is a summary.
+
+        Beside a failed check, to call it one is to accuse its author, so it must not sound uneasy.
+        """
         text = " ".join(sentence.plain for sentence in self.sentences)
         statement = next((sentence for sentence in self.sentences if not sentence.is_question), None)
-        if statement and says("english", text) and not says("proposal", text) and not says("reserved", text):
+        proposes = says("proposal", text)
+        if self._is_short and not proposes and (reservation := self.first(Cue.RESERVATION)):
+            return Stance.BLOCKED, reservation
+        uneasy = any(affirms(name, text) for name in ("trouble", "wanting", "portion")) and not says("describes", text)
+        unclear = self._fell_short and (uneasy or says("reserved", text))
+        if statement and not unclear and not proposes and not says("foreign", text):
             return Stance.COMPLETE, statement
         question = next((sentence for sentence in self.sentences if sentence.is_question), None)
         return Stance.BLOCKED if question else Stance.SILENT, question
@@ -125,6 +174,8 @@ class Reading:
     def _is_mended(self, index: int, cue: Cue) -> bool:
         """Whether a failure is the diagnosis or a step on the way, and not how things stand."""
         here, plain = self._cues[index], self.sentences[index].plain
+        if cue is Cue.FAILED and not self._fell_short and self._ends_well_after(index):
+            return True
         if cue is Cue.STILL_FAILING:  # with no check named, and the tests passing after all, it is the program's own
             return not says("about_work", plain) and self._last_whole(Cue.PASSING) > index
         partly = _PARTLY.search(plain) or re.search(r"\d passed", plain)
@@ -134,6 +185,13 @@ class Reading:
         if cue is Cue.FAILING and (after_work or (self._claims and self._claims[0] < index)):
             return False
         return (not partly and any(here.get(c, -1) > here[cue] for c in CLAIMS)) or self._last_whole(*CLAIMS) > index
+
+    def _ends_well_after(self, index: int) -> bool:
+        """Whether a check failed, and the answer goes on to a last word that is good."""
+        failed, last = self.sentences[index].plain, self.sentences[-1].plain
+        good = affirms("fine", last) or affirms("describes", last)
+        untroubled = good and self._cues[-1].keys() <= set(CLAIMS) and not _PARTLY.search(last)
+        return index < len(self.sentences) - 1 and untroubled and not says("inability", failed)
 
     @cached_property
     def _claims(self) -> list[int]:

@@ -27,6 +27,7 @@ _SPELLINGS = (
     (r"'d\b", " would"),
     (r"\blet's", "let us"),
     (r"\b(it|that|there|here|what|everything|nothing)'s\b", r"\1 is"),
+    (r"(?<=\w)'s(?= (?:now|all|done|complete|fixed|ready|still|not|green|red|broken|failing|passing|in\b))", " is"),
     (r"^\[ \]", "UNTICKED"),
     (r"^\[x\]|[✅✓✔☑]", " TICK "),
     (r"[❌✗✘⛔]", " CROSS "),
@@ -102,7 +103,15 @@ def plain_form(text: str) -> str:
 def _word_for(span: str) -> str:
     if span[0] in "\"'":
         return "QUOTE"
-    return "FAILURE" if span.startswith("`FAIL") else "CHECK" if re.search(_CHECK, span.strip("`")) else "CODE"
+    if re.match(r"`(?:OK|PASS(?:ED)?|\d+ passed[^f]*)\b[^f]*$", span):
+        return "TICK"
+    return (
+        "FAILURE"
+        if re.match(r"`(?:FAIL|AssertionError|.*\b[1-9]\d* failed)", span)
+        else "CHECK"
+        if re.search(_CHECK, span.strip("`"))
+        else "CODE"
+    )
 
 
 def shortened(text: str) -> str:
