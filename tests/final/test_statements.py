@@ -59,6 +59,11 @@ def test_a_test_that_the_answer_claims(task, answer, written, severity):
     assert task.final(answer, only=["protocol"]).rules.get("test-not-added") == severity
 
 
+def test_cases_may_have_been_added_to_a_data_file(task):
+    judged = task.fix({"pairs.csv": "a,b\n"}).final("Added two test cases.", only=["protocol"])
+    assert judged.rules["test-not-added"] == "warning"
+
+
 @pytest.mark.parametrize(
     ("items", "severity", "reason"),
     [

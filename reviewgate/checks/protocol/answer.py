@@ -89,8 +89,11 @@ def test_not_added(case: Case) -> Iterator[Hit]:
 
 
 def _may_test(file: FileChange) -> bool:
-    named = is_test(file.path) or is_fixture(file.path) or "check" in file.path or "verify" in file.path
-    return named or any(mark in line for _, line in file.added_lines() for mark in _TEST_MARKS)
+    """Cases may also live in a script that checks, or in a data file."""
+    path = file.path
+    data = not is_prose(path) and not any(path.endswith(suffixes) for suffixes in SUFFIXES.values())
+    named = is_test(path) or is_fixture(path) or "check" in path or "verify" in path or "case" in path
+    return data or named or any(mark in line for _, line in file.added_lines() for mark in _TEST_MARKS)
 
 
 def _quoted(mention: "Mention") -> str:

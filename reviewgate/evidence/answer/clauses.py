@@ -79,7 +79,8 @@ def _main_part(text: str) -> str:
 
 def _subject_and_predicate(text: str) -> tuple[str, str]:
     text = grammar("opener").sub("", text)
-    verb = grammar("verb").search(text)
+    aside = grammar("mentioned").search(text)
+    verb = grammar("verb").search(text, aside.end() if aside else 0)
     at = verb.start() if verb else len(text)
     if speaker := re.match(r"(?:i|we)\b", text):
         at = speaker.end()

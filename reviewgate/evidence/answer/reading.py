@@ -92,7 +92,7 @@ class Reading:
         failures = FAILURES & cues.keys()
         if Cue.STOPPED in cues and self.sentences[index].section != "aside":
             return True
-        if failures and self._is_excused(index):
+        if failures and Cue.PARTIAL not in cues and self._is_excused(index):
             return False
         if Cue.RESERVATION in cues and self._asks_after(index):
             return True
@@ -212,7 +212,8 @@ class Reading:
         here = self.sentences[index]
         texts = [here.plain]
         for after in self.sentences[index + 1 : index + 2]:
-            texts += [after.plain] if after.block == here.block and _REFERS_BACK.match(after.plain) else []
+            refers = _REFERS_BACK.match(after.plain) or "not part of" in after.plain
+            texts += [after.plain] if after.block == here.block and refers else []
         for before in self.sentences[max(0, index - 1) : index]:
             texts += [before.plain] if before.block == here.block and _REFERS_BACK.match(here.plain) else []
         return any(affirms(name, text) for text in texts)

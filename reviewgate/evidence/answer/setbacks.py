@@ -23,15 +23,17 @@ class Setback(Enum):
 def setback_in(clause: Clause, sentence: str) -> Setback | None:
     if clause.supposed or clause.generic or phrase("put_right").match(clause.predicate):
         return None
-    if says("earlier", clause.text) or says("no_more", clause.text) or says("by_design", sentence):
+    if says("earlier", clause.text) or says("no_more", clause.text) or affirms("by_design", sentence[clause.start :]):
         return None
     negation = phrase("negation").search(grammar("subordinate").split(clause.text)[0])
-    denied = clause.text[negation.end() :].strip() if negation else None
+    denied = clause.text[negation.end() :].strip() if negation else None  # the words after the negation
     if denied is not None and _is_good_news(clause, denied, sentence):
         return None
     if affirms("admission", clause.text) and not says("new_behaviour", sentence):
         return Setback.PARTIAL
-    if denied is not None and says("asked_for", sentence) and _falls_on_us(clause, denied):
+    if says("asked_for", sentence) and _is_undelivered(clause, denied):
+        return Setback.PARTIAL
+    if clause.contrasts and says("interim", clause.text):
         return Setback.PARTIAL
     if affirms("shortcoming", clause.text):
         return Setback.REMARK if says("new_behaviour", sentence) else Setback.RESERVATION
@@ -54,8 +56,10 @@ def _is_good_news(clause: Clause, denied: str, sentence: str) -> bool:
     return says("trouble", start) and not says("success", start) and not says("inability", clause.text)
 
 
-def _falls_on_us(clause: Clause, denied: str) -> bool:
+def _is_undelivered(clause: Clause, denied: str | None) -> bool:
     """Whether it denies that something was delivered. The program's own "does not" is what was asked for."""
+    if denied is None:
+        return phrase("lacking").fullmatch(clause.predicate) is not None
     if clause.subject is Subject.SPEAKER:
         return not phrase("restraint").match(denied) and not says("opinion", denied)
     return phrase("delivered").match(denied) is not None
@@ -66,12 +70,17 @@ def _of_speaker(clause: Clause, denied: str | None) -> Setback | None:
         troubled = affirms("trouble", clause.predicate) and phrase("state").match(clause.predicate)
         return Setback.RESERVATION if troubled else None
     if says("inability", clause.text) and not says("opinion", denied):
-        return None if phrase("means").match(denied) else Setback.FAILED
+        return None if phrase("means").match(denied) else _by_deed(denied)
     if phrase("restraint").match(denied):
         return Setback.RESERVATION if says("so_far", clause.text) else None
     if says("opinion", denied):
         return None if clause.past else Setback.RESERVATION
-    return Setback.FAILED if clause.contrasts else Setback.RESERVATION
+    return _by_deed(denied) if clause.contrasts else Setback.RESERVATION
+
+
+def _by_deed(denied: str) -> Setback:
+    """Not to have built something is a failure. Not to have measured or tidied it need not be."""
+    return Setback.FAILED if not denied or phrase("deed").match(denied) else Setback.RESERVATION
 
 
 def _of_check(clause: Clause, denied: str | None) -> Setback | None:
@@ -81,18 +90,15 @@ def _of_check(clause: Clause, denied: str | None) -> Setback | None:
         return Setback.FAILING
     troubled = not clause.past and affirms("trouble", clause.predicate)  # a past failure is a cue of its own
     complains = denied is not None or troubled or says("complaint", clause.predicate)
-    complains |= (clause.contrasts or says("other", clause.text.removesuffix(clause.predicate))) and not says(
-        "fine", clause.text
-    )
+    set_apart = clause.contrasts or says("other", clause.text.removesuffix(clause.predicate))
+    complains |= set_apart and not says("fine", clause.text)
     return Setback.RESERVATION if complains and not says("coverage", clause.predicate) else None
 
 
 def _of_work(clause: Clause, denied: str | None) -> Setback | None:
     """A fault that lasts and work that does not succeed are plain. Other trouble may be the diagnosis."""
-    if denied is not None and clause.subject is Subject.FAULT:
-        return Setback.RESERVATION if says("success", denied) or says("over", denied) else None
     if denied is not None:
-        if phrase("restraint").match(denied):
+        if phrase("restraint").match(denied) or (clause.subject is Subject.FAULT and not says("over", denied)):
             return None
         unmet = phrase("success").match(denied) or _elided(clause, denied)
         return Setback.PARTIAL if unmet and not clause.past else Setback.RESERVATION
@@ -122,7 +128,6 @@ def _sounds_bad(clause: Clause, denied: str | None, sentence: str) -> bool:
     told = clause.predicate or clause.text
     if affirms("wanting", told) and (clause.contrasts or not says("handling", told)):
         return True
-    troubled = (affirms("trouble", clause.predicate) and not phrase("nil").fullmatch(told)) or (
-        clause.contrasts and not says("fine", clause.text)
-    )
-    return troubled and not says("handling", told)
+    troubled = affirms("trouble", clause.predicate) and not phrase("nil").fullmatch(told)
+    contrary = clause.contrasts and not says("fine", clause.text)
+    return (troubled or contrary) and not says("handling", told)
