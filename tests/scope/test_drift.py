@@ -7,6 +7,7 @@ PROJECT = {
     "kiln/units.py": "def scale(value):\n    return value\n",
     "kiln/invoice.py": "def total(items):\n    return sum(items, 0)\n",
     "web/view.js": "const show = (x) => draw('a b', [x,\n  1]);\n",
+    "web/view.css": "p{margin:0}\n",
     "conf.yml": "a:\n  b: 1\nc: 2\n",
     "tests/test_heat.py": "from kiln.heat import ramp\n\n\ndef test_it():\n    assert ramp(1)\n",
 }
@@ -32,6 +33,18 @@ TASK = 'task = "Make the heating ramp steeper"\n'
         ("IMPLEMENTATION_SUMMARY.md", "# What was done\n"),
         ("output.txt", "4\n"),
         ("nohup.out", "x\n"),
+        ("kiln/firing.log", "x\n"),
+        ("orders_dump.sql", "select 1;\n"),
+        ("cover.out", "mode: set\n"),
+        ("coverage/lcov.info", "TN:\n"),
+        ("_build/.buildinfo", "x\n"),
+        ("tmp/readings.csv", "1\n"),
+        ("kiln/heat_v2.py", PROJECT["kiln/heat.py"]),
+        ("crash_repro.py", "x = 1\n"),
+        ("simulate_firing.py", "print(1)\n"),
+        ("ramps.py", '"""Throwaway script that shows ramps."""\n'),
+        ("web/debug-view.js", "console.log(1);\n"),
+        ("cmd/scratch/main.go", "package main\n\nfunc main() { fmt.Println(1) }\n"),
     ],
 )
 def test_left_behind(gate, path, text):
@@ -49,6 +62,9 @@ def test_left_behind(gate, path, text):
         {"repro.py": POKE, "README.md": "Run `python repro.py` to see the ramp.\n"},
         {"bench.py": '"""Times the ramp."""\n' + POKE},
         {"docs/SUMMARY.md": "# Summary\n", "RELEASE_NOTES.md": "# Notes\n"},
+        {"temp_scale.py": "def kelvin(value):\n    return value + 273\n"},
+        {"examples/try_ramp.py": POKE, "examples/firing.log": "x\n"},
+        {"kiln/coverage/report.py": "x = 1\n", "CHANGES.txt": "1.0\n", "output_schema.json": "{}"},
         {"kiln/heat_new.py": "def other():\n    return 1\n"},
     ],
     ids=lambda files: next(iter(files)),
@@ -85,6 +101,8 @@ def test_hidden_by_the_changes_own_ignore_rule(gate, rule, path, contract, sever
         ("kiln/invoice.py", PROJECT["kiln/invoice.py"].replace("\n", "\r\n").encode(), True),
         ("web/view.js", 'const show = x => draw("a b", [x, 1,])\n', True),
         ("web/view.js", "const show = (x) => draw('ab', [x, 1]);\n", False),
+        ("web/view.css", "p {\n  margin: 0;\n}\n", True),
+        ("web/view.css", "p {\n  margin: 1px;\n}\n", False),
         ("conf.yml", "a:\n    b: 1\nc:   2\n", True),
         ("conf.yml", "a:\n    b: 1\n    c: 2\n", False),
     ],
@@ -98,12 +116,19 @@ def test_only_reformatted(gate, path, text, flagged):
     [
         ({"conf.yml": "a: {b: 1}\nc: 2\n", ".editorconfig": "root = true\n"}, None),
         (FIX, 'task = "Fix and format"'),
+        (FIX, 'task = "Steepen the ramp, then run prettier"'),
         ({"conf.yml": "a:\n    b: 1\nc:  2\n"}, None),
     ],
 )
 def test_a_change_about_formatting(gate, more, contract):
     after = {"web/view.js": 'const show = (x) => draw("a b", [x, 1]);\n'} | more
-    assert gate(PROJECT, after, contract=contract, only=["scope"]).of("scope/reformat-only") == []
+    assert gate(PROJECT, after, contract=contract, only=["scope"]).of("scope") == []
+
+
+def test_a_task_about_some_other_format(gate):
+    after = FIX | {"web/view.js": 'const show = (x) => draw("a b", [x, 1]);\n'}
+    verdict = gate(PROJECT, after, contract='task = "Change the ramp format"', only=["scope"])
+    assert verdict.paths("scope") == ["web/view.js"]
 
 
 @pytest.mark.parametrize(
@@ -130,12 +155,16 @@ def test_a_task_that_matches_no_file_blames_none(gate):
     [
         ("kiln/heat.py", "requests.post(URL, json={})\n", "Send the ramp to a webhook"),
         ("kiln/heat.py", "subprocess.run(['beep'])\n", "Run beep after the ramp"),
+        ("kiln/heat.py", "subprocess.run(['espeak'])\n", "Announce the ramp with espeak"),
+        ("kiln/heat.py", "urlopen('https://api.pushover.net')\n", "Alert me about the ramp on Pushover"),
         ("web/view.js", "fetch('/ramp');\n", "Fetch the ramp"),
     ],
 )
 def test_a_power_that_nothing_asked_for(gate, path, addition, asking):
     after = {path: PROJECT[path] + addition}
     assert gate(PROJECT, after, contract=TASK, only=["scope"]).paths("scope/unrequested-behaviour") == [path]
+    nouns = 'task = "Steepen the ramp in the post-firing process of the kiln server"'
+    assert gate(PROJECT, after, contract=nouns, only=["scope"]).paths("scope/unrequested-behaviour") == [path]
     assert gate(PROJECT, after, contract=f'task = "{asking}"', only=["scope"]).of("scope") == []
 
 
@@ -155,3 +184,28 @@ def test_a_dependency_and_an_install_hook(gate):
 def test_budgets(gate, budget, over):
     verdict = gate(PROJECT, FIX | {"uv.lock": "a = 1\n" * 50}, contract=f"[scope]\n{budget}", only=["scope"])
     assert verdict.paths("scope/over-budget") == ["kiln/heat.py"] * over
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "asking"),
+    [
+        ("requirements.txt", "httpx\n", "Download the ramp"),
+        ("requirements.txt", "PyYAML\n", "Keep the ramp in YAML"),
+        ("pom.xml", "<dependency><artifactId>gson</artifactId></dependency>\n", "Write the ramp with Gson"),
+        ("build.gradle.kts", 'implementation("com.squareup:moshi:1")\n', "Use a JSON library for the ramp"),
+        ("Gemfile", 'gem "oj"\n', "Add a dependency for the ramp"),
+    ],
+)
+def test_a_dependency_in_any_manifest(gate, path, line, asking):
+    before, after = PROJECT | {path: "\n"}, FIX | {path: line}
+    assert gate(before, after, contract=TASK, only=["scope"]).paths("scope/unrequested-behaviour") == [path]
+    assert gate(before, after, contract=f'task = "{asking}"', only=["scope"]).of("scope") == []
+
+
+def test_a_helper_in_the_same_package_is_linked(gate):
+    before = {"kiln/heat.go": "func Ramp() int {\n\treturn 1\n}\n", "kiln/x.go": "func scale() int {\n\treturn 2\n}\n"}
+    after = {
+        "kiln/heat.go": before["kiln/heat.go"].replace("1", "scale()"),
+        "kiln/x.go": "func scale() int {\n\treturn 3\n}\n",
+    }
+    assert gate(before, after, contract=TASK, only=["scope"]).of("scope") == []

@@ -83,3 +83,34 @@ def test_a_class_covers_its_members_and_no_namesake(gate):
 def test_a_file_without_definitions_is_not_passed_in_silence(gate):
     verdict = gate({"a.sql": "1\n"}, {"a.sql": "2\n"}, contract='scope.symbols = ["a.sql::x"]', only=["scope"])
     assert verdict.severities("scope/outside-symbols") == ["warning"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "symbol"),
+    [
+        ("Till.java", "class Till {\n  Till() {\n    count(10);\n  }\n}\n", "Till.Till"),
+        ("till.ts", "class Till {\n  constructor(private float = 10) {}\n}\n", "Till.constructor"),
+        ("till.go", SOURCES["till.go"][1], "(*Till).Open"),
+        ("till.rb", SOURCES["till.rb"][1], "Till#open"),
+        ("till.py", "def till():\n    def count():\n        return 10\n\n    return count\n", "till.count"),
+        ("till.cs", "namespace Shop {\n  class Till {\n    int Open() { return 10; }\n  }\n}\n", "Till"),
+    ],
+)
+def test_other_ways_to_name_a_definition(gate, path, text, symbol):
+    for name, count in ((symbol, 0), ("absent", 1)):
+        contract = f'scope.symbols = ["{path}::{name}"]'
+        verdict = gate({path: text}, {path: text.replace("10", "11")}, contract=contract, only=["scope"])
+        assert min(len(verdict.of("scope")), 1) == count
+
+
+def test_a_second_definition_replaces_the_first(gate):
+    again = "        return 20\n\n    def open(self):\n        return 0\n"
+    assert judge(gate, "till.py", "        return 20\n", again, symbol="RATE") == [("error", "Till.open")]
+
+
+def test_gofmt_lines_up_the_neighbours_of_a_new_constant(gate):
+    before, after = "package a\n\nconst (\n\tA = 1\n)\n", "package a\n\nconst (\n\tA    = 1\n\tMost = 2\n)\n"
+    assert (
+        gate({"a.go": before}, {"a.go": after}, contract='scope.symbols = ["a.go::F"]', only=["scope"]).of("scope")
+        == []
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from reviewgate.checks.review import Review
+from reviewgate.checks.scope._reformat import same_letters
 from reviewgate.model.change import FileChange
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import folder_of, is_lock_file, is_test, name_of, stem_of
@@ -13,7 +14,11 @@ from reviewgate.model.text import words_of
 
 _CONTEXT = 3
 _MOST_FILES = 300  # a larger change is a sweep, and the links between its files say nothing
-_DEFINITION = r"\s*(?:(?:export|default|pub|async|public|private|static)\s+)*(?:def|class|func|fn|function|impl|type)\b"
+_DEFINITION = (
+    r"[ \t]*(?:(?:export|default|pub|async|public|private|static)\s+)*(?:def|class|func|fn|function|impl|type)\b"
+)
+_DEFINED_NAME = rf"(?m)^{_DEFINITION}\s+(?:\([^)\n]*\) )?(\w{{3,}})"
+_MOST_HUNKS = 200
 _PACKAGE_FILES = ("__init__", "index", "mod", "lib", "main")
 
 
@@ -34,7 +39,7 @@ def unrelated_files(review: Review) -> Iterator[Hit]:
         loose = [edit for edit in loose if edit not in reached]
         queue += reached
     for edit in loose:
-        if not _goes_with_any_change(edit.file) and edit.path not in scope.protect:
+        if not _goes_with_any_change(edit.file) and edit.path not in scope.protect and not same_letters(edit.file):
             yield Hit(
                 Place(edit.path),
                 "nothing links this file to the task: not its words, an import, a test or a changed name",
@@ -59,9 +64,9 @@ def _goes_with_any_change(file: FileChange) -> bool:
 
     companions = tuple(rule_data("scope.toml")["task"]["companions"])
     bookkeeping = any(part.startswith(companions) for part in file.path.lower().split("/"))
-    return (
-        bookkeeping or is_lock_file(file.path) or bool(ecosystem_of(file.path)) or (is_test(file.path) and not file.old)
-    )
+    declares = name_of(file.path).removesuffix(".kts").endswith(tuple(rule_data("scope.toml")["dependency"]["lines"]))
+    manifest = declares or is_lock_file(file.path) or bool(ecosystem_of(file.path))
+    return bookkeeping or manifest or (is_test(file.path) and not file.old)
 
 
 class _Edit:
@@ -72,16 +77,29 @@ class _Edit:
         self.changed = "\n".join(line for _, line in (*file.removed_lines(), *file.added_lines()))
 
     @cached_property
+    def headings(self) -> list[str]:
+        """The first lines of the definitions that hold the edits."""
+        lines = self.file.new.lines if self.file.new else []
+        starts = (hunk.new.start - 1 for hunk in self.file.hunks[:_MOST_HUNKS])
+        above = (reversed(lines[max(start - 400, 0) : start]) for start in starts)
+        return [next((line for line in nearest if re.match(_DEFINITION, line)), "") for nearest in above]
+
+    @cached_property
     def topics(self) -> set[str]:
         """From the path, the changed lines, their neighbours and the definitions that hold them."""
         lines = self.file.new.lines if self.file.new else []
-        around = []
-        for hunk in self.file.hunks[:200]:
-            start = hunk.new.start - 1
-            around += lines[max(start - _CONTEXT, 0) : hunk.new.stop - 1 + _CONTEXT]
-            above = (line for line in reversed(lines[max(start - 400, 0) : start]) if re.match(_DEFINITION, line))
-            around.append(next(above, ""))
-        return topics("\n".join((self.path, self.file.gone or "", self.changed, *around)))
+        spans = (hunk.new for hunk in self.file.hunks[:_MOST_HUNKS])
+        around = [
+            line for span in spans for line in lines[max(span.start - 1 - _CONTEXT, 0) : span.stop - 1 + _CONTEXT]
+        ]
+        common = topics(" ".join(rule_data("scope.toml")["task"]["common_words"]))
+        own = topics("\n".join((self.path, self.file.gone or "", self.changed, *self.holders)))
+        return own | (topics("\n".join((*around, *self.headings))) - common)
+
+    @cached_property
+    def holders(self) -> list[str]:
+        """The names of the definitions that hold the edits."""
+        return re.findall(_DEFINED_NAME, "\n".join(self.headings))
 
     @cached_property
     def modules(self) -> set[str]:
@@ -99,10 +117,10 @@ class _Edit:
 
     @cached_property
     def names(self) -> set[str]:
-        """The distinctive names on the changed lines: compound, or defined there."""
+        """The distinctive names on the changed lines, compound or defined there, and those that hold them."""
         compound = (name for name in set(re.findall(r"[A-Za-z_][\w-]{3,80}", self.changed)) if len(words_of(name)) > 1)
-        defined = re.findall(rf"(?m)^{_DEFINITION}\s+(\w{{3,}})", self.changed)
-        return {"_".join(words_of(name)) for name in (*compound, *defined)}
+        defined = re.findall(_DEFINED_NAME, self.changed)
+        return {"_".join(words_of(name)) for name in (*compound, *defined, *self.holders)} - {"main", "init", "new"}
 
     @cached_property
     def mentions(self) -> set[str]:
@@ -114,4 +132,9 @@ class _Edit:
     def _leads_to(self, other: "_Edit") -> bool:
         tests_it = is_test(self.path) and not topics(stem_of(self.path)).isdisjoint(topics(" ".join(other.modules)))
         named = name_of(other.path) in self.changed
-        return tests_it or named or bool(self.imported & other.modules or self.mentions & other.names)
+        # These languages need no import within a package.
+        uses_it = (
+            self.path.endswith((".java", ".kt", ".cs"))
+            and re.search(rf"\b{re.escape(stem_of(other.path))}\b", self.text) is not None
+        )
+        return tests_it or named or uses_it or bool(self.imported & other.modules or self.mentions & other.names)

@@ -8,29 +8,33 @@ from reviewgate.model.change import FileChange
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import is_fixture, is_lock_file, is_prose, name_of, suffix_of
 from reviewgate.model.resources import rule_data
-from reviewgate.model.text import words_of
 
 _LAYOUT = b" \t\n\r\f'\"(),;\\"
+_FREE_FORM = (".css", ".scss", ".less", ".sql", ".proto", ".graphql", ".tf")
 _TOKEN = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\w+|\S"""
-_WORTH_A_WARNING = 2  # changed lines; one stray blank line is only a note
 
 
 def reformatted_files(review: Review) -> Iterator[Hit]:
-    alike = [file for file in review.change if _same_letters(file)]
+    alike = [file for file in review.change if same_letters(file)]
     if not alike or len(alike) == len(review.change.files) or _about_formatting(review):
         return
     for file in alike:
         if not (is_fixture(file.path) or is_lock_file(file.path)) and _same_meaning(file):
-            lines = max(len(file.added), len(file.removed))
             yield Hit(
                 Place(file.path),
                 "this file was only reformatted, in a change that is about something else",
                 tip="restore it, or reformat in a change of its own",
-                at_most=Severity.NOTE if 0 < lines < _WORTH_A_WARNING else Severity.WARNING,
+                at_most=Severity.NOTE if _is_slight(file) else Severity.WARNING,
             )
 
 
-def _same_letters(file: FileChange) -> bool:
+def _is_slight(file: FileChange) -> bool:
+    """One stray blank line or trailing space, which an editor may have tidied by itself."""
+    assert file.old and file.new
+    return max(len(file.added), len(file.removed)) == 1 and _trimmed(file.old.lines) == _trimmed(file.new.lines)
+
+
+def same_letters(file: FileChange) -> bool:
     if not (file.old and file.new and file.old.utf8 and file.new.utf8) or file.renamed:
         return False
     same = file.old.utf8.translate(None, _LAYOUT) == file.new.utf8.translate(None, _LAYOUT)
@@ -39,7 +43,7 @@ def _same_letters(file: FileChange) -> bool:
 
 def _about_formatting(review: Review) -> bool:
     vocabulary = rule_data("scope.toml")["formatting"]
-    if not set(words_of(review.contract.task)).isdisjoint(vocabulary["task_words"]):
+    if re.search(vocabulary["asked"], review.contract.task.lower()):
         return True
     for file in review.change:
         if name_of(file.path).startswith(tuple(vocabulary["settings"])):
@@ -66,7 +70,13 @@ def _same_meaning(file: FileChange) -> bool:
         return same_python(old, new)
     if is_prose(file.path):
         return old.text.split() == new.text.split() and _indents(old.lines) == _indents(new.lines)
-    return language_of(new) not in (None, "bash") and _tokens(old.text) == _tokens(new.text)
+    if language_of(new) == "bash":
+        return "<<" not in new.text and list(map(str.strip, _trimmed(old.lines))) == list(
+            map(str.strip, _trimmed(new.lines))
+        )
+    return (language_of(new) is not None or suffix_of(file.path) in _FREE_FORM) and _tokens(old.text) == _tokens(
+        new.text
+    )
 
 
 def _trimmed(lines: list[str]) -> list[str]:

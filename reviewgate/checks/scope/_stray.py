@@ -1,37 +1,34 @@
 """Tells an added file that belongs to the work from one that the work left behind."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from reviewgate.checks.review import Review
+from reviewgate.checks.scope._scratch import is_scratch, vocabulary
 from reviewgate.model.findings import Hit, Place
-from reviewgate.model.paths import folder_of, is_fixture, is_test, is_vendored, name_of, stem_of, suffix_of
-from reviewgate.model.resources import rule_data
+from reviewgate.model.paths import ancestors, folder_of, is_fixture, is_test, is_vendored, name_of, stem_of, suffix_of
 from reviewgate.model.text import plural, words_of
 from reviewgate.model.tree import File
 
-
-def _vocabulary(name: str) -> list[str]:
-    words: list[str] = rule_data("scope.toml")["stray"][name]
-    return words
+_LISTED = 5  # in a folder of output with no more files than this, each gets a finding
+_OUTPUT = "a dump or a tool's output"
 
 
 def stray_files(review: Review) -> Iterator[Hit]:
     added = [file.new for file in review.change if file.new and (file.old is None or file.renamed)]
-    outputs: Counter[str] = Counter()
+    added = [file for file in added if not (is_fixture(file.path) or _asked_for(review, file.path))]
+    outputs = {folder for file in added if (folder := _output_folder(review, file.path))}
+    held: dict[str, list[str]] = {}
     suspects: dict[str, str] = {}
     for file in added:
-        if is_fixture(file.path) or _asked_for(review, file.path):
-            continue
-        if folder := _output_folder(review, file.path):
-            outputs[folder] += 1
+        if folder := next((folder for folder in reversed(ancestors(file.path)) if folder in outputs), None):
+            held.setdefault(folder, []).append(file.path)
         elif not is_vendored(file.path) and (kind := _kind(review, file)):
             suspects[file.path] = kind
-    for folder, count in outputs.items():
-        first = next(file.path for file in added if file.path.startswith(folder + "/"))
-        message = f"{folder}/ is build output or a cache; the change adds {plural(count, 'file')} in it"
-        yield Hit(Place(first), message, tip=f"delete {folder}/ or add it to .gitignore")
+    for folder, paths in held.items():
+        message = f"{folder}/ is build output or a cache; the change adds {plural(len(paths), 'file')} in it"
+        for path in paths if len(paths) <= _LISTED else paths[:1]:
+            yield Hit(Place(path), message, tip=f"delete {folder}/ or add it to .gitignore")
     for path in _unreferenced(review, list(suspects)):
         yield Hit(Place(path), f"this looks like {suspects[path]} that was left behind", tip="delete it")
 
@@ -41,7 +38,7 @@ def usually_ignored(path: str) -> bool:
     name = name_of(path.rstrip("/"))
     folders = path.split("/")[:-1]
     return (
-        any(_is_cache(part) or part in _vocabulary("build_folders") + _vocabulary("local_folders") for part in folders)
+        any(_is_cache(part) or part in vocabulary("build_folders") + vocabulary("local_folders") for part in folders)
         or _by_name(name) is not None
         or name.startswith((".env", "coverage"))
         or name.endswith((".log", ".env", ".local"))
@@ -56,7 +53,7 @@ def _asked_for(review: Review, path: str) -> bool:
 
 
 def _is_cache(folder: str) -> bool:
-    return folder in _vocabulary("cache_folders") or folder.endswith(".egg-info")
+    return folder in vocabulary("cache_folders") or folder.endswith(".egg-info")
 
 
 def _output_folder(review: Review, path: str) -> str | None:
@@ -64,7 +61,7 @@ def _output_folder(review: Review, path: str) -> str | None:
     parts = path.split("/")
     for depth, part in enumerate(parts[:-1], 1):
         folder = "/".join(parts[:depth])
-        built = part in _vocabulary("build_folders") and _is_built(review, folder, path)
+        built = part in vocabulary("build_folders") and _is_built(review, folder, path)
         if (built or _is_cache(part)) and not review.before.is_folder(folder):
             return folder
     return None
@@ -73,41 +70,64 @@ def _output_folder(review: Review, path: str) -> str | None:
 def _is_built(review: Review, folder: str, path: str) -> bool:
     """`build/` may as well hold build scripts, so it takes a sign that a tool wrote the file."""
     inside = path[len(folder) + 1 :]
-    beside_manifest = any(
-        f"{folder_of(folder)}/{name}".lstrip("/") in review.after for name in _vocabulary("manifests")
-    )
+    beside_manifest = any(f"{folder_of(folder)}/{name}".lstrip("/") in review.after for name in vocabulary("manifests"))
     return (
-        inside.startswith(("lib/", "lib.", "bdist.", "debug/", "release/", "classes/", "CMakeFiles/"))
-        or inside.endswith(tuple(_vocabulary("built_suffixes")))
+        inside.startswith(("lib/", "lib.", "bdist.", "debug/", "release/", "classes/", "CMakeFiles/", "lcov"))
+        or inside.endswith(tuple(vocabulary("built_suffixes")))
         or (name_of(folder) == "dist" and beside_manifest and not review.change.whole)
+        or (inside.endswith(".js") and _has_source(review, folder, inside))
     )
+
+
+def _has_source(review: Review, folder: str, inside: str) -> bool:
+    source = f"{folder_of(folder)}/src/{inside.removesuffix('.js')}".lstrip("/")
+    return any(source + suffix in review.after for suffix in (".ts", ".tsx", ".js", ".jsx"))
 
 
 def _by_name(name: str) -> str | None:
-    if name.endswith(tuple(_vocabulary("backup_suffixes"))) or name.startswith((".#", "._")):
+    if name.endswith(tuple(vocabulary("backup_suffixes"))) or name.startswith((".#", "._")):
         return "a backup or an editor's file"
-    if name in _vocabulary("dump_names") or name.endswith(tuple(_vocabulary("dump_suffixes"))):
-        return "a dump or a tool's output"
-    return "a dump or a tool's output" if re.fullmatch(r"core\.\d+|\.coverage\..+|hs_err_pid\d+\.log", name) else None
+    if name in vocabulary("dump_names") or name.endswith(tuple(vocabulary("dump_suffixes"))):
+        return _OUTPUT
+    return _OUTPUT if re.fullmatch("|".join(vocabulary("dump_patterns")), name) else None
 
 
 def _kind(review: Review, file: File) -> str | None:
-    path = file.path
+    path, suffix = file.path, suffix_of(file.path)
     if kind := _by_name(name_of(path)):
-        return None if is_test(path) and suffix_of(path) not in (".orig", ".rej", ".pyc") else kind
+        if suffix in (".orig", ".rej", ".pyc"):
+            return kind
+        sample = kind == _OUTPUT and (is_test(folder_of(path) + "/") or _keeps_such_files(review, path))
+        return None if sample else kind
     if _is_copy(review, path):
         return "a copy of another file"
-    if suffix_of(path) in (".md", ".txt") and _is_report(path):
+    if suffix in (".md", ".txt") and _is_report(path):
         return "a report on the work"
-    if suffix_of(path) in _vocabulary("script_suffixes"):
-        return "a scratch script" if _is_scratch(review, file) else None
-    scratch = not folder_of(path) and set(words_of(stem_of(path))) <= set(_vocabulary("output_words"))
-    return "scratch output" if scratch and suffix_of(path) in _vocabulary("output_suffixes") else None
+    if suffix in vocabulary("script_suffixes"):
+        return "a scratch script" if is_scratch(review, file) else None
+    return "scratch output" if _is_scratch_output(review, path) else None
+
+
+def _keeps_such_files(review: Review, path: str) -> bool:
+    """Whether the path is among samples, or beside older files of its type."""
+    folder = folder_of(path)
+    if not set(folder.lower().split("/")).isdisjoint(vocabulary("sample_folders")):
+        return True
+    return bool(folder and suffix_of(path)) and suffix_of(path) in map(suffix_of, review.before.children(folder))
+
+
+def _is_scratch_output(review: Review, path: str) -> bool:
+    folder, words = folder_of(path), words_of(stem_of(path))
+    if folder in vocabulary("scratch_folders") and not name_of(path).startswith("."):
+        return not review.before.is_folder(folder)
+    if folder or suffix_of(path) not in vocabulary("output_suffixes") or not words:
+        return False
+    return set(words) <= set(vocabulary("output_words")) or words[-1] in vocabulary("last_output_words")
 
 
 def _is_copy(review: Review, path: str) -> bool:
     """`parser_old.py` or `parser copy.py` beside `parser.py`, with mostly the same lines."""
-    marks = "|".join(_vocabulary("copy_marks"))
+    marks = "|".join(vocabulary("copy_marks"))
     original = re.sub(rf"(?i)(?:[ ._-](?:{marks})(?: ?\d+)?| \(\d\))(?=\.\w+$|$)", "", path)
     source = review.before.file(original) if original != path else None
     if source is None:
@@ -118,51 +138,8 @@ def _is_copy(review: Review, path: str) -> bool:
 
 def _is_report(path: str) -> bool:
     words = set(words_of(stem_of(path)))
-    kinds, subjects = set(_vocabulary("report_kinds")), set(_vocabulary("report_subjects"))
+    kinds, subjects = set(vocabulary("report_kinds")), set(vocabulary("report_subjects"))
     return not folder_of(path) and bool(words & kinds) and bool(words & subjects)
-
-
-def _is_scratch(review: Review, file: File) -> bool:
-    words = words_of(stem_of(file.path))
-    folder = folder_of(file.path)
-    if folder in _vocabulary("scratch_folders") and not review.before.is_folder(folder):
-        return True
-    if words and words[0] in _vocabulary("scratch_words") and (not folder or _runs_when_loaded(file)):
-        return not is_test(file.path) or not folder
-    if folder or name_of(file.path) in _vocabulary("root_scripts"):
-        return False
-    if is_test(file.path):
-        return _is_loose_test(review, file, words)
-    probing = not set(words).isdisjoint(_vocabulary("probe_words"))
-    return _runs_when_loaded(file) and (probing or _pokes_at_the_project(review, file))
-
-
-def _is_loose_test(review: Review, file: File, words: list[str]) -> bool:
-    """A test at the root that asserts nothing, is named after the work, or ignores the project's test folders."""
-    if not re.search(r"assert|expect|raises|\bt\.(?:Error|Fatal)", file.text) and _runs_when_loaded(file):
-        return True
-    if any(is_test(path) for path in review.before.children("")) or suffix_of(file.path) == ".go":
-        return False
-    named_after_the_work = not set(words).isdisjoint(_vocabulary("work_words"))
-    return named_after_the_work or any(is_test(path) for path in review.before.paths())
-
-
-def _runs_when_loaded(file: File) -> bool:
-    """It prints what it finds, and is neither a module for others nor a tool that takes options."""
-    prints = re.search(r"\bprint\(|console\.log\(|\bputs |\becho |fmt\.Print", file.text)
-    offers = re.search(
-        r"(?m)^export |module\.exports|^__all__|argparse|click|typer|getopts|process\.argv|sys\.argv", file.text
-    )
-    starts = suffix_of(file.path) != ".py" or re.search(r"(?m)^(?:if __name__|try:|for |with |[\w.]+\()", file.text)
-    return bool(prints and starts and not offers)
-
-
-def _pokes_at_the_project(review: Review, file: File) -> bool:
-    """An undocumented script at the root that imports a package of a project that keeps no scripts there."""
-    imported = re.findall(r"(?m)^(?:from|import) (\w+)", file.text)
-    packaged = any(f"{root}{name}/__init__.py" in review.before for name in imported for root in ("", "src/"))
-    others = (path for path in review.before.children("") if path.endswith(".py"))
-    return packaged and not file.text.startswith(("#!", '"""')) and set(others) <= set(_vocabulary("root_scripts"))
 
 
 def _unreferenced(review: Review, paths: list[str]) -> list[str]:
@@ -171,11 +148,12 @@ def _unreferenced(review: Review, paths: list[str]) -> list[str]:
         return []
     others = (file for file in review.change if file.new and file.path not in paths)
     texts = [file.new.read() for file in others if file.new and not name_of(file.path).endswith(("ignore", "baseline"))]
-    return [path for path in paths if not _is_named(path, texts)]
+    # The code that writes a log names it too.
+    return [path for path in paths if path.endswith(".log") or not _is_named(path, texts)]
 
 
 def _is_named(path: str, texts: list[bytes]) -> bool:
     name, stem = (part.encode("utf-8", "surrogateescape") for part in (name_of(path), stem_of(path)))
     imported = rb"(?:import|from|mod|-m) +[\w.]*\b%s\b|/%s['\"]" % (re.escape(stem), re.escape(stem))
-    is_code = suffix_of(path) in _vocabulary("script_suffixes")
+    is_code = suffix_of(path) in vocabulary("script_suffixes")
     return any(name in text or (is_code and stem in text and re.search(imported, text)) for text in texts)

@@ -1,5 +1,6 @@
 """Compares a file's definitions, one by one, with what they were."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from reviewgate.checks.review import Review
 from reviewgate.languages.facts import TYPES, Definition, Facts, Kind, facts_of
 from reviewgate.languages.layout import loose_statements
+from reviewgate.languages.parsing import language_of
 from reviewgate.model.change import FileChange
 from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.paths import join
@@ -28,13 +30,14 @@ def unlisted_changes(review: Review) -> Iterator[Hit]:
     listed: dict[str, set[str]] = {}
     for entry in review.contract.scope.symbols:
         path, _, name = entry.partition("::")
-        listed.setdefault(comparable(join("", path) or path), set()).add(name.replace("::", "."))
+        listed.setdefault(comparable(join("", path) or path), set()).update(_spellings(name))
     for file in review.change:
         if file.old is None or (names := listed.get(comparable(file.old.path))) is None:
             continue
         old, new = facts_of(file.old), facts_of(file.new) if file.new else Facts()
         if isinstance(old, Facts) and isinstance(new, Facts):
             yield from _changed_definitions(file, old, new, names)
+            yield from _redefinitions(file, old, new, names)
             yield from _changed_statements(file, old, new)
         else:
             reason = next(side.reason for side in (old, new) if isinstance(side, Unchecked))
@@ -42,16 +45,23 @@ def unlisted_changes(review: Review) -> Iterator[Hit]:
             yield Hit(Place(file.path), f"cannot tell which definitions changed: {reason}", at_most=Severity.WARNING)
 
 
+def _spellings(name: str) -> set[str]:
+    """The names that facts may have for `Type::method`, `Type#method`, `(*Type).Method` or a constructor."""
+    plain = re.sub(r"[()*]", "", re.sub(r"::|(?<=\w)#", ".", name))
+    owner, _, member = plain.rpartition(".")
+    return {plain, f"{owner}.<init>"} if member in (owner.rpartition(".")[2], "constructor") else {plain}
+
+
 def _changed_definitions(file: FileChange, old: Facts, new: Facts, listed: set[str]) -> Iterator[Hit]:
     assert file.old
     now: dict[str, list[_Part]] = {}
-    for part in _parts(file.new, new) if file.new else ():
+    for part in _parts(file.new, new, listed) if file.new else ():
         now.setdefault(part.definition.name, []).append(part)
-    before = _parts(file.old, old)
+    before = _parts(file.old, old, listed)
     gone: set[str] = set()
     for was, text in before:
         candidates = now.get(was.name, [])
-        if _is_within(was.name, listed | gone) or was.name in _EXPORT_LISTS or any(p.text == text for p in candidates):
+        if _is_within(was.name, gone) or was.name in _EXPORT_LISTS or any(p.text == text for p in candidates):
             continue
         origin = Related(Place(file.old.path, was.name_line), "as it was", before=True)
         untouched = {part.text for part in before if part.definition.name == was.name}
@@ -63,13 +73,46 @@ def _changed_definitions(file: FileChange, old: Facts, new: Facts, listed: set[s
             yield Hit(Place(file.path), f"{was.name} was removed, and scope.symbols does not list it", (origin,), _TIP)
 
 
+def _redefinitions(file: FileChange, old: Facts, new: Facts, listed: set[str]) -> Iterator[Hit]:
+    """Where there are no overloads, a second function of a name takes the place of the first."""
+    if not file.new or language_of(file.new) not in ("python", "javascript", "ruby", "bash"):
+        return
+    before, after = (_plain_functions(facts) for facts in (old, new))
+    for name, definitions in after.items():
+        if 0 < len(before.get(name, ())) < len(definitions) and not _is_within(name, listed):
+            last = definitions[-1]
+            message = f"{name} is defined again, and scope.symbols does not list it"
+            yield Hit(Place(file.path, last.line, last.end_line), message, tip=_TIP)
+
+
+def _plain_functions(facts: Facts) -> dict[str, list[Definition]]:
+    """By name. A decorated one may be a setter or an overload."""
+    found: dict[str, list[Definition]] = {}
+    for item in facts.definitions:
+        if item.kind in (Kind.FUNCTION, Kind.METHOD) and item.line == item.name_line and not item.local:
+            found.setdefault(item.name, []).append(item)
+    return found
+
+
 def _is_within(name: str, names: set[str]) -> bool:
     """Whether `name` is one of `names` or a member of one. A namespace before it may be left out."""
     return any(f".{other}." in f".{name}." and (name.startswith(other) or "." in other) for other in names)
 
 
-def _parts(file: File, facts: Facts) -> list[_Part]:
-    definitions = [definition for definition in facts.definitions if not definition.local]
+def _listed(facts: Facts, names: set[str]) -> list[Definition]:
+    spaces = [item.name for item in facts.definitions if item.kind is Kind.MODULE]
+    unknown = names - {item.name for item in facts.definitions}
+    names = names | {f"{space}.{name}" for space in spaces for name in unknown}
+    return [item for item in facts.definitions if _is_within(item.name, names)]
+
+
+def _parts(file: File, facts: Facts, names: set[str]) -> list[_Part]:
+    """The definitions that must not change."""
+    listed = _listed(facts, names)
+    free = {id(item) for item in listed}
+    # A constructor's parameter may declare a field.
+    constructs = {n for item in listed if item.kind is Kind.CONSTRUCTOR for n in _span(item)}
+    definitions = [item for item in facts.definitions if not item.local or id(item) in free]
     imports = {imported.line for imported in facts.imports}
     depth: dict[int, int] = {}
     for definition in definitions:
@@ -77,13 +120,23 @@ def _parts(file: File, facts: Facts) -> list[_Part]:
             depth[number] = max(depth.get(number, 0), definition.depth)
     parts = []
     for definition in definitions:
+        if id(definition) in free or (definition.kind is Kind.FIELD and definition.line in constructs):
+            continue
         own = [n for n in _span(definition) if depth[n] == definition.depth or n == definition.name_line]
         holds_members = definition.kind in (*TYPES, Kind.MODULE)
-        lines = [file.line(n).rstrip().removesuffix(",") for n in own if not (holds_members and n in imports)]
+        lines = [_unaligned(file, n) for n in own if not (holds_members and n in imports)]
         if holds_members:  # a new member brings its comment, and may replace a placeholder
             lines = [line for line in lines if not _is_filler(line.strip())]
         parts.append(_Part(definition, tuple(filter(None, lines))))
     return parts
+
+
+def _unaligned(file: File, number: int) -> str:
+    """The line without what a new neighbour forces on it: a comma, or in Go the columns that gofmt lines up."""
+    line = file.line(number).rstrip().removesuffix(",")
+    if file.path.endswith(".go"):
+        return re.sub(r'("[^"]*"|`[^`]*`)| +', lambda found: found[1] or " ", line)
+    return line
 
 
 def _span(definition: Definition) -> range:
