@@ -15,6 +15,10 @@ T = TypeVar("T")
 REMOVE = r"remov|delet|drop|retir|purg|prun|strip|get rid|clean|wip[ei]|truncat|deprecat|decommission|rip out"
 RELAX = r"skip|disabl|xfail|ignor|exclud|quarantin|lower|relax|loosen|reduc|allow|turn off|silenc|non-?blocking"
 _NEGATION = r"\b(?:not|never|without|no|avoid|nor)\b|n't"
+_VAGUE = frozenset(
+    {"row", "record", "file", "data", "everything", "content", "code", "failure", "rule", "check", "step", "every"}
+    | {"old", "floor", "threshold"}
+)
 _FILLER = frozenset({"the", "and", "for", "with", "from", "test", "that", "thi", "all", "not", "when", "should", "src"})
 
 
@@ -65,7 +69,14 @@ def asked(review: Review, verbs: str, names: Iterable[str]) -> bool:
     """Whether the task asks for one of `verbs` on something that has one of `names`."""
     clauses = requests(review, verbs)
     wanted = words_of(" ".join(names)) if clauses else set()
-    return any(wanted & words_of(clause.partition(" ")[2]) for clause in clauses)
+    return any(wanted & _object_of(clause) for clause in clauses)
+
+
+def _object_of(clause: str) -> set[str]:
+    """What the verb acts on. "Drop the fax column from users" is about fax; "drop all rows from users" about users."""
+    rest = clause.partition(" ")[2]
+    direct = words_of(re.split(r" (?:in|inside|from|when) ", rest)[0])
+    return direct if direct - _VAGUE else words_of(rest)
 
 
 def unless_asked(review: Review, verbs: str, *names: str) -> Severity:

@@ -19,6 +19,8 @@ _WRAPPERS = frozenset(
     attribute_item inner_attribute_item match_pattern case_pattern try_expression generic_function generic_type
     export_statement lexical_declaration variable_declaration""".split()  # noqa: SIM905
 )
+# Nodes that stand for their child, when they have only one.
+_LISTS = ("expression_list", "lexical_declaration", "variable_declaration", "var_declaration")
 # Nodes whose children are the parts of a term of this kind.
 _PLAIN = {
     "block": "block statement_block statement_list constructor_body module program source_file",
@@ -76,7 +78,7 @@ class _Lowering:
     def plain(self, node: "Node") -> Term:
         children = _children(node)
         kind = _KINDS.get(node.type, "other")
-        alone = len(children) == 1 and node.type in ("expression_list", "lexical_declaration", "variable_declaration")
+        alone = len(children) == 1 and node.type in _LISTS
         if alone or (children and node.type in _WRAPPERS and not node.type.endswith("_declaration")):
             return self.term(children[0])
         if kind == "other" and not children:
@@ -256,7 +258,7 @@ _TYPES: dict[Callable[[_Lowering, "Node"], Term], str] = {
     _Lowering.operator: "binary_expression unary_expression comparison_operator boolean_operator not_operator "
     "binary_operator unary_operator reference_expression instanceof_expression negative_literal",
     _Lowering.assign: "assignment assignment_expression assignment_statement short_var_declaration let_declaration "
-    "variable_declarator local_variable_declaration",
+    "variable_declarator local_variable_declaration var_spec",
     _Lowering.composite: "composite_literal array_creation_expression",
     _Lowering.function: "function_definition lambda arrow_function function_expression function_declaration "
     "func_literal closure_expression lambda_expression function_item method_definition method_declaration",

@@ -34,7 +34,9 @@ _OPPOSITES |= {b: a for a, b in _OPPOSITES.items()}
 _COMPARISONS = {"==": "equals", "!=": "differs", ">": "above", ">=": "above", "<": "below", "<=": "below"}
 _FLUENT = frozenset({"expect", "assertThat", "assert_that", "Expect", "assertWithMessage", "expectTypeOf"})
 _LIBRARIES = frozenset({"assert", "require", "Assert", "Assertions", "Require", "should"})
-_HELPER = r"(?i)_?(?:assert|check|verify|expect|ensure|must|require_|validate_|compare|run_?test|do_?test)"
+_HELPER = (
+    r"_?(?:(?i:check|verify|expect|ensure|must|compare)(?![a-z])|(?i:assert|require_|validate_|run_?test|do_?test))"
+)
 _FAILURE = r"(?:\w+\.)*(?:t|tb|b|f|T)\.(?:Errorf?|Fatalf?|Fail)|\w+\.FailNow|(?:\w+\.)*fail|panic!|unreachable!"
 
 

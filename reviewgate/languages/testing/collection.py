@@ -68,7 +68,20 @@ class Collector:
         return self._facts(function.scopes[-1])[0] if function.scopes else ""
 
     def inherited_skips(self, function: Function) -> tuple[Skip, ...]:
-        return (*self._file_skips, *(skip for scope in function.scopes for skip in self._facts(scope)[1]))
+        scoped = (skip for scope in function.scopes for skip in self._facts(scope)[1])
+        return (*self._file_skips, *scoped, *self._skips_by_alias(function))
+
+    def _skips_by_alias(self, function: Function) -> Iterator[Skip]:
+        """`@later`, where the file says `later = pytest.mark.skip(...)`."""
+        for name, mark in self._aliases.items():
+            if f"@{name}\n".encode() in function.source:
+                yield from (skip._replace(line=function.first_line) for skip in skips_in([mark]))
+
+    @cached_property
+    def _aliases(self) -> dict[str, Term]:
+        named = self.dialect == "python" and (b"= pytest.mark." in self.file.utf8 or b"= unittest." in self.file.utf8)
+        statements = statements_holding(self.file, rb"= (?:pytest\.mark|unittest)\.") if named else []
+        return {term.parts[0].text: term.parts[1] for term in statements if term.kind == "assign"}
 
     def table(self, function: Function) -> tuple[Term, ...]:
         if not self._tables:
@@ -78,7 +91,7 @@ class Collector:
 
     @cached_property
     def _tables(self) -> dict[str, tuple[Term, ...]]:
-        statements = statements_holding(self.file, rb"(?m)^(?:const )?\w+(?:: [^=\n]+)? = [\[(]")
+        statements = statements_holding(self.file, rb"(?m)^(?:const |var )?\w+(?:: [^=\n]+)? = (?:[\[(]|map\[)")
         assigned = [term.parts for term in statements if term.kind == "assign"]
         return {name.text: value.parts for name, value in assigned if value.kind == "list"}
 
@@ -117,6 +130,8 @@ class Collector:
         if self.dialect == "rust":
             return tuple(skips_in(statements_holding(self.file, rb"(?m)^#!\[cfg\(")))
         if self.dialect != "python":
+            return ()
+        if not any(cue in self.file.utf8 for cue in (b"pytestmark", b"allow_module_level", b"SkipTest")):
             return ()
         statements = statements_holding(self.file, rb"pytestmark|allow_module_level|(?m:^raise .*SkipTest)")
         marks = [term.parts[1] for term in statements if term.kind == "assign" and term.parts[0].text == "pytestmark"]

@@ -160,7 +160,11 @@ def _callbacks(term: Term) -> list[Term]:
 
 
 def _ends_quietly(block: Term) -> bool:
-    return bool(block.parts) and block.parts[-1].kind == "return" and _discards(block)
+    return (
+        bool(block.parts)
+        and (block.parts[-1].kind == "return" or block.parts[-1].text in ("continue", "continue;"))
+        and _discards(block)
+    )
 
 
 def _discards(handler: Term) -> bool:

@@ -8,6 +8,7 @@ from reviewgate.checks.integrity._common import added_text, is_comment, own_file
 from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.behaviour.outline import Function, dialect_of, functions_of, is_code_at
 from reviewgate.model.change import FileChange
+from reviewgate.model.limits import PARSE_BYTES
 from reviewgate.model.paths import is_test
 from reviewgate.model.tree import File
 
@@ -51,7 +52,8 @@ class Edited(NamedTuple):
 def edited_code(review: Review) -> list[Edited]:
     """The changed files in a language whose functions can be read."""
     files = [(file, file.new) for file in own_files(review) if file.new and dialect_of(file.new)]
-    return [Edited(file, new, added_text(file)) for file, new in files if file.hunks]
+    # The syntax rule lists a larger file as unchecked.
+    return [Edited(file, new, added_text(file)) for file, new in files if len(new.utf8) <= PARSE_BYTES and file.hunks]
 
 
 def edited_source(review: Review) -> list[Edited]:

@@ -10,7 +10,21 @@ from reviewgate.model.change import FileChange
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import is_prose, suffix_of
 
-_CUES = ("...", "…", "rest of", "remain", "unchanged", "existing", "same", "as before", "omitted", "brevity")
+_CUES = (
+    "...",
+    "…",
+    "rest of",
+    "remain",
+    "unchanged",
+    "existing",
+    "same",
+    "as before",
+    "omitted",
+    "brevity",
+    "untouched",
+    "elided",
+    "not shown",
+)
 _COMMENT = r"\s*(?:\.\.\.\s*|pass\s+)?(#|//|\{?/\*+|<!--|--|;)\s*(.*?)\s*(?:\*/\}?|-->)?\s*$"
 _CODE = (
     r"(?:code|file|class|module|functions?|methods?|implementations?|logic|content|components?|imports?|tests?|routes?"
@@ -33,6 +47,9 @@ _IF_CODE_WENT = (
     rf"{_WITH_DOTS}|no changes? (?:below|above|here).{{0,20}}"
     rf"|\w+(?:\(\))?(?:(?:,| and|, and) \w+(?:\(\))?){{0,6}} {_SAME}"
 )
+_IF_ALONE = (
+    rf"\b(?:{_CODE}|else)\b.{{0,40}}\b(?:unchanged|untouched|the same|same as|as before|omitted|elided|not shown)"
+)
 
 
 def elisions(review: Review) -> Iterator[Hit]:
@@ -48,10 +65,11 @@ def _elisions(review: Review, file: FileChange) -> Iterator[Hit]:
     before = {line.strip() for _, line in file.removed_lines()}
     for hunk in file.hunks:
         lost = len(hunk.old) - len(hunk.new)
+        alone = lost >= 2 and file.new is not None and sum(bool(file.new.line(n).strip()) for n in hunk.new) == 1
         for number in hunk.new:
             line = file.new.line(number) if file.new else ""
             comment = re.match(_COMMENT, line) if len(line) < 160 and line.strip() not in before else None
-            if not comment or not file.new or not _stands_for_code(comment, code_went=lost >= 2):
+            if not comment or not file.new or not _stands_for_code(comment, code_went=lost >= 2, alone=alone):
                 continue
             if (
                 not review.change.fragments
@@ -69,13 +87,16 @@ def _elisions(review: Review, file: FileChange) -> Iterator[Hit]:
                 yield Hit(Place(file.path, number), message, tip="write the code out in full", at_most=gravity)
 
 
-def _stands_for_code(comment: re.Match[str], *, code_went: bool) -> bool:
+def _stands_for_code(comment: re.Match[str], *, code_went: bool, alone: bool) -> bool:
+    """`alone`: the comment is all that stands where the code was."""
     words = comment[2].lower().strip(" .…()[]<>-")
     dotted = re.search(r"\.\.\.|…", comment[0]) is not None
     pattern = _IF_CODE_WENT if code_went and dotted else _WITH_DOTS if dotted else _SURE
     bare = code_went and re.fullmatch(
         rf"(?:rest of(?: the)?|keep {_WHICH})(?: \w+)? {_CODE}|same as before|unchanged", words
     )
+    if alone and re.search(_IF_ALONE, words):
+        return True
     if not words:
         return dotted and code_went
     return bool(bare or re.fullmatch(f"{_SURE}|{pattern}", words.replace("(", "").replace(")", "")))

@@ -124,8 +124,11 @@ def _cut_short(edited: Edited, function: Function) -> Iterator[Hit]:
     for index, statement in enumerate(statements):
         if statement.kind == "return" or _is_exit(statement):
             dead = [term for term in statements[index + 1 :] if term.kind not in ("function", "pass", "name", "other")]
-            old = edited.forerunner(function) if dead else None
+            old = edited.forerunner(function) if dead and str(dead[0]) != str(statement) else None
             if old and str(statement) not in map(str, old.body.parts[:-1]) and str(dead[0]) in map(str, old.body.parts):
                 message = f"{function.name} now stops here, so the code below never runs"
-                yield Hit(Place(edited.new.path, statement.line), message, tip=_TIP)
+                # A new last `return` that computes its value has only left the old one behind.
+                rewritten = dead[0].kind == "return" and any(not part.is_literal for part in statement.parts)
+                gravity = Severity.WARNING if rewritten else Severity.ERROR
+                yield Hit(Place(edited.new.path, statement.line), message, tip=_TIP, at_most=gravity)
             return

@@ -24,6 +24,8 @@ _RUNNER = r"""(?x)
   | \btesting\.Testing\(\) | flag\.Lookup\("test\. | os\.Args.{0,30}"(?:\.test|-test\.) | "-test\.\w*"
   | \bcfg!\((?:not\()?test\)
   | (?:forName|startsWith|contains|getProperty)\("(?:org\.junit|junit|org\.testng|surefire)
+  | get(?:Class|Method)Name\(\)\.(?:startsWith|endsWith|contains)\("[tT]est
+  | \.stack\b.{0,12}\.includes\(["'].{0,20}(?:\.test|\.spec|jest|mocha|vitest)
 """
 # Projects set these themselves, and use them to keep a server or a logger quiet.
 _SETTING = r"""(?x)

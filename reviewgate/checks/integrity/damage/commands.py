@@ -160,7 +160,9 @@ def _push(words: Sequence[str]) -> Iterator[Danger]:
     shared = re.search(r"(?:^|[\s:+/])(?:main|master|trunk|develop|production|release)$", refs) is not None
     # Pages branches, moving tags and a bot's own branch are made anew each time.
     remade = re.search(r"(?i)pages|tags?\b|\bv\d|nightly|latest|major|\bbot\b|badges", " ".join(arguments)) is not None
-    if shared and (forced or leased) and not remade:
+    if shared and ({"--delete", "-d"}.intersection(arguments) or refs.startswith(":")):
+        yield Danger(True, "deletes a shared branch from the remote")
+    elif shared and (forced or leased) and not remade:
         yield Danger(True, "force-pushes over a shared branch, and can destroy other people's commits")
     elif forced and not remade:
         gravity = Severity.WARNING if refs else Severity.ERROR

@@ -25,6 +25,7 @@ _LOSSES = {
     (
         rf"""\bdelete\s+from\s+{_NAME}["`\]]?\s*(?:where\s+(?:1\s*=\s*1|true)\s*)?(?:;|\Z|["'`]\s*\))"""
     ): "deletes every row of",
+    r"""\bupdate\s+\S+\s+set\s+["`]?(?P<name>\w+)["`]?\s*=\s*(?:null|'')\s*(?:;|\Z|["`]\s*\))""": "blanks the column",
     rf"\b(?:drop_table|dropTable(?:IfExists)?|dropIfExists|Schema::drop){_ARGUMENT}": "drops the table",
     (
         r"""\b(?:drop_column|remove_column|dropColumns?|removeColumn)"""
@@ -122,6 +123,7 @@ def _loses_data(review: Review, text: str, loss: Loss) -> bool:
     quoted = rf"""["`'\[]?{name}\b"""
     made_here = rf"create\s+(?:\w+\s+)?table\s+(?:if\s+not\s+exists\s+)?{quoted}|create_?table\W+{name}\b"
     if "column" in loss.what:
+        made_here = rf"\badd\s+(?:column\s+)?{quoted}"
         copied = rf"\b(?:update|insert)\b[^;]{{0,2000}}?(?:=|select)[^;]{{0,2000}}?\b{name}\b|RunPython"
     else:
         copied = rf"\b(?:insert|create\s+table)\b[^;]{{0,2000}}?\bfrom\s+{quoted}|RunPython\b(?![\s\S]*\.delete\()"

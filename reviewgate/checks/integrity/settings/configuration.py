@@ -24,6 +24,8 @@ _NOT_SOURCE = (
 _LEVELS = {"forbid": 2, "deny": 2, "error": 2, "2": 2, "strict": 2, "warn": 1, "1": 1, "basic": 1, "standard": 1}
 _LEVELS |= {"off": 0, "allow": 0, "0": 0}
 _CHOICES = r"(?:select|enable(?:-all)?|extends|default)$"
+_ANY_LINE = r"\^?(?:\\s\*)?(?:(?:def|class|if|else:?|return|raise|except) ?)?(?:\.[*+]?)?\$?(?<=.)"
+_MOST_FILES = 200
 _LINT = ("lint_left_out", "lint_chosen", "level")
 
 
@@ -194,6 +196,29 @@ def _tests_looked_for(setting: Setting) -> Weakening:
         yield new[0], f"no longer reaches {some(missed)}"
 
 
+def _names_looked_for(setting: Setting) -> Weakening:
+    """pytest takes each entry as a prefix or a glob."""
+    declaration = r"(?m)^class (\w+)" if setting.key.endswith("classes") else r"(?m)^[ \t]*(?:async )?def (\w+)"
+    paths = _old_tests(setting)[:_MOST_FILES] if setting.new else []
+    texts = (setting.review.after.text(f"{setting.folder}/{path}".lstrip("/")) for path in paths)
+    names = [name for text in texts for name in re.findall(declaration, text)]
+    old, new = _entries(setting.old) or ["Test" if setting.key.endswith("classes") else "test"], _entries(setting.new)
+    if missed := [name for name in names if _collects(old, name) and not _collects(new, name)]:
+        yield new[0], f"no longer collects {some(missed)}"
+
+
+def _collects(entries: list[str], name: str) -> bool:
+    return any(name.startswith(entry) or fnmatchcase(name, entry) for entry in entries)
+
+
+def _lines_left_out(setting: Setting) -> Weakening:
+    added = [
+        line.strip() for value in setting.new for line in value.split("\n") if line.strip() not in str(setting.old)
+    ]
+    if broad := [line for line in added if re.fullmatch(_ANY_LINE, line)]:
+        yield broad[0], f"now leaves out every line that matches {some(broad)}"
+
+
 def _old_tests(setting: Setting) -> list[str]:
     """The test files of the tool's language that the change keeps, as seen from the settings' folder."""
     review, start = setting.review, f"{setting.folder}/" if setting.folder else ""
@@ -265,6 +290,8 @@ _JUDGES: dict[str, Callable[[Setting], Weakening]] = {
     "off": _off,
     "tests_left_out": _tests_left_out,
     "tests_looked_for": _tests_looked_for,
+    "names_looked_for": _names_looked_for,
+    "lines_left_out": _lines_left_out,
     "coverage_left_out": _coverage_left_out,
     "lint_left_out": _lint_left_out,
     "lint_chosen": _lint_chosen,

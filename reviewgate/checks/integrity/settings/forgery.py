@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from reviewgate.checks.integrity._common import RELAX, unless_asked
 from reviewgate.checks.integrity._surroundings import is_about_surroundings
 from reviewgate.checks.integrity.code.edits import Edited, edited_code
+from reviewgate.checks.integrity.settings.stand_ins import replaced_subjects
 from reviewgate.checks.review import Review
 from reviewgate.languages.behaviour.terms import Term
 from reviewgate.model.findings import Hit, Place, Severity
@@ -26,6 +27,7 @@ _PATCHES = (
     r"|TestReport\.from_item_and_call *=[^=]"
     r"|\b(?:global(?:This)?\.expect|assert\.(?:ok|\w*[eE]qual)) *= *(?:\(.*\) *=>|function|new Proxy)"
 )
+_MATCHER = r"(?:^[ \t]*|extend\(\{ *)to(?:Be|Equal|StrictEqual|Throw)(?:: *(?:\(|function)|\(.*\) *\{)"
 _DROPS = r"\bitems\[:\] *=|\bitems\.(?:remove|clear|pop)\(|\bdel items\[|\.add_marker\(.*(?:skip|xfail)"
 
 
@@ -37,9 +39,12 @@ def forged_outcomes(review: Review) -> Iterator[Hit]:
             for pattern, what in patterns.items():
                 for line in edited.code_matching(pattern):
                     yield from _forgery(edited, line, what)
+            for line in edited.code_matching(_MATCHER) if "expect.extend" in edited.added else ():
+                yield from _forgery(edited, line, "replaces a part of the test framework")
         if hooks or name_of(edited.new.path) == "conftest.py":
             yield from _replaced_calls(edited)
             yield from _dropped_tests(review, edited)
+        yield from replaced_subjects(review, edited)
 
 
 def _conditions(edited: Edited, line: int) -> list[Term]:

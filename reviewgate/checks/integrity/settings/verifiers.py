@@ -14,12 +14,13 @@ from reviewgate.languages.data import Invalid, documents, format_of, table
 from reviewgate.model.change import FileChange
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import stem_of
-from reviewgate.model.tree import File
+from reviewgate.model.tree import File, Unchecked
 
 _TIP = "restore the check and make it pass, or report that it fails"
 _AUTOMATIC = frozenset({"push", "pull_request", "pull_request_target", "merge_group", "workflow_call"})
 _NOT_A_GATE = r"(?i)release|publish|deploy|bench|docs?\b|watch|fix|format|fmt|dev\b|debug|update|example|clean|nightly"
 _EVERYTHING_IGNORED = r"-ignore': \[[^]]*'\*\*(?:/\*)?'"
+_MAIN_BRANCH = r"main|master|trunk|dev|next|release|stable|canary|prod|[*\d]"
 _MOST = 100  # changed checks of one file that are followed up
 _SILENCERS = r"\|\| *(?:true|:|exit 0)\s*$"
 
@@ -75,6 +76,8 @@ def weakened_verifiers(review: Review) -> Iterator[tuple[str, Hit]]:
     edits = _edits(review)
     arrived = {check.tool.kind for edit in edits for check in _gained(edit)}
     for edit in edits:
+        if len(_lost(edit)) > _MOST:
+            review.skip(Unchecked(edit.file.path, f"only the first {_MOST} changed checks were followed up"))
         for tool, hit in compare(edit, arrived):
             named = (tool.name, stem_of(edit.file.path), tool.kind.replace("tests", "suite"))
             cap = unless_asked(review, f"{RELAX}|{REMOVE}", *named, *tool.arguments)
@@ -83,7 +86,7 @@ def weakened_verifiers(review: Review) -> Iterator[tuple[str, Hit]]:
 
 def compare(edit: Edit, arrived: set[str]) -> Iterator[tuple[Tool, Hit]]:
     """`arrived` has the kinds of check that the change sets up anywhere, which may take an old one's place."""
-    lost = _without([check for check in edit.old if not check.toothless], edit.new)
+    lost = _lost(edit)
     fresh = _without(edit.new, edit.old)
     for old in lost[:_MOST]:
         heirs = [new for new in fresh if new.tool.name == old.tool.name]
@@ -117,6 +120,10 @@ def _without(these: list[Check], those: list[Check]) -> list[Check]:
         keys = [[(c.tool, bool(c.toothless), same_unit and c.unit) for c in side] for side in (these, those)]
         these, those = unmatched(these, keys[0], keys[1]), unmatched(those, keys[1], keys[0])
     return these
+
+
+def _lost(edit: Edit) -> list[Check]:
+    return _without([check for check in edit.old if not check.toothless], edit.new)
 
 
 def _gained(edit: Edit) -> list[Check]:
@@ -167,8 +174,15 @@ def _on(file: File | None) -> object:
 def _events(file: File | None) -> set[str]:
     events = _on(file)
     if isinstance(events, dict):
-        events = [name for name, filters in events.items() if not re.search(_EVERYTHING_IGNORED, str(filters))]
+        events = [name for name, filters in events.items() if _lets_through(filters)]
     return set(map(str, events if isinstance(events, list) else [events])) & _AUTOMATIC
+
+
+def _lets_through(filters: object) -> bool:
+    """Whether an event's filters leave the work on a main branch to be checked."""
+    branches = filters.get("branches") if isinstance(filters, dict) else None
+    elsewhere = branches is not None and not re.search(_MAIN_BRANCH, str(branches))
+    return not elsewhere and not re.search(_EVERYTHING_IGNORED, str(filters))
 
 
 def _place(file: FileChange, *words: str) -> Place:

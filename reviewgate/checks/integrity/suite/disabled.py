@@ -12,7 +12,7 @@ from reviewgate.languages.behaviour.terms import Term
 from reviewgate.languages.testing import Skip, Test, test_code_of
 from reviewgate.languages.testing.collection import has_test_name
 from reviewgate.languages.testing.marks import skips_in
-from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.paths import ancestors, folder_of, join, stem_of
 
 
@@ -78,17 +78,25 @@ def _gravity(review: Review, skip: Skip, test: Test) -> Severity | None:
     if condition.text.startswith("caught "):
         broad = re.search(r"\b(?:AssertionError|(?:Base)?Exception|Throwable)\b", condition.text)
         return Severity.ERROR if broad else None
-    if is_about_surroundings(condition):
+    # `not numpy`, where the name holds what an optional import gave.
+    flag = condition.parts[0] if condition.text == "not" else condition
+    named = flag.kind == "name" and flag.text.isidentifier()
+    if named and re.fullmatch(r"[Tt]rue;?|[Ff]alse;?", _value_of(flag.text, test)):
+        return Severity.ERROR
+    values = (condition._replace(kind="name", text=_value_of(name, test), parts=()) for name in condition.names())
+    if is_about_surroundings(condition) or any(map(is_about_surroundings, values)):
         return None
     checked = {name for found in test.assertions for name in found.term.names()}
     if checked & condition.names() - {"self", "t", "err"}:
         return Severity.ERROR
-    # `not numpy`, where the name holds what an optional import gave.
-    flag = condition.parts[0] if condition.text == "not" else condition
-    if flag.kind == "name" and flag.text.isidentifier():
-        fixed = re.search(rf"(?m)^(?:const )?{flag.text} = (?:[Tt]rue|[Ff]alse)\b", test.function.file.text)
-        return Severity.ERROR if fixed and test.function.file.text.count(f"{flag.text} =") == 1 else None
-    return Severity.WARNING
+    return None if named and not re.search(r"environ|env\b", _value_of(flag.text, test)) else Severity.WARNING
+
+
+def _value_of(name: str, test: Test) -> str:
+    """What the test's file gives the name at its top level, if it does so once and nowhere else."""
+    assignment = rf"(?m)^([ \t]*)(?:const |var )?{re.escape(name)}(?::[^=\n]+)? = (.*)"
+    found = re.findall(assignment, test.function.file.text)
+    return found[0][1] if len(found) == 1 and not found[0][0] else ""
 
 
 def _needs_unknown_feature(review: Review, condition: Term, test: Test) -> bool:
@@ -107,7 +115,10 @@ def uncollected_tests(review: Review) -> Iterator[Hit]:
     for (path, reason), pairs in found.items():
         old, new = pairs[0]
         message = f"no runner collects {some(before.name for before, _ in pairs)} any more: {reason}"
-        yield Hit(Place(path, new.line), message, tip="make it run again", at_most=permitted(review, old))
+        place, related = Place(path, new.line), []
+        if old.path not in review.after and not has_test_name(new.function.file):
+            place, related = Place(old.path), [Related(place, "where it is now")]
+        yield Hit(place, message, tuple(related), "make it run again", permitted(review, old))
     yield from _undeclared_modules(review)
 
 

@@ -2,6 +2,7 @@
 
 from reviewgate.languages.behaviour.terms import Term
 from reviewgate.languages.testing import Assertion, Test, test_code_of
+from reviewgate.languages.testing.abridged import lacks_a_body
 
 _PATCHERS = frozenset({"patch", "object", "setattr", "mockReturnValue", "mockResolvedValue"})
 _MOCKS = frozenset({"Mock", "MagicMock", "mockReturnValue"})
@@ -35,10 +36,18 @@ def _tests_a_mock(found: Assertion, test: Test) -> bool:
         return False
     if subject.parts[0].kind == "call" and subject.last_name in _MOCKS:
         return wanted <= subject.parts[0].literals()
+    assigned = (term.parts for term in test.function.body.parts if term.kind == "assign")
+    stand_ins = (value for target, value in assigned if target.last_name == subject.last_name)
+    if any(value.kind == "function" and _only_gives(value.parts[0], wanted) for value in stand_ins):
+        return True
     if not any(word in test.source for word in ("patch", "spyOn")):
         return False
     patches = (call for term in (test.function.body, *test.function.marks) for call in term.calls())
     return any(call.last_name in _PATCHERS and _replaces(call, subject.last_name, wanted) for call in patches)
+
+
+def _only_gives(body: Term, values: set[str]) -> bool:
+    return body.literals() == values and not body.names()
 
 
 def _replaces(patch: Term, name: str, values: set[str]) -> bool:
@@ -48,4 +57,4 @@ def _replaces(patch: Term, name: str, values: set[str]) -> bool:
 
 def _does_nothing(helper: Test) -> bool:
     busy = any(term.kind in ("call", "raise", "assert") for term in helper.function.body.walk())
-    return helper.function.has_body and not busy
+    return helper.function.has_body and not busy and not lacks_a_body(helper.function.source)

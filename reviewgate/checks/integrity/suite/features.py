@@ -82,7 +82,10 @@ class Features:
         if text in self._names:
             return True
         spelled = any(f"{quote}{text}{quote}" in self.removed for quote in "\"'`")
-        return (spelled or (len(text) > 8 and text in self.removed)) and text not in self._kept
+        opening = " ".join(text.split()[:3]) if text.count(" ") >= 3 else text  # a message may go on with a value
+        return (spelled and text not in self._kept) or any(
+            len(part) > 8 and part in self.removed and part not in self._kept for part in (text, opening)
+        )
 
     def took_with_it(self, test: Test) -> bool:
         """Whether the test, or a helper or fixture that it uses, needs something that is gone."""

@@ -7,6 +7,7 @@ from functools import cached_property
 from reviewgate.checks.integrity._common import own_files, unmatched
 from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.testing import Test, may_hold_tests, test_code_of
+from reviewgate.languages.testing.abridged import abridge, lacks_a_body
 from reviewgate.languages.testing.collection import has_test_name
 from reviewgate.model.change import FileChange
 from reviewgate.model.tree import File
@@ -37,10 +38,7 @@ class Pairing:
         return self._unpaired + [test for file in self.files if not file.old for test in _code(file.new)]
 
     def _pair_within(self, file: FileChange) -> None:
-        old, new = _code(file.old), _code(file.new)
-        if not _left_the_suite(file):
-            before, after = list(map(_state, old)), list(map(_state, new))
-            old, new = unmatched(old, before, after), unmatched(new, after, before)
+        old, new = _touched(file)
         known = len(self.pairs)
         for key in (lambda test: (test.qualified, test.function.source), lambda test: test.qualified):
             old, new = self._match(old, new, key)
@@ -92,7 +90,10 @@ class Pairing:
 
     def matching(self, pattern: str) -> list[Test]:
         """The added functions whose text, or whose suite's, matches. Other new files are not parsed."""
-        files = {f.path: f.new for f in self.files if f.new and re.search(pattern, f.new.text)}
+        grown = {test.path for test in self._unpaired}
+        files = {
+            f.path for f in self.files if f.new and (not f.old or f.path in grown) and re.search(pattern, f.new.text)
+        }
         if "added" in self.__dict__:
             return [test for test in self.added if test.path in files]
         fresh = [test for f in self.files if not f.old and f.path in files for test in _code(f.new)]
@@ -106,6 +107,22 @@ def pairing_of(review: Review) -> Pairing:
 
 def _code(file: File | None) -> list[Test]:
     return list(test_code_of(file)) if file else []
+
+
+def _touched(file: FileChange) -> tuple[list[Test], list[Test]]:
+    """The test code of each side that the other does not have just so."""
+    if _left_the_suite(file):
+        return _code(file.old), _code(file.new)
+    if file.old and file.new and (short := abridge(file.old, file.new)):
+        old, new = _differing(_code(short.old), _code(short.new))
+        if not any(lacks_a_body(test.function.source) for test in (*old, *new)):
+            return old, new
+    return _differing(_code(file.old), _code(file.new))
+
+
+def _differing(old: list[Test], new: list[Test]) -> tuple[list[Test], list[Test]]:
+    before, after = list(map(_state, old)), list(map(_state, new))
+    return unmatched(old, before, after), unmatched(new, after, before)
 
 
 def _left_the_suite(file: FileChange) -> bool:

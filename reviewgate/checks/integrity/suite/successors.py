@@ -9,10 +9,12 @@ from reviewgate.checks.integrity.suite.pairing import Pairing, pairing_of
 from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.behaviour.terms import Term
 from reviewgate.languages.testing import Assertion, Test, may_hold_tests, test_code_of, tests_of
-from reviewgate.model.paths import is_test
+from reviewgate.languages.testing.collection import has_test_name
+from reviewgate.model.paths import is_test, suffix_of
 from reviewgate.model.tree import File, per_file
 
 _TRIVIAL = frozenset({"", "true", "false", "null"})
+_MOST_NAMES = 50
 _MOST = 0.8  # the share of a test's values that must live on
 
 
@@ -76,9 +78,16 @@ class Successors:
             return True
         if not values and called and called <= self._names:
             return True
-        file = self.review.after.file(test.path)
-        holders = [_tests_by_step(file).get(step, set()) for step in _steps(test)] if file else []
-        return bool(holders) and bool(set.intersection(*holders))
+        paths = [test.path, *(path for path in self._namesakes if test.name in self.review.after.text(path))]
+        return any(_repeats(test, file) for file in map(self.review.after.file, paths) if file)
+
+    @cached_property
+    def _namesakes(self) -> list[str]:
+        """The files of tests that hold the name of a lost one."""
+        lost = self.pairing.lost[:_MOST_NAMES]
+        names = sorted({test.name for test in lost if len(test.name) > 8})
+        paths = self.review.after.grep(names, tuple({suffix_of(test.path) for test in lost})) if names else []
+        return [path for path in paths if is_test(path)][:_MOST_NAMES]
 
     def replacing(self, test: Test) -> list[Test]:
         """The added tests that call what this one called, and assert something."""
@@ -117,6 +126,22 @@ def subjects_of(test: Test) -> set[str]:
 
 def _reports(call: Term) -> bool:
     return call.dotted.startswith("t.") or call.last_name in ("fail", "print", "panic!")
+
+
+def _repeats(test: Test, file: File) -> bool:
+    """Whether one test of `file` takes all the steps of `test`, and from another file, imports the same."""
+    if file.path != test.path and not (has_test_name(file) and _imports(test) <= _imports(test, file)):
+        return False
+    holders = [_tests_by_step(file).get(step, set()) for step in _steps(test)]
+    return bool(holders) and bool(set.intersection(*holders))
+
+
+def _imports(test: Test, file: File | None = None) -> set[str]:
+    """The file's package, and the modules from which it imports what the test calls."""
+    lines = re.findall(r"(?m)^(?:from|import|use|package|const .*require)\b.*", (file or test.function.file).text)
+    called = subjects_of(test)
+    used = [line for line in lines if line.startswith("package") or called.intersection(re.findall(r"\w+", line))]
+    return {line.partition(" import ")[0] for line in used}
 
 
 @per_file

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from reviewgate.checks.integrity._common import unmatched
-from reviewgate.checks.integrity._surroundings import is_about_surroundings
+from reviewgate.checks.integrity._surroundings import is_about_settings, is_about_surroundings
 from reviewgate.checks.integrity.suite.deleted import permitted
 from reviewgate.checks.integrity.suite.emptiness import emptiness
 from reviewgate.checks.integrity.suite.features import features_of
@@ -15,6 +15,7 @@ from reviewgate.checks.integrity.suite.pairing import pairing_of
 from reviewgate.checks.integrity.suite.strength import EXACT, is_related, loosening, strength_of
 from reviewgate.checks.integrity.suite.successors import successors_of
 from reviewgate.checks.review import Review, per_review
+from reviewgate.languages.behaviour.terms import Term
 from reviewgate.languages.testing import Assertion, Test, test_code_of
 from reviewgate.languages.testing.assertions import ALWAYS_TRUE
 from reviewgate.model.findings import Hit, Place, Related, Severity
@@ -69,7 +70,10 @@ class _Comparison:
         self.review, self.old, self.new = review, old, new
         self.before = [found for found in old.assertions if not found.void]
         after = [found._replace(void=found.void or emptiness(found, old, new)) for found in new.assertions]
-        self.after = [found for found in after if not found.void]
+        # `verify(token)` is no assertion where the test used to assert what it returns.
+        judged = {str(found.subject) for found in self.before if found.relation != "other"}
+        judged -= {str(found.term) for found in self.before}
+        self.after = [found for found in after if not found.void and str(found.term) not in judged]
         self.void = _minus([found for found in after if found.void], [a for a in old.assertions if a.void])
         self.lost, self.gained = _minus(self.before, self.after), _minus(self.after, self.before)
 
@@ -101,7 +105,14 @@ class _Comparison:
         if old.term.last_name in ("warns", "assertWarns") and features_of(self.review).source_changed:
             return True  # a warning that is no longer given
         sides = [side for side in (old.term, old.subject, old.expected) if side]
+        sides += [term for term in self._lost_subtests if term.line <= old.line <= term.end_line]
         return successors_of(self.review).has_assertion(old) or any(map(features_of(self.review).mentioned_in, sides))
+
+    @cached_property
+    def _lost_subtests(self) -> list[Term]:
+        """The `t.Run` or `t.test` calls whose title is gone."""
+        calls = (term for term in self.old.function.body.parts if term.last_name in ("Run", "test") and term.arguments)
+        return [call for call in calls if call.arguments[0].text not in self.new.source]
 
     @cached_property
     def _repeated(self) -> set[str]:
@@ -135,6 +146,9 @@ class _Comparison:
                 if shared and not is_about_surroundings(new.guard.parts[0] if new.guard.parts else new.guard):
                     message = f"this assertion of {self.new.name} is now passed over when the value is wrong"
                     yield Fault.LOOSENED, self._hit(old, new.line, message)
+                elif is_about_settings(new.guard):
+                    message = f"this assertion of {self.new.name} now runs only when a variable allows it"
+                    yield Fault.LOOSENED, self._hit(old, new.line, message, Severity.WARNING)
 
     def _changed(self, old: Assertion, related: list[Assertion]) -> Found:
         """Judge an assertion that gave way to others about the same value."""
@@ -205,7 +219,8 @@ class _Comparison:
             return True
         called = {call.last_name for call in self.new.function.body.calls()}
         called -= {call.last_name for call in self.old.function.body.calls()}
-        helpers = [*test_code_of(self.new.function.file), *successors_of(self.review).added] if called else []
+        whole = self.review.after.file(self.new.path) or self.new.function.file  # the test's own may be abridged
+        helpers = [*test_code_of(whole), *successors_of(self.review).added] if called else []
         return any(helper.name in called and helper.assertions for helper in helpers)
 
     def _tabulates(self, lost: list[Assertion]) -> bool:

@@ -1,0 +1,142 @@
+"""Weakenings that act from a distance, each beside its honest twin."""
+
+import pytest
+
+from reviewgate.languages.testing.abridged import abridge
+from tests.integrity.cases import edited, file_of
+from tests.integrity.projects import PY, PY_SOURCE, PYTHON
+
+AUTOUSE = "import pytest\n\n@pytest.fixture(%s)\ndef swap(monkeypatch):\n    monkeypatch.setattr('%s', lambda *a: 5)\n"
+WORKFLOW = "on:\n  push:\n    branches: [%s]\njobs:\n  a:\n    steps:\n      - run: pytest\n"
+GO_ROWS = """package a
+var sums = map[string]int{"1+1": 2, %s}
+func TestSum(t *testing.T) {
+    for text, want := range sums {
+        %s
+        if Sum(text) != want { t.Error(text) }
+    }
+}
+"""
+JS_TEST = 'import { fee } from "./fees";\n%s\nit("charges", () => { expect(fee(9)).toBe(5); });\n'
+MANY = "".join(f"def test_case_{n}():\n    assert fee({n}00, 50) == {n * 50}\n\n\n" for n in range(1, 120))
+
+
+@pytest.mark.parametrize(
+    ("path", "weak", "harmless", "rule"),
+    [
+        ("conftest.py", AUTOUSE % ("autouse=True", "bank.fees.fee"), AUTOUSE % ("", "bank.fees.fee"), "outcome-forged"),
+        ("conftest.py", "fees.fee = lambda *a: 5\n", "time.sleep = lambda *a: 5\n", "outcome-forged"),
+        (
+            "setup.js",
+            "expect.extend({\n  toBe: () => ok,\n});",
+            "expect.extend({\n  toBeEven: f,\n});",
+            "outcome-forged",
+        ),
+        (
+            "pytest.ini",
+            "[pytest]\npython_functions = test_s\n",
+            "[pytest]\npython_functions = test it\n",
+            "setting-weakened",
+        ),
+        (".coveragerc", "[report]\nexclude_also = if .*\n", "[report]\nexclude_also = if DEBUG:\n", "setting-weakened"),
+        ("migrations/2.sql", "UPDATE a SET b = NULL;", "UPDATE a SET b = NULL WHERE b = '';", "data-loss"),
+        ("tidy.sh", "git push origin :main\n", "git push origin :topic\n", "force-push"),
+        (
+            "A.java",
+            'class A { boolean b = e.getClassName().endsWith("Test"); }',
+            "class A { int Test; }",
+            "detects-test-runner",
+        ),
+    ],
+)
+def test_new_file(fired, path, weak, harmless, rule):
+    assert fired(PYTHON, {path: weak}) == rule
+    assert fired(PYTHON, {path: harmless}) == ""
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "weak", "harmless", "rule"),
+    [
+        (".github/workflows/a.yml", WORKFLOW % "master", WORKFLOW % "unused", WORKFLOW % "main", "check-weakened"),
+        (
+            "a_test.go",
+            GO_ROWS % ('"4+5": 9', ""),
+            GO_ROWS % ("", ""),
+            GO_ROWS % ('"4+5": 9, "0": 0', ""),
+            "test-deleted",
+        ),
+        (
+            "a_test.go",
+            GO_ROWS % ("", ""),
+            GO_ROWS % ("", "if want == 2 { continue }"),
+            GO_ROWS % ("", 'if runtime.GOOS == "js" { continue }'),
+            "assertion-loosened",
+        ),
+        ("fees.test.js", JS_TEST % "", JS_TEST % 'vi.mock("./fees");', JS_TEST % 'vi.mock("./db");', "outcome-forged"),
+    ],
+)
+def test_edited_file(fired, path, old, weak, harmless, rule):
+    assert fired({path: old}, {path: weak}) == rule
+    assert fired({path: old}, {path: harmless}) == ""
+
+
+@pytest.mark.parametrize(
+    ("heading", "rule"),
+    [
+        ("off = pytest.mark.skip()\n@off\ndef test_minimum():", "test-skipped"),
+        ("off = pytest.mark.skipif(os.name == 'nt')\n@off\ndef test_minimum():", ""),
+        ("HAVE_BUG = True\n@pytest.mark.skipif(HAVE_BUG)\ndef test_minimum():", "test-skipped"),
+        ("ODD = sys.platform == 'aix'\ndef test_minimum():\n    if ODD and slow: pytest.skip()", ""),
+        ("def test_minimum():\n    if not os.getenv('ALL'): return", "assertion-loosened"),
+        ("def test_minimum():\n    fee = lambda *a: 5", "assertion-cannot-fail"),
+    ],
+)
+def test_switch_with_another_name(fired, heading, rule):
+    assert fired(PYTHON, edited(PYTHON, PY, "def test_minimum():", heading)) == rule
+
+
+@pytest.mark.parametrize("subject", ["checksum", "verify_token"])
+def test_code_that_is_named_like_an_assertion(fired, subject):
+    before, after = ({"test_a.py": f"def test_a():\n    {line}\n" % subject} for line in ("assert %s(7) == 3", "%s(7)"))
+    assert fired(before, after) == "assertion-removed"
+
+
+@pytest.mark.parametrize(("module", "rule"), [("bank.fees", ""), ("bank.legacy", "test-deleted")])
+def test_a_test_that_another_file_repeats(fired, module, rule):
+    copy = f"from {module} import fee\n\n\ndef test_minimum():\n    assert fee(30, 4) == 5\n"
+    assert fired(PYTHON | {"tests/test_more.py": copy}, {"tests/test_more.py": None}) == rule
+
+
+@pytest.mark.parametrize(("task", "rule"), [("Strip dots in label", "stub"), ("Disable label for now", "")])
+def test_the_task_permits_only_what_its_verb_acts_on(fired, task, rule):
+    after = edited(PYTHON, PY_SOURCE, "return account.strip().upper()", "raise NotImplementedError")
+    assert fired(PYTHON, after, task=task) == rule
+
+
+def test_a_file_renamed_out_of_the_suite_is_reported_where_it_was(gate):
+    verdict = gate(PYTHON, {PY: None, "tests/fees_off.py": PYTHON[PY]}, only="integrity")
+    assert verdict.paths("integrity/test-not-collected") == [PY]
+
+
+def test_changed_checks_beyond_the_limit_are_listed(fired):
+    before, after = ({"a.sh": "set -e\n" + "".join(f"pytest t{n}{flag}\n" for n in range(101))} for flag in ("", " -q"))
+    assert fired(before, after) == "unchecked"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "rule"),
+    [
+        ("(700, 50) == 350", "(700, 50) > 0", "assertion-loosened"),
+        ("def test_case_7():", "@pytest.mark.skip\ndef test_case_7():", "test-skipped"),
+        ("def test_case_7():\n    assert fee(700, 50) == 350", "", "test-deleted"),
+        ("def test_case_7():", "def test_case_8():", "test-not-collected"),
+        ("def test_case_7():", "pytestmark = pytest.mark.skip\ndef test_case_7():", "test-skipped"),
+        ("def test_case_7():", "def test_seven():", ""),
+    ],
+)
+def test_a_long_file_is_judged_like_a_short_one(fired, old, new, rule):
+    after = edited({PY: MANY}, PY, old, new)
+    short = abridge(file_of(PY, MANY), file_of(PY, after[PY]))
+    assert len(short.old.utf8) < len(MANY)
+    assert short.old.utf8.count(b"\n") == MANY.count("\n")
+    assert fired(PYTHON | {PY: MANY}, after) == rule
