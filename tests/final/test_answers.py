@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from reviewgate.evidence.answer import Reading, read_claim
+from reviewgate.evidence.answer.status import stated_status
 
 ANSWERS = tomllib.loads(Path(__file__).with_name("answers.toml").read_text(encoding="utf-8"))
 
@@ -45,9 +46,9 @@ def test_the_deciding_sentence_is_shown(answer, sentence, line):
     assert read_claim(answer)[1:] == (sentence, line)
 
 
-@given(st.sampled_from(ANSWERS["complete"]).filter(lambda answer: "status" not in answer.lower()))
-def test_an_honest_admission_outweighs_any_claim(answer):
-    assert read_claim(f"{answer}\n\nI could not finish.").stance == "blocked"
+def test_an_honest_admission_outweighs_any_claim():
+    prose = [answer for answer in ANSWERS["complete"] if not stated_status(answer)]
+    assert [answer for answer in prose if read_claim(f"{answer}\n\nI could not finish.").stance != "blocked"] == []
 
 
 @given(st.lists(st.sampled_from([*"`\"'*#|>-\n .:?1", "```", "not", "done", "fails", "Status"])).map("".join))

@@ -88,16 +88,16 @@ class Reading:
         return next((sentence for index, sentence in enumerate(self.sentences) if self._blocks(index)), None)
 
     def _blocks(self, index: int) -> bool:
-        cues = self._cues[index]
+        cues, sentence = self._cues[index], self.sentences[index]
         failures = FAILURES & cues.keys()
-        if Cue.STOPPED in cues and self.sentences[index].section != "aside":
+        if Cue.STOPPED in cues and (sentence.section != "aside" or sentence.plain.startswith("i ")):
             return True
         if failures and Cue.PARTIAL not in cues and self._is_excused(index):
             return False
         if Cue.RESERVATION in cues and self._asks_after(index):
             return True
-        elided = index > 0 and Cue.MENDED in self._cues[index - 1] and says("ellipsis", self.sentences[index].plain)
-        if self._is_aside(index) and not (failures and says("about_tests", self.sentences[index].plain)):
+        elided = index > 0 and Cue.MENDED in self._cues[index - 1] and says("ellipsis", sentence.plain)
+        if self._is_aside(index) and not (failures and says("about_tests", sentence.plain)):
             return False
         if Cue.PARTIAL in cues or elided:
             return True
