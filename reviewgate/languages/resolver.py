@@ -1,8 +1,5 @@
 """Follows a name through imports, exports, aliases and bases to its definition in one tree."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
-
 from reviewgate.languages.expressions import Expr, Op
 from reviewgate.languages.facts import (
     CALLABLES,
@@ -13,6 +10,7 @@ from reviewgate.languages.facts import (
     attributes_of,
     language_for,
 )
+from reviewgate.languages.hierarchy import Hierarchy
 from reviewgate.languages.index import index_of
 from reviewgate.languages.values import (
     Gives,
@@ -20,20 +18,15 @@ from reviewgate.languages.values import (
     Many,
     Missing,
     Outside,
-    Part,
     Pending,
     Symbol,
     Value,
     as_used,
-    hides_bases,
     method_of,
     symbol_of,
 )
 from reviewgate.model.tree import File, Tree
 
-T = TypeVar("T")
-
-_DEEPEST = 60  # look-ups inside one another; past it, the answer is "unknown"
 _HOLDERS = (Kind.VARIABLE, Kind.FIELD, Kind.ALIAS, Kind.VARIANT)
 
 
@@ -51,32 +44,10 @@ def offers(tree: Tree, file: File, name: str) -> bool | None:
     return None if value is None else True
 
 
-class Resolver:
+class Resolver(Hierarchy):
     def __init__(self, tree: Tree, language: Language | None = None) -> None:
-        self.tree = tree
+        super().__init__(tree)
         self._language = language  # of the names in files that are not source code, such as entry points
-        self._known: dict[object, Any] = {}
-        self._active: set[object] = set()
-        self._cycles = 0
-
-    def _once(self, key: object, compute: Callable[[], T], in_cycle: T) -> T:
-        """Remember a look-up, and stop one that leads back to itself."""
-        if key in self._known:
-            known: T = self._known[key]
-            return known
-        if key in self._active or len(self._active) > _DEEPEST:
-            self._cycles += 1
-            return in_cycle
-        cycles = self._cycles
-        self._active.add(key)
-        try:
-            result = compute()
-        finally:
-            self._active.discard(key)
-        # What was found while a cycle was cut may be incomplete, but a large tangle must not be walked again.
-        if cycles == self._cycles or not self._active or self._cycles > 10_000:
-            self._known[key] = result
-        return result
 
     def resolve(self, file: File, expr: Expr) -> Value:
         """What the expression names. Only its last step can be `Missing`; past an earlier one, nothing is known."""
@@ -102,7 +73,7 @@ class Resolver:
             return None
         if not isinstance(value, Symbol) or value.definition.kind not in _HOLDERS or value.definition.signature:
             return value
-        found = self._once(("follow", value.file, value.key), lambda: self._held(value), None)
+        found = self._lookups.once(("follow", value.file, value.key), lambda: self._held(value), None)
         if value.definition.kind is Kind.FIELD and isinstance(found, Instance):
             return found._replace(exact=False)
         if value.definition.kind is Kind.FIELD and isinstance(found, Symbol):
@@ -162,7 +133,9 @@ class Resolver:
             or any(part.definition.value != first.value for part in function.parts)
         ):
             return None
-        result = self._once(("result", function.file, first.name), lambda: self.value(function.file, first.value), None)
+        result = self._lookups.once(
+            ("result", function.file, first.name), lambda: self.value(function.file, first.value), None
+        )
         return Pending(result) if first.asynchronous and not first.generator else result
 
     def module(self, file: File, spelling: str) -> Value:
@@ -175,7 +148,7 @@ class Resolver:
         """What a module stands for when it is itself called or extended."""
         for file in self._files(module):
             if expr := index_of(file).facts.whole:
-                return self._once(("whole", file), lambda: self.value(file, expr), None)  # noqa: B023
+                return self._lookups.once(("whole", file), lambda: self.value(file, expr), None)  # noqa: B023
         return None
 
     def _files(self, module: Module, holding: str = "") -> list[File]:
@@ -193,9 +166,6 @@ class Resolver:
             if not found or isinstance(named, Symbol):  # otherwise it adds to a type from outside the tree
                 return None if isinstance(named, Missing) else named
         return symbol_of(found, language)
-
-    def _declared(self, files: list[File], qualified_name: str) -> list[Part]:
-        return [Part(file, found) for file in files for found in index_of(file).definitions.get(qualified_name, ())]
 
     def name(self, file: File, name: str, scope: str = "") -> Value:
         """What a bare name means in a file, seen from inside the definition `scope`."""
@@ -222,7 +192,7 @@ class Resolver:
     def _bound(self, file: File, language: Language, name: str, scope: str) -> Value:
         key = ("bound", file, name, scope)
         unbound: Value = Missing(file, name)
-        return self._once(key, lambda: self._find_bound(file, language, name, scope), unbound)
+        return self._lookups.once(key, lambda: self._find_bound(file, language, name, scope), unbound)
 
     def _find_bound(self, file: File, language: Language, name: str, scope: str) -> Value:
         index, qualified = index_of(file), f"{scope}.{name}".lstrip(".")
@@ -265,7 +235,9 @@ class Resolver:
     def member(self, owner: Value, name: str) -> Value:
         if isinstance(owner, Module):
             key = ("offered", owner, name)
-            return self._once(key, lambda: self._offered(owner, name), self._submodule(owner, name, in_cycle=True))
+            return self._lookups.once(
+                key, lambda: self._offered(owner, name), self._submodule(owner, name, in_cycle=True)
+            )
         if isinstance(owner, Outside):
             return Outside(f"{owner.name}.{name}")
         if isinstance(owner, Many):
@@ -285,7 +257,7 @@ class Resolver:
         return None
 
     def _submodule(self, module: Module, name: str, *, in_cycle: bool = False) -> Value:
-        if in_cycle and ("offered", module, name) not in self._active:
+        if in_cycle and not self._lookups.is_active(("offered", module, name)):
             return None
         return module.language.submodule(self.tree, module, name) or Missing(module, name)
 
@@ -322,78 +294,3 @@ class Resolver:
             if not is_bare or name in ("call", "apply", "bind", "name") or f".{name}".encode() in file.utf8:
                 return self.member(whole, name)
         return None if self._may_hide(file, name) else Missing(file, name, certain)
-
-    def part_files(self, type: Symbol, holding: str = "") -> list[File]:
-        paths = type.language.part_files(self.tree, type.file, type.definition)
-        others = [file for path in paths if path != type.file.path and (file := self.tree.file(path))]
-        words = (type.definition.short_name.encode(), holding.encode())
-        return [type.file, *(file for file in others if all(word in file.utf8 for word in words))]
-
-    def members(self, type: Symbol) -> list[Part]:
-        """What the type itself declares."""
-        name = type.definition.name
-        return [Part(file, found) for file in self.part_files(type) for found in index_of(file).members.get(name, ())]
-
-    def bases(self, type: Symbol) -> list[Value]:
-        parts = self._declared(self.part_files(type), type.definition.name)
-        found = []
-        for file, definition in parts:
-            for position, base in enumerate(definition.bases):
-                value = self.value(file, base)
-                if isinstance(value, Symbol) or position < len(definition.bases) - definition.promised:
-                    found.append(value)
-        return [self.whole(base) if isinstance(base, Module) else base for base in found]
-
-    def lineage(self, type: Symbol) -> list[Symbol | Outside | None]:
-        """The type and all its bases, each before its own bases. None stands for a base that is not known."""
-        alone: list[Symbol | Outside | None] = [type, None]
-        return self._once(("lineage", type.file, type.key), lambda: self._linearise(type), alone)
-
-    def _linearise(self, type: Symbol) -> list[Symbol | Outside | None]:
-        chain: list[Symbol | Outside | None] = []
-        for base in self.bases(type):
-            if isinstance(base, Symbol) and base.is_type:
-                chain += self.lineage(base)
-            else:
-                chain.append(base if isinstance(base, Outside) else None)
-        last = {(item.key if isinstance(item, Symbol) else item or i): i for i, item in enumerate(chain)}
-        return [type, *(chain[i] for i in sorted(last.values()))]
-
-    def ancestors(self, type: Symbol) -> Iterator[Symbol]:
-        return (item for item in self.lineage(type) if isinstance(item, Symbol))
-
-    def _inherited(self, owner: Symbol | Instance, type: Symbol, name: str) -> Value:
-        language, sure = type.language, True
-        lineage = self.lineage(type)[1 if isinstance(owner, Instance) and owner.inherited_only else 0 :]
-        found: list[Part] = []
-        for item in lineage:
-            if isinstance(item, Symbol):
-                found += self._declared(self.part_files(item, name), f"{item.definition.name}.{name}")
-                if found and hides_bases(found, language):
-                    break
-                continue
-            has = language.outside_member(item.name, name) if item else None
-            if has and not found:
-                return Outside(name)
-            sure = sure and has is False
-        if found and any(item.definition.union for item in self.ancestors(type)):
-            return None  # which option the value is may have been tested for
-        if found:
-            return symbol_of(found, language)._replace(sure=sure)
-        if language.outside_member("", name):
-            return Outside(name)
-        return self._assigned(type, name, Missing(owner, name, sure))
-
-    def _assigned(self, type: Symbol, name: str, missing: Missing) -> Value:
-        """A member that no type declares may still be made by assignment, or at run time."""
-        for item in self.ancestors(type):
-            qualified = f"{item.definition.name}.{name}"
-            assigned = attributes_of(item.file) if name.encode() in item.file.utf8 else ()
-            if parts := [Part(item.file, found) for found in assigned if found.name == qualified]:
-                return Symbol(tuple(parts), type.language)
-        for item in self.ancestors(type):
-            if item.definition.open or index_of(item.file).may_have_misread(name):
-                return None
-            if item.definition.altered or item.definition.grows:
-                missing = missing._replace(certain=False)
-        return missing

@@ -1,0 +1,103 @@
+"""A type's parts, bases and members, inherited ones included."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from reviewgate.languages.expressions import Expr
+from reviewgate.languages.facts import Module, attributes_of
+from reviewgate.languages.index import index_of
+from reviewgate.languages.memo import Lookups
+from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol, Value, hides_bases, symbol_of
+from reviewgate.model.tree import File, Tree
+
+
+class Hierarchy(ABC):
+    """The half of `Resolver` that knows types. It asks the other half what a base's name means."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self._lookups = Lookups()
+
+    @abstractmethod
+    def value(self, file: File, expr: Expr) -> Value: ...
+
+    @abstractmethod
+    def whole(self, module: Module) -> Value: ...
+
+    def _declared(self, files: list[File], qualified_name: str) -> list[Part]:
+        return [Part(file, found) for file in files for found in index_of(file).definitions.get(qualified_name, ())]
+
+    def part_files(self, type: Symbol, holding: str = "") -> list[File]:
+        paths = type.language.part_files(self.tree, type.file, type.definition)
+        others = [file for path in paths if path != type.file.path and (file := self.tree.file(path))]
+        words = (type.definition.short_name.encode(), holding.encode())
+        return [type.file, *(file for file in others if all(word in file.utf8 for word in words))]
+
+    def members(self, type: Symbol) -> list[Part]:
+        """What the type itself declares."""
+        name = type.definition.name
+        return [Part(file, found) for file in self.part_files(type) for found in index_of(file).members.get(name, ())]
+
+    def bases(self, type: Symbol) -> list[Value]:
+        parts = self._declared(self.part_files(type), type.definition.name)
+        found = []
+        for file, definition in parts:
+            for position, base in enumerate(definition.bases):
+                value = self.value(file, base)
+                if isinstance(value, Symbol) or position < len(definition.bases) - definition.promised:
+                    found.append(value)
+        return [self.whole(base) if isinstance(base, Module) else base for base in found]
+
+    def lineage(self, type: Symbol) -> list[Symbol | Outside | None]:
+        """The type and all its bases, each before its own bases. None stands for a base that is not known."""
+        alone: list[Symbol | Outside | None] = [type, None]
+        return self._lookups.once(("lineage", type.file, type.key), lambda: self._linearise(type), alone)
+
+    def _linearise(self, type: Symbol) -> list[Symbol | Outside | None]:
+        chain: list[Symbol | Outside | None] = []
+        for base in self.bases(type):
+            if isinstance(base, Symbol) and base.is_type:
+                chain += self.lineage(base)
+            else:
+                chain.append(base if isinstance(base, Outside) else None)
+        last = {(item.key if isinstance(item, Symbol) else item or i): i for i, item in enumerate(chain)}
+        return [type, *(chain[i] for i in sorted(last.values()))]
+
+    def ancestors(self, type: Symbol) -> Iterator[Symbol]:
+        return (item for item in self.lineage(type) if isinstance(item, Symbol))
+
+    def _inherited(self, owner: Symbol | Instance, type: Symbol, name: str) -> Value:
+        language, sure = type.language, True
+        lineage = self.lineage(type)[1 if isinstance(owner, Instance) and owner.inherited_only else 0 :]
+        found: list[Part] = []
+        for item in lineage:
+            if isinstance(item, Symbol):
+                found += self._declared(self.part_files(item, name), f"{item.definition.name}.{name}")
+                if found and hides_bases(found, language):
+                    break
+                continue
+            has = language.outside_member(item.name, name) if item else None
+            if has and not found:
+                return Outside(name)
+            sure = sure and has is False
+        if found and any(item.definition.union for item in self.ancestors(type)):
+            return None  # which option the value is may have been tested for
+        if found:
+            return symbol_of(found, language)._replace(sure=sure)
+        if language.outside_member("", name):
+            return Outside(name)
+        return self._assigned(type, name, Missing(owner, name, sure))
+
+    def _assigned(self, type: Symbol, name: str, missing: Missing) -> Value:
+        """A member that no type declares may still be made by assignment, or at run time."""
+        for item in self.ancestors(type):
+            qualified = f"{item.definition.name}.{name}"
+            assigned = attributes_of(item.file) if name.encode() in item.file.utf8 else ()
+            if parts := [Part(item.file, found) for found in assigned if found.name == qualified]:
+                return Symbol(tuple(parts), type.language)
+        for item in self.ancestors(type):
+            if item.definition.open or index_of(item.file).may_have_misread(name):
+                return None
+            if item.definition.altered or item.definition.grows:
+                missing = missing._replace(certain=False)
+        return missing
