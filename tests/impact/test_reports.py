@@ -2,8 +2,10 @@ import json
 import subprocess
 import sys
 
+import jsonschema
 import pytest
 
+from reviewgate.model.resources import resource
 from reviewgate.model.tree import Overlay
 
 LIB = "def load(path):\n    return open(path).read()\n"
@@ -90,6 +92,7 @@ def project(repo):
 
 def sites(cli, project, target):
     document = json.loads(cli("impact", target, "--format", "json", cwd=project).out)
+    jsonschema.validate(document, json.loads(resource("schemas/impact.schema.json").read_text()))
     return [(s["path"], s["line"], s["kind"], s["within"], s["certain"]) for s in document["sites"]]
 
 
@@ -123,7 +126,7 @@ def test_the_command_lists_the_importers_of_a_file(cli, project):
     ("target", "cause"),
     [
         ("src/none.py::f", "there is no file src/none.py"),
-        ("../outside.py::f", "there is no file ../outside.py"),
+        ("../outside.py::f", "../outside.py is outside the repository"),
         ("src/store.py::Stor", "did you mean Store?"),
         ("src/store.py::put", "choose from Other.put, Store.put"),
         ("notes.txt::put", "no parser"),

@@ -1,5 +1,4 @@
 import json
-import os
 from collections.abc import Iterator
 
 import click
@@ -7,14 +6,11 @@ import click
 from reviewgate.checks.impact.code.dependents import Dependents, Site, dependents
 from reviewgate.cli.options import output_option, root_option
 from reviewgate.cli.output import emit
+from reviewgate.cli.targets import read_target, working_tree
 from reviewgate.gates.redact import Redactor
-from reviewgate.model.change import Change
-from reviewgate.model.paths import join
 from reviewgate.model.text import encodable, plural
 from reviewgate.model.tree import Tree
 from reviewgate.render.terminal import inert
-from reviewgate.sources import Source, load_change
-from reviewgate.sources.git import Repo
 
 SCHEMA_VERSION = 1
 _SOURCE_WIDTH = 160
@@ -37,19 +33,10 @@ def command(target: str, format: str, root: str | None, output: str | None) -> N
       reviewgate impact src/dates/parse.py::parse_date
       reviewgate impact src/cache.ts::Cache.put --format json
     """
-    path, _, symbol = target.partition("::")
-    change = load_change(Source(root=root, all=Repo.discover(root) is None))
-    found = dependents(change.after, _from_root(change, path, root), symbol.replace("::", "."))
+    change = working_tree(root)
+    found = dependents(change.after, *read_target(target, change, root))
     report = Report(change.after, found)
     emit(report.as_json() if format == "json" else "".join(f"{inert(line)}\n" for line in report.lines()), output)
-
-
-def _from_root(change: Change, path: str, root: str | None) -> str:
-    """A path may be given from the current folder or from the root of the repository."""
-    top = os.path.realpath(change.repository or root or ".")
-    folder, name = os.path.split(os.path.join(root or ".", path))
-    near = os.path.relpath(os.path.join(os.path.realpath(folder), name), top).replace(os.sep, "/")
-    return near if near in change.after else join("", path) or path
 
 
 class Report:
