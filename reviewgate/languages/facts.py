@@ -63,6 +63,8 @@ class Definition(NamedTuple):
     extends: bool = False  # calls the member of the same name in a base
     optional: bool = False  # a field that a literal or an implementer may leave out
     accessor: bool = False  # a field that is computed: a property or getter
+    private: bool = False  # a compiler refuses it to other files, but for those that `Language.sees_private`
+    static: bool = False  # a member that is marked as its type's own
     local: bool = False  # inside a function, so that nothing outside can name it
     open: bool = False  # a type that may have members that it does not declare
     grows: bool = False  # a type that sets some members by computed name, which are seldom the ones that it declared
@@ -189,6 +191,10 @@ class Language(ABC):
     def part_files(self, tree: Tree, file: File, definition: Definition) -> Sequence[str]:
         """The files that may hold parts or members of a type, under its name."""
         return self.module_of(tree, file).paths
+
+    def sees_private(self, user: str, definer: str) -> bool:
+        """Whether the file at one path may use what is private in the file at the other."""
+        return user == definer
 
     def in_star(self, name: str) -> bool:
         """Whether a star import takes this name from a module that lists no `public` names."""

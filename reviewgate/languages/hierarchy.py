@@ -38,26 +38,28 @@ class Hierarchy(ABC):
         name = type.definition.name
         return [Part(file, found) for file in self.part_files(type) for found in index_of(file).members.get(name, ())]
 
-    def bases(self, type: Symbol) -> list[Value]:
+    def bases(self, type: Symbol, *, promised: bool = True) -> list[Value]:
+        """Without `promised`, only those that supply members."""
         parts = self._declared(self.part_files(type), type.definition.name)
         found = []
         for file, definition in parts:
             for position, base in enumerate(definition.bases):
                 value = self.value(file, base)
-                if isinstance(value, Symbol) or position < len(definition.bases) - definition.promised:
+                if (promised and isinstance(value, Symbol)) or position < len(definition.bases) - definition.promised:
                     found.append(value)
         return [self.whole(base) if isinstance(base, Module) else base for base in found]
 
-    def lineage(self, type: Symbol) -> list[Symbol | Outside | None]:
+    def lineage(self, type: Symbol, *, promised: bool = True) -> list[Symbol | Outside | None]:
         """The type and all its bases, each before its own bases. None stands for a base that is not known."""
         alone: list[Symbol | Outside | None] = [type, None]
-        return self._lookups.once(("lineage", type.file, type.key), lambda: self._linearise(type), alone)
+        key = ("lineage", type.file, type.key, promised)
+        return self._lookups.once(key, lambda: self._linearise(type, promised=promised), alone)
 
-    def _linearise(self, type: Symbol) -> list[Symbol | Outside | None]:
+    def _linearise(self, type: Symbol, *, promised: bool) -> list[Symbol | Outside | None]:
         chain: list[Symbol | Outside | None] = []
-        for base in self.bases(type):
+        for base in self.bases(type, promised=promised):
             if isinstance(base, Symbol) and base.is_type:
-                chain += self.lineage(base)
+                chain += self.lineage(base, promised=promised)
             else:
                 chain.append(base if isinstance(base, Outside) else None)
         last = {(item.key if isinstance(item, Symbol) else item or i): i for i, item in enumerate(chain)}
@@ -68,7 +70,8 @@ class Hierarchy(ABC):
 
     def _inherited(self, owner: Symbol | Instance, type: Symbol, name: str) -> Value:
         language, sure = type.language, True
-        lineage = self.lineage(type)[1 if isinstance(owner, Instance) and owner.inherited_only else 0 :]
+        is_above = isinstance(owner, Instance) and owner.inherited_only
+        lineage = self.lineage(type)[1:] if is_above else self.lineage(type, promised=False)
         found: list[Part] = []
         for item in lineage:
             if isinstance(item, Symbol):

@@ -10,7 +10,9 @@ if TYPE_CHECKING:
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") | frozenset(range(128, 256))
 _SHALLOW = 30  # levels; few files are deeper, so the cache below keeps few trees alive
+_WORD = rb"[\w\x80-\xff]+"
 _FEW = 12  # up to here, one search a name beats one pass over every word
+_MANY = 100  # the same for finding places, where the pass costs more
 
 
 def offsets(source: bytes, name: str, start: int = 0, end: int | None = None) -> Iterator[int]:
@@ -31,7 +33,7 @@ def present(source: bytes, names: Collection[str]) -> set[str]:
     if len(names) <= _FEW:
         return {name for name in names if next(offsets(source, name), None) is not None}
     plain, odd = _split(frozenset(names))
-    words = plain.intersection(re.findall(rb"[\w\x80-\xff]+", source))
+    words = plain.intersection(re.findall(_WORD, source))
     return {word.decode() for word in words} | {name for name in odd if next(offsets(source, name), None) is not None}
 
 
@@ -41,13 +43,21 @@ def _split(names: frozenset[str]) -> tuple[frozenset[bytes], frozenset[str]]:
     return frozenset(name.encode() for name in names - odd), odd
 
 
+def located(source: bytes, names: Collection[str]) -> Iterator[tuple[int, str]]:
+    """Each whole-word occurrence of any of `names`, with its offset, in no order."""
+    names = present(source, names)
+    if len(names) > _MANY:
+        plain, names = _split(frozenset(names))
+        yield from ((word.start(), word[0].decode()) for word in re.finditer(_WORD, source) if word[0] in plain)
+    yield from ((at, name) for name in names for at in offsets(source, name))
+
+
 def occurrences(source: bytes, root: "Node", names: Collection[str]) -> Iterator[tuple[str, int, "Node"]]:
     """Each whole-word occurrence, in order: the name, its offset, and the smallest node around it.
 
     That node may be a comment or a string.
     """
-    found = sorted((at, name) for name in present(source, names) for at in offsets(source, name))
-    for at, name in found:
+    for at, name in sorted(located(source, names)):
         if node := root.descendant_for_byte_range(at, at + len(name.encode("utf-8", "surrogateescape"))):
             yield name, at, node
 

@@ -1,5 +1,6 @@
 """Which language a file is in, and its tree-sitter tree."""
 
+import re
 from functools import cache, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -73,7 +74,15 @@ def syntax_tree(file: File) -> "Node | Unchecked":
         return file.problem
     if len(source) > PARSE_BYTES:
         return Unchecked(file.path, f"too large to parse (over {PARSE_BYTES // MIB} MiB)")
-    return parser(language).parse(source).root_node
+    root = parser(language).parse(source).root_node
+    return _with_separators(source, language, root) if root.has_error and language in ("typescript", "tsx") else root
+
+
+def _with_separators(source: bytes, language: str, root: "Node") -> "Node":
+    """The grammar misreads a generic call signature after a line with no semicolon. One goes in its indentation."""
+    mended = re.sub(rb"(?m)([\w>\])]\n(?:[ \t]*(?://.*|/?\*.*)?\n){0,40}[ \t]*)[ \t](?=<[A-Z])", rb"\1;", source)
+    again = parser(language).parse(mended).root_node if mended != source else root
+    return root if again.has_error else again
 
 
 def text_of(node: "Node | None") -> str:

@@ -281,13 +281,18 @@ class Resolver(Hierarchy):
         if facts.exports and name in facts.exports:
             found = self.resolve(file, facts.exports[name])
             return None if isinstance(found, Missing) else found
-        certain = True
+        certain, unknown = True, False
         for spelling in facts.forwards if name != "default" else ():
             source = self.module(file, spelling)
             found = self.member(source, name) if isinstance(source, Module) else Missing(file, name, False)
-            if not isinstance(found, Missing):
-                return found
-            certain = certain and found.certain
+            if isinstance(found, Missing):
+                certain = certain and found.certain
+            elif found is not None:
+                return found  # no two of them may offer one name
+            else:
+                unknown = True
+        if unknown:
+            return None
         if facts.whole is not None:
             whole = self.value(file, facts.whole)
             is_bare = isinstance(whole, Symbol) and whole.definition.kind is Kind.FUNCTION and whole.file is file

@@ -46,7 +46,7 @@ PROJECT = {
 
         type Disk struct{ items []*Item } // @disk
 
-        func (d *Disk) Get(key string) *Item { return nil }
+        func (d *Disk) Get(key string) *Item { return nil } // @get
 
         func (d *Disk) All() []*Item {
             tidy() // @tidy
@@ -130,7 +130,7 @@ CASES = {
         [(STORE, "Get(key string) *Item", "Get(key string) *Item\nAll() []*Item")],
         "",
     ),
-    "interface method changes": ([(STORE, "Get(key string) *Item", "Get(key string) (*Item, error)")], "disk"),
+    "interface method changes": ([(STORE, "Get(key string) *Item", "Get(key string) (*Item, error)")], "get"),
     "implementer passed as an argument": ([(STORE, "Put(n int)", "Put(n int); Flush()")], "void"),
     "implementer loses its method": ([("go-sinks/void.go", "Put", "Add")], "void"),
     "package not named as its folder": ([("go-sinks/void.go", "Count", "Size")], "twice"),
@@ -154,16 +154,17 @@ def test_edit(edits, lines):
     ],
 )
 @pytest.mark.parametrize(
-    "edit", [("port/port.go", "Send()", "Send(); Stop()"), ("wire/wire.go", "Send()", "Send(n int)")]
+    ("edit", "line"),
+    [(("port/port.go", "Send()", "Send(); Stop()"), "cable"), (("wire/wire.go", "Send()", "Send(n int)"), "use")],
 )
-def test_site_that_names_neither_the_type_nor_its_method(use, edit):
+def test_site_that_names_neither_the_type_nor_its_method(use, edit, line):
     project = {
         "go.mod": "module a.com/m\n",
         "port/port.go": "package port\ntype Out interface{Send()}\ntype Hub struct{Out Out}\nfunc Attach(o Out) {}\n",
         "wire/wire.go": "package wire\ntype Cable int // @cable\nfunc (*Cable) Send() {}\nfunc New() *Cable\n",
-        "main.go": f'package main\nimport ("a.com/m/port"; "a.com/m/wire")\nfunc main() {{ {use} }}\n',
+        "main.go": f'package main\nimport ("a.com/m/port"; "a.com/m/wire")\nfunc main() {{ {use} }} // @use\n',
     }
-    assert broken(project, [edit]) == "cable"
+    assert broken(project, [edit]) == line
     assert broken(project | {"main.go": "package main\n"}, [edit]) == ""
 
 

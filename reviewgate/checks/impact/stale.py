@@ -10,7 +10,9 @@ from reviewgate.model.findings import Hit, Severity
 
 def _hits(review: Review, fault: str) -> Iterator[Hit]:
     if not review.change.whole and any(
-        side and language_of(side) for file in review.change for side in (file.old, file.new)
+        side and (language_of(side) or side.path.endswith(".json"))
+        for file in review.change
+        for side in (file.old, file.new)
     ):
         from reviewgate.checks.impact.code import faults_of
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from reviewgate.checks.impact.code.case import Case, Fault
 from reviewgate.checks.impact.code.successors import old_and_new, predecessor
 from reviewgate.languages.calls import Callee, callee_of
-from reviewgate.languages.expressions import Arguments, Reference, Result, Role
-from reviewgate.languages.facts import Kind, Module, references_in
+from reviewgate.languages.expressions import Arguments, Reference, Result
+from reviewgate.languages.facts import Module, references_in
 from reviewgate.languages.index import index_of
 from reviewgate.languages.signatures import Passing, Signature
 from reviewgate.languages.values import Instance, Missing, Symbol, Value
@@ -50,26 +50,6 @@ def _predecessor(case: Case, now: Value) -> Symbol | None:
     old = predecessor(case, now.parts[0]) if isinstance(now, Symbol) else None
     was = case.past.own(old.file, old.definition.name) if old else None
     return was._replace(unbound=now.unbound) if isinstance(was, Symbol) and isinstance(now, Symbol) else None
-
-
-def changed_accessor(case: Case, file: File, reference: Reference, now: Symbol) -> Hit | None:
-    """A method that became a property and is still called, or a property that became a method and is still read."""
-    new, is_called = now.definition, reference.arguments is not None
-    if new.short_name not in case.delta.altered or reference.role is not Role.USE or now.unbound:
-        return None
-    was = case.past.resolve(file, reference.expr)
-    if not isinstance(was, Symbol) or case.is_new(file, reference):
-        return None
-    old, given = was.definition, reference.arguments or Arguments()
-    if is_called and new.accessor and old.kind is Kind.METHOD and not given.positional and not given.keywords:
-        message, tip = f"`{new.name}` is now a property, and this still calls it", "remove the parentheses"
-    elif not is_called and old.accessor and new.kind is Kind.METHOD and not new.altered:
-        message, tip = f"`{new.name}` is now a method, and this reads it without calling it", "call it"
-    else:
-        return None
-    return Hit(
-        Place(file.path, reference.line), message, old_and_new(was.parts[0], now.parts[0]), tip, Severity.WARNING
-    )
 
 
 class Call:

@@ -12,7 +12,7 @@ from reviewgate.languages.facts import TYPES, Kind, Module
 from reviewgate.languages.index import index_of
 from reviewgate.languages.occurrences import present
 from reviewgate.languages.resolver import Resolver
-from reviewgate.languages.values import Part, Symbol
+from reviewgate.languages.values import Instance, Part, Symbol, Value
 from reviewgate.model.findings import Hit
 from reviewgate.model.paths import is_fixture
 from reviewgate.model.tree import File, Unchecked
@@ -55,8 +55,9 @@ class Case:
                 self.delta.members.update(name for name in lost if not name.startswith("__"))
         for file, member in self.delta.thinned:
             owner = self.now.own(self.review.after.file(file.path) or file, member.owner)
-            inherited = self.now.member(owner, member.short_name)
-            if isinstance(inherited, Symbol) and inherited.definition.abstract:
+            above = Instance(owner, inherited_only=True) if isinstance(owner, Symbol) and owner.is_type else None
+            inherited = self.now.member(above, member.short_name)
+            if isinstance(inherited, Symbol) and (inherited.definition.abstract or _promises(owner)):
                 self.delta.add_type(member.owner.rpartition(".")[2])
         for file, spelling in self.delta.unstarred:
             self.delta.through.setdefault(file.path, set()).update(self._starred_names(file, spelling, set()))
@@ -136,3 +137,7 @@ class Case:
                 if definition.owner:
                     found.setdefault(definition.short_name, []).append(Part(file, definition))
         return found
+
+
+def _promises(type: Value) -> bool:
+    return isinstance(type, Symbol) and type.definition.promised > 0

@@ -19,7 +19,7 @@ from reviewgate.languages.facts import (
 )
 from reviewgate.languages.signatures import Passing
 from reviewgate.model.change import FileChange
-from reviewgate.model.paths import folder_of, is_fixture
+from reviewgate.model.paths import folder_of, is_fixture, name_of
 from reviewgate.model.tree import File, Unchecked
 
 
@@ -96,12 +96,21 @@ def is_bundle(file: File) -> bool:
 def deltas_of(review: Review) -> list[Delta]:
     deltas: dict[Language, Delta] = {}
     for change in review.change:
+        if name_of(change.path).startswith(("tsconfig.", "jsconfig.", "package.json")):
+            _want_lost_aliases(change, deltas)
         language = language_for(change.old) if change.old else None
         if not (change.old and language and language.resolves) or is_fixture(change.path) or is_bundle(change.old):
             continue
         if change not in inward_edits(review) or _may_lose_attribute(change):
             _compare(review, change, change.old, deltas.setdefault(language, Delta(language)))
     return [delta for delta in deltas.values() if delta or delta.unstarred]
+
+
+def _want_lost_aliases(change: FileChange, deltas: dict[Language, Delta]) -> None:
+    if change.old and change.new and change.path.endswith(".json") and not is_fixture(change.path):
+        from reviewgate.languages.code.typescript import LANGUAGE, modules
+
+        deltas.setdefault(LANGUAGE, Delta(LANGUAGE)).anywhere.update(modules.lost_aliases(change.old, change.new))
 
 
 def _compare(review: Review, change: FileChange, old_file: File, delta: Delta) -> None:

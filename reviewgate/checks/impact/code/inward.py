@@ -12,7 +12,7 @@ _MOST_HUNKS = 20  # past it, a second reading of so much of the file saves nothi
 def shape_of(found: Definition) -> object:
     """All that the definition's users can depend on."""
     is_alias = found.kind is Kind.ALIAS or (found.kind is Kind.VARIABLE and found.value.op in (Op.NAME, Op.MEMBER))
-    flags = (found.abstract, found.asynchronous, found.optional, found.open, found.record)
+    flags = (found.abstract, found.asynchronous, found.optional, found.open, found.record, found.private, found.static)
     return found.kind, found.signature, found.bases, flags, found.value if is_alias else None
 
 

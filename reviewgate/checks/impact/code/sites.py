@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from reviewgate.checks.impact.code.calls import call_faults, changed_accessor
+from reviewgate.checks.impact.code.calls import call_faults
 from reviewgate.checks.impact.code.case import Case, Fault
+from reviewgate.checks.impact.code.forms import changed_form
 from reviewgate.checks.impact.code.successors import advice, old_and_new, successor
 from reviewgate.languages.expressions import Op, Reference, Role
 from reviewgate.languages.facts import Kind, Module
@@ -28,8 +29,8 @@ def site_faults(case: Case, file: File, reference: Reference) -> Iterator[Fault]
         faults = [(_FAULTS[reference.role], hit)] if hit else []
     elif isinstance(now, Outside) and (hit := _gone_module(case, file, reference)):
         faults = [(_FAULTS[reference.role], hit)]
-    elif isinstance(now, Symbol) and (hit := changed_accessor(case, file, reference, now)):
-        faults = [("call", hit)]
+    elif isinstance(now, Symbol) and (fault := changed_form(case, file, reference, now)):
+        faults = [fault]
     elif now is not None and reference.arguments is not None:
         faults = list(call_faults(case, file, reference, now, _lookup(case.past, file, reference)))
     if faults and file in case.names and not case.language.confirms(file, reference):

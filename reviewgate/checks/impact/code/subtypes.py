@@ -35,9 +35,24 @@ def conformer_faults(case: Case, file: File, reference: Reference) -> Iterator[F
     if lacks[0] is None or lacks[1] is None:
         return
     (type, now), (_, was) = lacks[0], lacks[1]
-    if fresh := [part for name, part in now.items() if name not in was]:
-        hit = _lack_hit(type.parts[0], fresh, _sureness(case, type, fresh))
-        site = Related(Place(file.path, reference.line), "it is used as that interface here")
+    site = Related(Place(file.path, reference.line), "it is used as that interface here")
+    absent = []
+    for required in (part for name, part in now.items() if name not in was):
+        own = case.now.member(Instance(type), required.definition.short_name)
+        if not isinstance(own, Symbol):
+            absent.append(required)
+            continue
+        method = own.parts[0]
+        reason = _conflict(method, required, case.language.override_fit)
+        message = f"`{method.definition.name}` no longer matches `{required.definition.name}`: {reason}"
+        place, other = place_of(method), site
+        if case.review.is_new_line(method.file.path, method.definition.name_line):
+            place, other = site.place, Related(place, "it was changed here")
+        related = (Related(place_of(required), "it is required here"), other)
+        cap = _sureness(case, type, [required])
+        yield "override", Hit(place, message, related, "give the two the same signature", cap)
+    if absent:
+        hit = _lack_hit(type.parts[0], absent, _sureness(case, type, absent))
         yield "member", hit._replace(related=(*hit.related, site))
 
 
@@ -47,13 +62,24 @@ def _lacks(resolver: Resolver, file: File, reference: Reference) -> tuple[Symbol
     interface, type = (value.type if isinstance(value, Instance) else value for value in (interface, type))
     if not isinstance(interface, Symbol) or not isinstance(type, Symbol) or not type.is_type:
         return None
-    lacking = {}
+    lacking, fit = {}, type.language.override_fit
+    if not type.language.structural and not _is_undeclared(resolver, type, interface):
+        return None
     for item in resolver.ancestors(interface) if interface.definition.kind is Kind.INTERFACE else ():
         for member in resolver.members(item):
             found = resolver.member(Instance(type), member.definition.short_name)
-            if isinstance(found, Missing) or (isinstance(found, Symbol) and _conflict(found.parts[0], member, "exact")):
+            is_absent = isinstance(found, Missing) and not member.definition.optional
+            if is_absent or (isinstance(found, Symbol) and all(_conflict(own, member, fit) for own in found.parts)):
                 lacking[member.definition.short_name] = member
     return type, lacking
+
+
+def _is_undeclared(resolver: Resolver, type: Symbol, interface: Symbol) -> bool:
+    """Whether a class must fit the interface, and names neither it nor its bases: `subtype_faults` judges the rest."""
+    required = list(resolver.ancestors(interface))
+    if type.definition.kind is not Kind.CLASS or any(item.definition.union for item in required):
+        return False
+    return {item.key for item in required}.isdisjoint(item.key for item in resolver.ancestors(type))
 
 
 def _unimplemented(resolver: Resolver, type: Symbol) -> dict[object, Part]:
@@ -62,11 +88,16 @@ def _unimplemented(resolver: Resolver, type: Symbol) -> dict[object, Part]:
         return _left_out_of_blocks(resolver, type)
     required: dict[object, Part] = {}
     supplied: set[object] = set()
+    suppliers = {item.key for item in resolver.lineage(type, promised=False) if isinstance(item, Symbol)}
     for item in resolver.ancestors(type):
         for member in resolver.members(item):
             found = member.definition
             if found.kind in TYPES:
                 continue  # an abstract nested type asks nothing of the type around it
+            if item.key not in suppliers:  # even a class counts as an interface where it is only implemented
+                if found.static or found.private or found.kind not in (Kind.METHOD, Kind.FIELD):
+                    continue
+                found = found._replace(abstract=True)
             arity = len(found.signature.parameters) if found.signature and type.language.overloads_inherited else None
             key = (found.short_name, arity)
             if found.abstract and not found.optional:

@@ -112,7 +112,12 @@ class Extractor:
         return Signature(tuple(parameters))
 
     def _new(self, node: "Node", name: "Node | None", owner: Definition, kind: Kind) -> Definition:
-        return definition(node, name, qualify(owner.name, text_of(name)), kind, owner.depth + 1)
+        found, modifiers = (
+            definition(node, name, qualify(owner.name, text_of(name)), kind, owner.depth + 1),
+            _modifiers(node),
+        )
+        is_static = "static" in modifiers or node.type in ("constant_declaration", "enum_constant")
+        return found._replace(private="private" in modifiers, static=is_static)
 
     def _component(self, component: "Node", record: Definition) -> None:
         variable = first(component, "variable_declarator") or component

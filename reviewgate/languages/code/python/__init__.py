@@ -46,7 +46,9 @@ class Python(Language):
         return references(file.utf8, root, names)
 
     def may_use_member(self, source: bytes, name: str) -> bool:
-        is_bound = b"    %s = " % name.encode() in source
+        is_bound = b"    %s = " % name.encode() in source or (
+            b"replace(" in source and b"%s=" % name.encode() in source
+        )
         return is_bound or any(source.endswith((b".", b"def ", b'"', b"'"), 0, at) for at in offsets(source, name))
 
     def attributes(self, file: File, root: "Node") -> Iterable[Definition]:

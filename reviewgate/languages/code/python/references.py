@@ -11,7 +11,7 @@ from reviewgate.languages.code.python.scopes import IMPORTS, Scopes, binder_of
 from reviewgate.languages.code.python.strings import named_in_string
 from reviewgate.languages.code.python.syntax import arguments, dotted, expression, last_name
 from reviewgate.languages.expressions import Arguments, Op, Reference, Role, module
-from reviewgate.languages.occurrences import enclosing, occurrences, offsets, present
+from reviewgate.languages.occurrences import enclosing, located, occurrences
 from reviewgate.languages.parsing import end_line_of, line_of, text_of
 
 if TYPE_CHECKING:
@@ -35,12 +35,11 @@ def references(source: bytes, root: "Node", names: Collection[str]) -> Iterator[
 
 def _local_aliases(source: bytes, names: Collection[str]) -> Iterator[str]:
     """`draw` in `draw = canvas.draw_line`, when `draw_line` is among the names."""
-    for word in present(source, names):
-        for at in offsets(source, word):
-            if source.startswith(b"\n", at + len(word)):
-                line = source[source.rfind(b"\n", 0, at) + 1 : at]
-                if alias := re.fullmatch(rb" +(\w+) = [\w.]*", line):
-                    yield alias[1].decode()
+    for at, word in located(source, names):
+        if source.startswith(b"\n", at + len(word)):
+            line = source[source.rfind(b"\n", 0, at) + 1 : at]
+            if alias := re.fullmatch(rb" +(\w+) = [\w.]*", line):
+                yield alias[1].decode()
 
 
 def _in_dotted_name(node: "Node", parent: "Node", scopes: Scopes) -> Reference | None:
@@ -61,7 +60,7 @@ def _in_dotted_name(node: "Node", parent: "Node", scopes: Scopes) -> Reference |
 
 def _use(node: "Node", parent: "Node", scopes: Scopes) -> Reference | None:
     if parent.type in ("keyword_argument", "keyword_pattern") and head(parent) == node:
-        return None
+        return _replaced_field(node, parent, scopes)
     whole = parent if parent.type == "attribute" and field(parent, "attribute") == node else node
     binder, line = binder_of(whole), line_of(node)
     is_written = binder is not None and binder.type != "augmented_assignment"
@@ -84,6 +83,20 @@ def _use(node: "Node", parent: "Node", scopes: Scopes) -> Reference | None:
     if whole == node and expr.op is not Op.NAME:
         return None  # a local alias: what is stale is the statement that binds it
     return Reference(expr, line, line, arguments=_implied_call(whole), guarded=guarded)
+
+
+def _replaced_field(keyword: "Node", argument: "Node", scopes: Scopes) -> Reference | None:
+    """`replace(record, field=...)` and `record._replace(field=...)` name a field."""
+    listed = argument.parent
+    function = field(listed.parent, "function") if listed else None
+    if text_of(function) in ("replace", "dataclasses.replace") and b"dataclasses" in scopes.source:
+        record = next(iter(parts(listed)), None)
+    elif last_name(function) == "_replace":
+        record = field(function, "object")
+    else:
+        return None
+    line = line_of(keyword)
+    return Reference(expression(record, scopes.lookup).member(text_of(keyword)), line, line)
 
 
 def _implied_call(node: "Node") -> Arguments | None:

@@ -9,11 +9,13 @@ from reviewgate.languages.code.rust.references import references
 from reviewgate.languages.expressions import Expr, Reference, module
 from reviewgate.languages.facts import Definition, Facts, Language, Module
 from reviewgate.languages.parsing import SUFFIXES
-from reviewgate.model.paths import name_of
+from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.tree import File, Tree
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+_ROOT_FOLDERS = ("bin", "tests", "examples", "benches")
 
 
 class Rust(Language):
@@ -55,6 +57,12 @@ class Rust(Language):
 
     def part_files(self, tree: Tree, file: File, definition: Definition) -> Sequence[str]:
         return crates.impl_files(tree, file.path, definition.name)
+
+    def sees_private(self, user: str, definer: str) -> bool:
+        """A module's descendants do. Those of a crate's root, or of a `mod.rs`, lie beside it."""
+        folder = folder_of(definer)
+        is_root = name_of(definer) in ("lib.rs", "main.rs", "mod.rs", "build.rs") or name_of(folder) in _ROOT_FOLDERS
+        return user == definer or user.startswith(f"{folder if is_root else definer.removesuffix('.rs')}/".lstrip("/"))
 
     def is_builtin(self, name: str) -> bool:
         return name in standard.PRELUDE

@@ -44,6 +44,14 @@ def _is_conditional(attributes: list["Node"]) -> bool:
     return any(text_of(attribute).startswith("#[cfg(") for attribute in attributes)
 
 
+def _is_private(item: "Node") -> bool:
+    """An item with no `pub`, where it could have one: the members of a trait and its `impl` blocks cannot."""
+    if not item.type.endswith(("_item", "field_declaration")) or item.type == "impl_item":
+        return False
+    holder = item.parent.parent if item.parent else None
+    return not (first(item, "visibility_modifier") or type_of(holder) == "trait_item" or field(holder, "trait"))
+
+
 def _takes(declared: "Node | None") -> str:
     text = text_of(declared)
     if re.match(r"&?(?:mut )?(?:(?:Option|Vec|HashMap)<|\[)", text):
@@ -69,7 +77,7 @@ class Extractor:
         return Facts(definitions, tuple(self.imports), open=macros.may_define_anything(root, root))
 
     def _add(self, item: "Node", attributes: list["Node"], name: str, kind: Kind, depth: int) -> Definition:
-        found = definition(item, field(item, "name"), name, kind, depth)
+        found = definition(item, field(item, "name"), name, kind, depth)._replace(private=_is_private(item))
         return found._replace(line=line_of(attributes[0])) if attributes else found
 
     def _items(self, body: "Node | None", scope: str, depth: int) -> None:

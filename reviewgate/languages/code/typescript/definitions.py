@@ -233,6 +233,8 @@ class Definer:
                 found = self.start(item, key, Kind.FIELD, inner, title)._replace(
                     abstract=type.kind is Kind.INTERFACE or has_token(item, "abstract"),
                     optional=has_token(item, "?"),
+                    private=text_of(first(item, "accessibility_modifier")) == "private",
+                    static=has_token(item, "static"),
                     overrides=has_token(item, "override_modifier"),
                     extends=b"super." + key.encode() in (item.text or b""),
                 )

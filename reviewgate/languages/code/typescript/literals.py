@@ -1,4 +1,4 @@
-"""The object literals and JSX elements that must fit a named type."""
+"""The values and JSX elements that must fit a named type."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 
-def literals_of_type(type: "Node") -> Iterator["Node"]:
-    """Those that initialise a variable of the type or of an array of it, satisfy it, or are returned as it."""
+def values_of_type(type: "Node") -> Iterator["Node"]:
+    """The values that initialise a variable of the type or of an array of it, satisfy it, or are returned as it."""
     holder, in_array = type.parent, False
     while holder is not None and holder.type in ("generic_type", "array_type", "type_arguments", "type_annotation"):
         if holder.type == "type_arguments" and text_of(field(holder.parent, "name")) != "Promise":
@@ -22,11 +22,24 @@ def literals_of_type(type: "Node") -> Iterator["Node"]:
         holder = holder.parent
     if holder is None:
         return
-    for value in _values(holder):
-        while value.type == "parenthesized_expression" and parts(value):
-            value = parts(value)[0]
+    for value in (value for written in _values(holder) for value in alternatives(written)):
         items = (parts(value) if value.type == "array" else []) if in_array else [value]
-        yield from (item for item in items if item.type == "object")
+        yield from (option for item in items for option in alternatives(item))
+
+
+def alternatives(value: "Node | None") -> Iterator["Node"]:
+    """The expressions of which the value is one: both sides of `a ? b : c`, and the fallback of `a ?? b`."""
+    if value is None:
+        return
+    if value.type == "parenthesized_expression":
+        yield from alternatives(next(iter(parts(value)), None))
+    elif value.type == "ternary_expression":
+        yield from alternatives(field(value, "consequence"))
+        yield from alternatives(field(value, "alternative"))
+    elif value.type == "binary_expression" and text_of(field(value, "operator")) in ("??", "||"):
+        yield from alternatives(field(value, "right"))
+    else:
+        yield value
 
 
 def _values(holder: "Node") -> Iterator["Node"]:

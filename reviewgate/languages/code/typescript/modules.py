@@ -7,7 +7,7 @@ from typing import Any
 from reviewgate.languages.data import dig, table
 from reviewgate.languages.memo import per_tree
 from reviewgate.model.paths import ancestors, folder_of, is_fixture, is_vendored, join
-from reviewgate.model.tree import Tree
+from reviewgate.model.tree import File, Tree
 
 _TYPED = (".ts", ".tsx", ".d.ts")
 _PLAIN = (".js", ".jsx", ".mjs", ".cjs")
@@ -123,6 +123,23 @@ def _packages(tree: Tree) -> dict[str, str]:
         ):
             folders.setdefault(name, []).append(folder_of(path))
     return {name: found[0] for name, found in folders.items() if len(found) == 1}
+
+
+def lost_aliases(old: File, new: File) -> set[str]:
+    """A word of each spelling that a `tsconfig.json` or `package.json` mapped, and no longer lists."""
+    was, now = _aliases(old), _aliases(new)
+    if not table(new) or any("*" in key for key in now - was if key.startswith("./")):
+        return set()  # a new pattern in `exports` may lead to built files, which the tree does not show
+    stems = (key.partition("*")[0] for key in was - now)
+    return {words[-1] if (words := re.findall(r"\w+", stem)) else "" for stem in stems} - {""}
+
+
+def _aliases(file: File) -> set[str]:
+    settings = table(file)
+    maps = (dig(settings, "compilerOptions", "paths"), settings.get("imports"))
+    keys = {key for found in maps if isinstance(found, dict) for key in found}
+    exports = settings.get("exports")
+    return keys | {key for key in (exports if isinstance(exports, dict) else ()) if key.startswith("./")}
 
 
 def supplied_elsewhere(tree: Tree, folder: str, spelling: str) -> bool:

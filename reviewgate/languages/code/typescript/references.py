@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.nodes import field, parts
 from reviewgate.languages.code.typescript.linkage import exports_in, imports_in, is_tried
-from reviewgate.languages.code.typescript.literals import literals_of_type, props_of
+from reviewgate.languages.code.typescript.literals import alternatives, props_of, values_of_type
 from reviewgate.languages.code.typescript.results import result_of
 from reviewgate.languages.code.typescript.scopes import Scopes, binder_of
 from reviewgate.languages.code.typescript.syntax import (
@@ -115,18 +115,25 @@ def _used(whole: "Node", expr: Expr, name: "Node", scopes: Scopes) -> Iterator[R
         role = Role.ALIAS if whole.type == "identifier" and expr.op is not Op.NAME else Role.USE
         yield Reference(expr, line, end_line_of(call), role, given, result_of(call, scopes), is_optional)
         for index, item in enumerate(parts(listed)[: len(given.positional)] if scopes.typed else ()):
-            if item.type == "object":
-                yield Reference(
-                    Expr(Op.PARAMETER, str(index), expr), line_of(item), end_line_of(item), arguments=literal(item)
-                )
+            for option in alternatives(item):
+                found = _given_as(Expr(Op.PARAMETER, str(index), expr), option, scopes)
+                yield from (use._replace(line=line_of(item), end_line=end_line_of(item)) for use in found)
     elif parent.type == "assignment_expression" and field(parent, "left") == whole and not scopes.typed:
         yield Reference(expr, line, line, Role.WRITE)
     else:
         yield Reference(expr, line, line, guarded=_is_probed(whole, typed=scopes.typed))
         if scopes.typed and parent.type in ("jsx_opening_element", "jsx_self_closing_element"):
             yield Reference(Expr(Op.PARAMETER, "0", expr), line, end_line_of(parent), arguments=props_of(parent))
-        for item in literals_of_type(whole) if whole.type.endswith("type_identifier") else ():
-            yield Reference(expr, line_of(item), end_line_of(item), arguments=literal(item))
+        if whole.type.endswith("type_identifier"):
+            yield from (use for value in values_of_type(whole) for use in _given_as(expr, value, scopes))
+
+
+def _given_as(type: Expr, value: "Node", scopes: Scopes) -> Iterator[Reference]:
+    """A value that must fit a type: a literal, or an instance of a class that need not say that it does."""
+    if value.type == "object":
+        yield Reference(type, line_of(value), end_line_of(value), arguments=literal(value))
+    elif value.type in ("new_expression", "identifier") and (made := expression(value, scopes.lookup)).op is Op.CALL:
+        yield Reference(type, line_of(value), line_of(value), conformer=made)
 
 
 def _is_probed(node: "Node", *, typed: bool) -> bool:

@@ -82,6 +82,8 @@ def expression(node: "Node | None", lookup: Lookup) -> Expr:
             return expression(node.named_children[0], lookup)
         case "as_expression" if len(sides := parts(node)) == 2:
             return annotated(sides[1], lookup)
+        case "array" if len(items := parts(node)) == 1 and items[0].type == "new_expression":
+            return expression(field(items[0], "constructor"), lookup).instance().then(Op.MANY)
         case "subscript_expression":
             return expression(field(node, "object"), lookup).then(Op.ITEM)
     return UNKNOWN
@@ -137,6 +139,12 @@ def signature_of(function: "Node", lookup: Lookup, *, typed: bool) -> Signature:
         required = typed and node.type != "optional_parameter" and not field(node, "value") and not may_be_void
         title = text_of(pattern) if pattern.type == "identifier" else f"argument {index + 1}"
         takes = _LITERALS.get(text_of(first(type, "predefined_type")), "")
+        if (
+            (shape := first(type, "object_type"))
+            and first(shape, "property_signature")
+            and "length" not in text_of(shape)
+        ):
+            takes = "object"
         callback = first(type, "function_type")
         passes = tuple(annotated(field(item, "type"), lookup) for item in parameter_nodes(callback)) if callback else ()
         found.append(Parameter(title, Passing.POSITION, required, annotated(type, lookup), takes, passes))
@@ -148,7 +156,7 @@ def arguments(node: "Node | None", *, typed: bool) -> Arguments:
         return Arguments(spread=True)
     given = parts(node)
     count = next((i for i, item in enumerate(given) if item.type == "spread_element"), len(given))
-    sorts = tuple(_LITERALS.get(item.type, "") for item in given[:count])
+    sorts = tuple("object" if item.type == "object" else _LITERALS.get(item.type, "") for item in given[:count])
     texts = tuple(map(text_of, given[:count]))
     return Arguments(texts, spread=count < len(given), lenient=not typed, sorts=sorts)
 
