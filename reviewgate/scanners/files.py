@@ -17,8 +17,8 @@ _LOGGED = r"(?:\b(?i:trace|debug|info|notice|warn|warning|error|fatal|critical|l
 _LOG_LINE = (
     rf"(?m)^(?:(?:[\w.-]{{1,40}} +\| |[A-Z], )?\[?{_TIME}.{{0,80}}?{_LOGGED}"
     rf"|\S{{1,60}} \S+ \S+ \[\d\d/\w{{3}}/\d{{4}}"
-    r"|(?:time|ts|level)=\S"
-    r"|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b[\]: ]|\[ *\d+\.\d{6}\]|.{0,80}\x1b\[[\d;]*[mK]"
+    r"|(?:time|ts|level)=\S|\[ *\d+\.\d{6}\]"
+    r"|\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|CRITICAL)\b[\]: ](?!\d+:\s)|.{0,80}\x1b\[[\d;]*[mK]"
     r"|(?:\d+|npm) (?:verbose|silly|info|timing|http|error|ERR!|WARN|warn) |#\d+ (?:\[|DONE|\d+\.\d+ )"
     r'|\{(?=.{0,400}"(?:level|severity|levelname|lvl)":)(?=.{0,400}"(?:msg|message|event)":).{0,400}"@?(?:ts|\w*time\w*)")'
 )
@@ -29,6 +29,7 @@ _TERMINAL_LINE = (
     r"|\s+at \S.{0,200}:\d+(?::\d+)?\)?$|(?:=== RUN|--- (?:PASS|FAIL):) "
     r"|Tests?(?: Suites)?: +\d+ |(?:PASS|FAIL) +\S+\.\w+"
     r"|> \S+@\d\S* \w+$|\s+[✓✔✕] |##\[\w+\]|(?:added|audited) \d+ packages"
+    r"|panic: |goroutine \d+ \[|\t\S+\.go:\d+|\S+: (?:Refreshing state|Creating\.|Creation complete)|Plan: \d+ to add"
     r"|(?:FAILED|ERROR) \S+::|E {3,}\w|Ran \d+ tests? in "
     r"|test \S+ \.\.\. (?:ok|FAILED)| +Compiling \S+ v\d|Collecting \S|Requirement already satisfied|Step \d+/\d+ : )"
 )
@@ -42,6 +43,7 @@ _TOOL_CALL = r"(?m)^(?:[⏺●] \w+\(|\s*⎿ |# aider chat started|<(?:function_
 # Each is what one tool's record of a run must hold, all of it.
 _RECORDS = (
     ("an agent's transcript", (r'"session_?[iI]d"', r'"type": ?"assistant"', r'"(?:message|content)"')),
+    ("an agent's transcript", (r'"sessionId"', r'"projectHash"', r'"type": ?"gemini"')),
     ("an agent's transcript", (r'"type": ?"(?:thread|turn)\.started"', r'"type": ?"item\.')),
     ("an agent's transcript", (r'"type": ?"(?:session_meta|response_item|event_msg)"', r'"payload"')),
     ("an agent's transcript", (r'"schema_version": ?"ATIF-', r'"steps"')),
@@ -56,6 +58,7 @@ def captured_run(file: File) -> str | None:
     """What kind of captured run the file is, in words; None if it is none."""
     name = name_of(file.path).lower()
     suffix = ".log" if ".log." in name and name[-1].isdigit() else suffix_of(name)
+    suffix = ".txt" if name.endswith(("log.csv", "logs.csv")) else suffix  # an export, judged by its lines
     if suffix not in _LOG_SUFFIXES and suffix not in _RECORD_SUFFIXES and suffix not in _TEXT_SUFFIXES:
         return None
     if not file.is_regular or name.startswith(("changelog", "changes", "history.", "news", "readme", "license")):
@@ -66,7 +69,7 @@ def captured_run(file: File) -> str | None:
         return record
     if suffix == ".md":
         return _conversation(head, named=named) or _pasted_log(head)
-    if (suffix == ".log" or name == "nohup.out") and head.count("\n") >= 4:
+    if (suffix == ".log" and head.count("\n") >= 4) or (name == "nohup.out" and head):
         return "a raw log"
     if name.startswith(".") and name.endswith("_history") and head.count("\n") >= 2:
         return "a history of commands"
@@ -88,7 +91,8 @@ def _conversation(head: str, *, named: bool) -> str | None:
     asked = sum(speaker in ("user", "human") for speaker in speakers)
     turns = min(asked, len(speakers) - asked)
     calls = len(re.findall(_TOOL_CALL, prose))
-    is_transcript = calls >= 4 or turns >= (2 if named else 6) or prose.lstrip().startswith("# aider chat started")
+    enough = 2 if named else 3 if re.match(r"(?:#.*\s+)?#+ (?:User|Human)\n", prose) else 6  # it opens with a turn
+    is_transcript = calls >= 4 or turns >= enough or prose.lstrip().startswith("# aider chat started")
     return "an agent's transcript" if is_transcript else None
 
 

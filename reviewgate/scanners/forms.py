@@ -53,6 +53,12 @@ _BARE = re.compile(
     rb"(?P<block>(?:[|>][-+]?|\\)?\n[ \t]{1,80}(?:- )?|(?:[\"']{3}|<<[-~]?\w{1,20})\n[ \t]{0,80})?"
     rb"(?:&\w{1,40} )?(?P<value>\w{3,12}(?: \w{1,12}){3,23}(?=\n|\Z)|[^\s\"'`]\S{5,1000})"
 )
+# What a reference falls back on, in the shell, Spring, Serverless, Jinja and Helm.
+_DEFAULT = re.compile(
+    rb"""(?x) ["']? (?: \$\{ (?: \w{1,60}+ :[-=] | [A-Z_0-9]{1,60}+ : (?![?+]) | [\w:.]{1,60}+ ,[ ] )
+                     | \{\{ [^}\n]{1,120}? \|[ ]? default [ (] (?=["']) )
+    ["']? (?P<value> [^\s"'{}]{6,1000}+ ) ["'}]"""
+)
 _ENDS_INLINE = bytes.maketrans(b"\"'`,<", b";;;;;")
 _LOOKUP = rb"(?i)crypt|hash|sha\d|md5|digest|get|env|read|load|fetch|find|compile|translat|require|^\W*(?:_|t)\("
 _CALL = rb"(?:[A-Z]?[a-z_]{3,}+[0-9]*+)+[(\[].*[)\]][,;]?$|[\w.]+\($"
@@ -84,6 +90,8 @@ def _value_after(text: Text, form: re.Match[bytes], name_start: int) -> tuple[in
         return at, b""
     if kind == "element":
         return at, data[at : data.find(b"<", at)].rstrip().removesuffix(b"]]>")
+    if default := _DEFAULT.match(data, at):
+        return default.start("value"), default["value"]
     if quoted := _QUOTED.match(data, at):
         is_looked_up = quoted["calls"] and (kind == "blank" or re.search(_LOOKUP, quoted["calls"]))
         return quoted.start("value"), b"" if is_looked_up else quoted["value"]

@@ -54,6 +54,8 @@ def meaning_of(name: str) -> Meaning | None:
 def _grants_nothing(parts: list[str], word: str, before: str) -> bool:
     if word in ("key", "keys", "token", "tokens") and before in words("names", "harmless_before"):
         return True
+    if word == "pass" and before in words("names", "pass_kinds"):
+        return True
     if word == "key" and "search" in parts and "algolia" in parts:
         return True
     said = words("names", "harmless").intersection(parts)

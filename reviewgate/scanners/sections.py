@@ -1,20 +1,22 @@
-"""The section of a settings file in which a name stands: `jwt` for the `key` of `jwt: {key: ...}`."""
+"""What a name stands in: `jwt` for the `key` of `jwt: {key: ...}`."""
 
 import re
 
 from reviewgate.scanners.secret import Text, decoded
 
 _REACH = 1500
-_BRACE = rb"""([\w.-]{1,40})["']? ?[:=] ?\{[^{}\[\]]*\Z"""
+_BEFORE_BRACKET = {b"{": rb"""(?<![\w.-])([\w.-]++)["']? ?[:=] ?\Z""", b"(": rb"(?<![\w.])([\w.]++)\Z"}
 _HEADING = rb"(?m)^\[([\w. -]{1,60})\]"
 _OPENER = rb"""[ \t]*["']?([\w.-]{1,40})["']?:[ \t]*$"""
 
 
 def section_of(text: Text, offset: int) -> str:
-    """The name of the braces, indented block or INI heading around `offset`; empty at the top and in a list."""
+    """The name of the braces, call, indented block or INI heading around `offset`; empty at the top and in a list."""
     above = text.data[max(0, offset - _REACH) : offset]
-    if braces := re.search(_BRACE, above[max(0, above.rfind(b"{") - 50) :]):
-        return decoded(braces[1])
+    last = max(map(above.rfind, b"(){}[]"))
+    pattern = _BEFORE_BRACKET.get(above[last : last + 1])
+    if pattern and (name := re.search(pattern, above[max(0, last - 60) : last])):
+        return decoded(name[1])
     *lines, indent = above.split(b"\n")
     if not indent:
         return decoded(b"".join(re.findall(_HEADING, above)[-1:]))

@@ -19,6 +19,7 @@ _NO_VALUE = "|".join(
         r"\{\{|\{%|[#%]\{\w|\{[\w.\[\]]*\}|<[\w |-]+>|%\(\w+\)|%\[\d\]",  # a template's slot
         r"^%\w+%$|^\$(?:env:)?(?:[A-Z0-9_]+|[a-z0-9_]+)\$?$|^[A-Z][A-Z0-9]{0,11}(?:_[A-Z0-9]{1,11})+$",  # a variable
         r"^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+[(\[]|\[\^?[aA]-[zZfF]|a-zA-Z|A-Za-z|\[0-9|\\[dwsux]",  # code, a pattern
+        r"^\d{4}-?\d\d-?\d\dT\d\d|^(?:github|gitlab|npm|workspace):",  # a time, a dependency
         r"^eyJ[\w-]+\.eyJ[\w-]+\.?$",  # a JSON Web Token that nobody signed
         r"^v?\d+\.\d+[.e][\d-]|^#[0-9a-fA-F]{6,8}$|%20|^(?:%[0-9A-F]{2})+$",  # a number, a colour, encoded prose
         r"://|^[\w.+-]+@[\w-]+\.[a-z.]+$|^(?:arn|urn|vault|secret|data|env|file|ssm|kms|projects)[:/]",  # an address
@@ -28,8 +29,8 @@ _NO_VALUE = "|".join(
 _HASH_OR_CIPHERTEXT = "|".join(
     (
         r"(?:[\w.-]+:)?\$(?:[1-7y]|2[abxy]?|apr1|argon2\w*|scrypt|pbkdf2[\w-]*|[PHS]|ANSIBLE_VAULT)[$;]",  # crypt
-        r"(?i:pbkdf2|argon2|bcrypt|scrypt|scram-|(?:sha-?\d*|md5|enc|encrypted|ej|gpg|aes\d*)[-:$\[(])|\{[\w+/=]{3,}\}",
-        r"AQ[IE]CAH|U2FsdGVkX1|gAAAAA|Ag[\w+/]{100}",  # AWS KMS, OpenSSL, Fernet, Sealed Secrets
+        r"(?i:pbkdf2|argon2|bcrypt|scrypt|scram-|(?:sha-?\d*|md5|enc|encrypted|ej|gpg|aes\d*)[-:$/\[(])|\{[\w+/=]{3,}\}",
+        r"AQ[IE]CAH|Ci[QU]A[\w+/]{60}|U2FsdGVkX1|gAAAAA|Ag[\w+/]{100}",  # KMS, OpenSSL, Fernet, Sealed Secrets
         r"\*[0-9A-F]{40}$|0x[0-9a-fA-F]{40}$",  # MySQL's hash, a blockchain address
         r"MI[IG][\w+/]{40}|LS0tLS1|AAAA[BCE][23]",  # DER, PEM and SSH: the private ones have detectors of their own
     )
@@ -61,7 +62,7 @@ def level_of(value: str, *, password: bool) -> Severity | None:
 
 @lru_cache(maxsize=4096)
 def look(value: str) -> Look:
-    if not 6 <= len(value) <= LONGEST or not value.isascii():
+    if not 6 <= len(value) <= LONGEST or not value.isascii() or not value.isprintable():
         return Look.NOTHING
     if _is_passphrase(value):
         return Look.CHOSEN
@@ -126,7 +127,8 @@ def _randomness(value: str) -> Look | None:
     could_be_a_word = longest.isalpha() and longest[1:] in (longest[1:].lower(), longest[1:].upper())
     least = len(value) if could_be_a_word else max(3, len(value) / 5)
     in_words = sum(len(word) for word in re.findall("[A-Z][a-z]{2,}", value) if odds_of_random(word) < 0)
-    return Look.LIKELY if odds >= least and in_words < len(value) / 2 and not _is_stock(value) else None
+    is_wordy = in_words >= len(value) / 2 and not (len(value) >= 16 and odds >= 10)
+    return Look.LIKELY if odds >= least and not is_wordy and not _is_stock(value) else None
 
 
 def _has_sign(value: str) -> bool:
@@ -143,6 +145,7 @@ def _password(value: str) -> Look:
     ):
         return Look.NOTHING
     is_name = not has_sign and re.search("[-_]", value) and re.search(_CREDENTIAL_WORD, value)
+    is_name = is_name or re.fullmatch(r"#?[a-z]+(?:-[a-z0-9]+){2,}", value)  # a style's class, or a selector
     if len(value) < 8 or is_name or not has_digit or _is_stock(value):
         return Look.SAMPLE
     return Look.CHOSEN

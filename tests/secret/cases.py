@@ -85,6 +85,10 @@ CAUGHT = {
         (".vault_pass", "<chosen>\n"),
     ],
     "hardcoded": [
+        ("a.md", "Logins:\n\n| Host | Password |\n|---|---|\n| wiki | `<alnum:18>` |\n"),
+        ("a.yml", "secret: ${S:-<alnum:24>}"),
+        ("a.yml", "secret: \"{{ given | default('<alnum:24>') }}\""),
+        ("a.py", "tracker.login(key='<hex:40>')"),
         ("a.py", "HEAD = '<alnum:16>'\nTAIL = '<alnum:16>'\nSIGNING_SECRET = HEAD + TAIL"),
         ("a.js", "const t = '<hex:40>';\nsend({ Authorization: `Bearer ${t}` });"),
         ("a.env", "COOKIE_SALT=<b64:24>"),
@@ -241,6 +245,8 @@ CAUGHT = {
         ("a.py", "u = 'https://api.softlayer.com/soap/v3/<lower:64>'"),
     ],
     "private-path": [
+        ("a.properties", r"ndk=D\:\\Users\\<person>\\ndk"),
+        ("a.py", "x = '/home/k<person>s/thesis'"),
         ("a.py", "open('/home/<person>s/runs/out.csv')"),
         ("a.sh", "cp x /mnt/home/<person>/runs"),
         ("a.py", "p = '/home/<person>/data/x.csv'"),
@@ -288,6 +294,13 @@ CAUGHT = {
 }
 
 CLEAN = [
+    ("a.md", "| Password | Build |\n|---|---|\n| `$WIKI_PASSWORD` | <alnum:18> |\n\n| Id |\n|---|\n| <alnum:18> |"),
+    ("a.yml", "secret: ${S:-}\npassword: ${ssm:/shop/Db2Pass}\nauth: <hex:40>\nsecond_pass: Inline2Calls"),
+    ("a.yml", "pin_key: sha256/<b64:43>=\ntoken: CiQA<b64:90>\npassword: icon-eye-closed-16"),
+    ("api.yml", "paths:\n  /home/<person>/today:\n    get: {}"),
+    ("a.cs", 'var next = "/Users/<|>Unlock/Confirm";'),
+    ("ledgerd.service", "ExecStart=/home/<|>ledgerd/run"),
+    ("codes.txt", "ERROR 17: the disk is full\n" * 8),
     ("a.py", "APP_ID = '<alnum:16>'\nBUILD = '<hex:40>'\ntoken = APP_ID + secret\nlabel = BUILD"),
     ("a.py", "a = {'password': 'must not stay blank', 'passphrase': 'Bitte hier etwas eintragen'}"),
     ("a.yml", "password_salt: <hex:32>\ncache:\n  key: <alnum:32>\nrows:\n  - key: <alnum:32>"),

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from reviewgate.model.findings import Severity
-from reviewgate.model.paths import name_of
+from reviewgate.model.paths import name_of, stem_of
 from reviewgate.scanners.catalog import Rule, catalog
 from reviewgate.scanners.forms import Bound, bound_value
 from reviewgate.scanners.names import Holds, Meaning, meaning_of
@@ -61,12 +61,12 @@ def _names(data: bytes, ends: list[int]) -> Iterator[tuple[int, int, Meaning]]:
 
 
 def _in_full(text: Text, start: int, end: int, meaning: Meaning) -> tuple[str, Meaning]:
-    """A bare `key` takes its sense from the section that it stands in, if that makes it a credential."""
+    """A bare `key` takes its sense from its section or else its file, if that makes it a credential."""
     name = decoded(text.data[start:end])
     if meaning.holds is Holds.KEY and not meaning.qualified:
-        full = f"{section_of(text, start)}.{name}"
+        full = f"{section_of(text, start) or stem_of(text.path)}.{name}"
         if (fuller := meaning_of(full)) and fuller.holds is not Holds.KEY:
-            return full, fuller
+            return full, fuller._replace(plain=False)
     return name, meaning
 
 
@@ -102,7 +102,7 @@ def _judged(text: Text, name: str, meaning: Meaning, bound: Bound) -> Secret | N
         return None
     if level is not Severity.NOTE and text.literal_at and text.literal_at(bound.start) is None:
         return None  # an identifier or an expression
-    if _is_pgp_id(name.lower(), bound.value) or _is_published(text, name.lower(), bound):
+    if _names_a_key_or_commit(name.lower(), bound.value) or _is_published(text, name.lower(), bound):
         return None
     what = f"{meaning.holds.value} bound to '{name.strip('-.')}'"
     if meaning.vendor and level is not Severity.NOTE:
@@ -111,9 +111,10 @@ def _judged(text: Text, name: str, meaning: Meaning, bound: Bound) -> Secret | N
     return Secret(bound.start, bound.end, Kind.HARDCODED, what, bound.value, level, chosen=is_chosen(bound.value))
 
 
-def _is_pgp_id(name: str, value: str) -> bool:
-    says_so = "gpg" in name or "pgp" in name or ("signing" in name and value.isupper())
-    return says_so and "key" in name and len(value) in (16, 40) and _could_be_an_id(value)
+def _names_a_key_or_commit(name: str, value: str) -> bool:
+    """Whether the value is the id of a PGP key, or the revision of a module that is called `auth`."""
+    is_pgp = "key" in name and ("gpg" in name or "pgp" in name or ("signing" in name and value.isupper()))
+    return (is_pgp or name == "auth") and len(value) in (16, 40) and _could_be_an_id(value)
 
 
 def _is_published(text: Text, name: str, bound: Bound) -> bool:

@@ -1,7 +1,8 @@
-"""A column of credentials in a table of comma-, semicolon- or tab-separated values."""
+"""A column of credentials, in a file of separated values or in a Markdown table."""
 
 import csv
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from reviewgate.model.findings import Severity
 from reviewgate.scanners.catalog import Rule
@@ -9,24 +10,35 @@ from reviewgate.scanners.names import Holds, meaning_of
 from reviewgate.scanners.secret import Kind, Secret, Text, decoded
 from reviewgate.scanners.values import is_chosen, level_of
 
+Row = re.Match[bytes]
+
 _HEAD_ROWS = 8  # a title may stand above the header
 _LONGEST_ROW = 100_000  # the csv module refuses much longer fields
+_ROW = rb"[^\n]+"
+_MARKDOWN_TABLE = rb"(?m)(?:^\|[^\n]*\n?)++"
 
 
 def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
-    if not text.path.lower().endswith((".csv", ".tsv")) or text.depth:
+    if text.depth:
         return
+    if rule.get("markdown") and text.path.lower().endswith(".md"):
+        for table in re.finditer(_MARKDOWN_TABLE, text.data):
+            yield from _in_table(re.compile(_ROW).finditer(text.data, *table.span()), "|", head_rows=1)
+    elif not rule.get("markdown") and text.path.lower().endswith((".csv", ".tsv")):
+        yield from _in_table(re.finditer(_ROW, text.data), ",;\t", _HEAD_ROWS)
+
+
+def _in_table(rows: Iterable[Row], delimiters: str, head_rows: int) -> Iterator[Secret]:
     holds: dict[int, Holds] = {}
-    delimiter, start = ",", 0
-    for number, row in enumerate(text.data.split(b"\n")):
+    delimiter = ""
+    for number, row in enumerate(rows):
         if holds:
-            yield from _in_row(row, start, delimiter, holds)
-        elif number < _HEAD_ROWS:
-            delimiter = max(",;\t", key=decoded(row).count)
+            yield from _in_row(row, delimiter, holds)
+        elif number < head_rows:
+            delimiter = max(delimiters, key=decoded(row[0]).count)
             holds = _credential_columns(_cells(row, delimiter))
         else:
             return
-        start += len(row) + 1
 
 
 def _credential_columns(names: list[str]) -> dict[int, Holds]:
@@ -34,15 +46,15 @@ def _credential_columns(names: list[str]) -> dict[int, Holds]:
     return {column: said.holds for column, said in meanings if said and said.qualified and said.holds is not Holds.KEY}
 
 
-def _in_row(row: bytes, start: int, delimiter: str, holds: dict[int, Holds]) -> Iterator[Secret]:
+def _in_row(row: Row, delimiter: str, holds: dict[int, Holds]) -> Iterator[Secret]:
     for column, value in enumerate(_cells(row, delimiter)):
         level = level_of(value, password=holds[column] is Holds.PASSWORD) if column in holds else None
-        if level and (at := row.find(value.encode())) >= 0:
-            span = start + at, start + at + len(value)
+        if level and (at := row[0].find(value.encode())) >= 0:
+            span = row.start() + at, row.start() + at + len(value)
             what, level = f"{holds[column].value} in a table", level.at_most(Severity.WARNING)
             yield Secret(*span, Kind.HARDCODED, what, value, level, chosen=is_chosen(value))
 
 
-def _cells(row: bytes, delimiter: str) -> list[str]:
-    line = decoded(row[:_LONGEST_ROW]).replace("\r", " ")
-    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+def _cells(row: Row, delimiter: str) -> list[str]:
+    line = decoded(row[0][:_LONGEST_ROW]).replace("\r", " ")
+    return [cell.strip(" `") for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from reviewgate.model.paths import name_of
+from reviewgate.model.paths import name_of, stem_of
 from reviewgate.scanners.catalog import Rule, words
 from reviewgate.scanners.nested import windows
 from reviewgate.scanners.secret import Kind, Secret, Text, decoded
 
 _NAME = rb"[\w\x80-\xff][\w.~'\x80-\xff-]{0,40}"
 _HOME = re.compile(
-    rb"(?:(?P<windows>(?i:(?:\b[a-z]:|/mnt/[a-z]|/cygdrive/[a-z]|(?<![\w.])/[a-z])"
+    rb"(?:(?P<windows>(?i:(?:\b[a-z]\\?:|/mnt/[a-z]|/cygdrive/[a-z]|(?<![\w.])/[a-z])"
     rb"[/\\]+(?:users|documents and settings)))"
     rb"|(?:(?<![\w.~})\]>*/@%%-])|(?<=://)|(?<=\\[nt])|(?<=:-)|(?<=\s-[A-Za-z]))\\?/"
     rb"(?:(?:(?:var|usr|export|mnt|data|nfs)/)?home|(?:scratch/u|U)sers|(?P<volume>Volumes)|(?P<media>(?:run/)?media))"
@@ -30,9 +30,11 @@ _MADE_UP = (
     r"|(?:user|projects?|appleseed|mustermann)$|user_?name|runner"
 )
 _TOPIC = r".{3}(?:ing|tions?|ments?|ies|ers|ed|[dkmpt]s)$"  # how the names of a site's pages end, and a few people's
+# An initial and a surname seldom open as a word does.
+_WORD_OPENING = r"(?i).?[aeiouy]|[bcfgps]l|[bcdfgptw]r|[cpstw]h|s[cmnpqtwk]|[aeiou]"
 _ON_DISK = (
-    rb"(?i)(?:open|read\w*|load\w*|\bcd)\W{1,4}/home"
-    rb"|/home/[\w./-]+\.(?:csv|txt|log|py|sh|db|sqlite3?|pt|pkl|parquet|ya?ml|conf|pem)\b|/home/[\w./-]+/(?:bin|\.\w+)/"
+    rb"(?i)(?:open|read\w*|load\w*|\bcd|wd|dir|directory|folder|root|[_a-z]path)\W{1,5}/\w+/[\w.-]+/\w"
+    rb"|\.(?:csv|txt|log|py|sh|db|sqlite3?|pt|pkl|parquet|ya?ml|conf|pem)\b|/(?:bin|\.\w+)/"
 )
 _IMAGE_FILES = ("dockerfile", "containerfile", "devcontainer")
 
@@ -56,6 +58,8 @@ def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
 def _is_made_up(name: str, *, volume: bool) -> bool:
     shared = words("homes", "shared") | words("homes", "volumes") if volume else words("homes", "shared")
     plain = name.rstrip("0123456789_-")
+    if name in words("homes", "personal") and not volume:
+        return True
     if len(plain) < 2 or name in shared or plain in shared or len(set(plain)) == 1:
         return True
     if volume and shared.issuperset(re.findall("[a-z]+", name)):
@@ -78,17 +82,29 @@ def _is_folder(text: Text, match: re.Match[bytes], name: str) -> bool:
     in_home = b"/home" in match[0]
     if in_home and any(word in name_of(text.path).lower() for word in _IMAGE_FILES):
         return before.endswith((b"COPY ", b"ADD ", b"source="))
-    if in_home and re.search(_IN_CONTAINER, before):
+    if in_home and (re.search(_IN_CONTAINER, before) or name == stem_of(text.path)):  # as in a service's own unit
         return False
     if below.startswith(".") or below in words("homes", "personal"):
         return True
     if match["volume"]:
         return bool(below) and not re.fullmatch("[a-z0-9]+(?:_[a-z0-9]+)+", name)  # a Databricks catalogue
+    return not _is_route(text, match, name, below)
+
+
+def _is_route(text: Text, match: re.Match[bytes], name: str, below: str) -> bool:
+    before, path = text.before(match.start(), 60), text.data[match.start() : match.end() + 100].split()[0]
     if re.search(_ROUTE_BEFORE, before) or re.search(r"(?i)route|\burls\b|sitemap|\bnav", text.path):
+        return True
+    if not before.strip() and path.endswith(b":"):  # a key, as in OpenAPI
+        return True
+    if re.search(_ON_DISK, before[-16:] + path):
         return False
-    if in_home and (before.endswith(b"](") or re.search(_TOPIC, name)):
-        return re.search(_ON_DISK, before[-16:] + text.data[match.start() : match.end() + 100].split()[0]) is not None
-    return bool(below) or not in_home or re.search(rb"(?i)home|dir|path|root|\bcd ", before) is not None
+    if b"/home" not in match[0]:
+        return name[0].isupper() and " " not in name and path.count(b"/") < 4 and b"." not in path  # an action
+    if not below:
+        return re.search(_TOPIC, name) is not None or not re.search(rb"(?i)home|dir|path|root|\bcd ", before)
+    looks_like_page = below.isdigit() or below in words("homes", "pages") or re.search(_TOPIC, name)
+    return before.endswith(b"](") or bool(looks_like_page and re.match(_WORD_OPENING, name))
 
 
 def declared_users(data: bytes) -> frozenset[bytes]:

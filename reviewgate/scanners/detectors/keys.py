@@ -10,7 +10,7 @@ from reviewgate.scanners.secret import Kind, Secret, Text, decoded
 from reviewgate.scanners.values import base64_bytes
 
 _LONGEST = 20_000
-_SHORTEST = 60  # an Ed25519 key takes 64 characters
+_SHORTEST, _SHORTEST_PUTTY = 60, 44  # an Ed25519 key takes 64 characters, or 48
 _FIRST_GAP, _GAP = 200, 80  # room for quotes, indentation and, at first, fields such as `Proc-Type`
 _HEADER = re.compile(rb"-+ ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z -]*\Z|Private-Lines: \Z")
 _ROW = re.compile(rb"\\+[nrt]|(?P<row>(?:[A-Za-z0-9+/]|\\/){16,}=*)|(?P<stop>---+ ?(?:END|BEGIN)|Private-MAC)")
@@ -22,7 +22,7 @@ def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
         if end <= done or not (header := _HEADER.search(text.data, max(0, end - 64), end)):
             continue
         body, done = key_body(text.data, end)
-        if len(body) >= _SHORTEST and is_random(body):
+        if len(body) >= (_SHORTEST if header[0].startswith(b"-") else _SHORTEST_PUTTY) and is_random(body):
             doubt = _doubt(text.data[header.start() : end + 40], body)
             level = Severity.WARNING if doubt else Severity.ERROR
             yield Secret(header.start(), done, Kind.PRIVATE_KEY, "private key", body, level, doubt)

@@ -8,8 +8,9 @@ from reviewgate.scanners.nested import rewritten, windows
 from reviewgate.scanners.secret import Secret, Text
 
 _SEAM = (
-    rb"""(?<=[\w+/=.:@-])(?:\\?["'`](?:\s{0,80}(?:%b|\+|\.\.?|&|\|\||<>)\s{0,80}|\s{1,80})(?:\\\s{1,80})?"""
-    rb"""[bru]?\\?["'`]|""|''|\\\n[ \t]{0,80})(?=[\w+/=.:@-])"""
+    rb"""(?:(?<=[\w+/=.:@-])|(?<=BEGIN ))"""
+    rb"""(?:\\?["'`](?:\s{0,80}(?:%b|\+|\.\.?|&|\|\||<>)\s{0,80}|\s{1,80})(?:\\\s{1,80})?"""
+    rb"""[bru]?\\?["'`]|""|''|\\\n[ \t]{0,80})(?=[\w+/=.:@-]| KEY| PRIVATE)"""
 )
 _JOINED, _LISTED = _SEAM % rb"\+", _SEAM % b","
 _JOIN = rb"""\]\.join\(["'`]([-_.]?)["'`]\)|["']([-_.]?)["']\.join\([(\[]"""

@@ -12,9 +12,12 @@ from reviewgate.scanners.values import Look, look
 
 _REACH = 3000
 _MOST_USES = 8
-_DEFINITION = re.compile(rb"""(?<![\w.-])(\w{1,40})(?:: ?&?\w{1,12})? ?:?= ?b?["']([\w+/=-]{10,300})["']""")
+_DEFINITION = re.compile(rb"""(?<![\w.-])(\w{1,40}+)(?:: ?&?\w{1,12})? ?:?= ?b?["']([\w+/=-]{10,300})["']""")
 # A name, and then only what joins the variable to other text: `X = A + `, `"X": f"Bearer {`, `X="$A$`.
-_HANDED_TO = rb"""([\w-]{3,60})\W{0,2}(?:: ?\w{1,12})? ?(?::?=|:) ?(?:[\w"'`${} +]|\. |\.join\([(\[]|, (?=\Z))*\Z"""
+_HANDED_TO = (
+    rb"(?<![\w-])([\w-]{3,}+)\W{0,2}(?:: ?\w{1,12})? ?(?::?=|:)"
+    rb"""(?:[\w"'`${} +]++|\. |\.join\([(\[]|, \Z)*+\Z"""
+)
 
 
 def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:

@@ -18,6 +18,7 @@ _SAMPLE_FOLDERS = frozenset({"doc", "docs", "example", "examples", "sample", "sa
 _SAMPLE_NAMES = ("example", "sample", "template", ".dist", ".stories.", "readme")
 _THROWAWAY = r"compose\b|^\.(?:github|gitlab-ci|circleci|devcontainer)\b|\bseeds?\b|\b(?:dev|development)\b"
 _TEST_PASSWORD = 12  # in a test, anything shorter was typed for the occasion
+_LABEL_FILES = r"(?i)i18n|l10n|locale|translation|messages|strings|labels"
 _LABEL_FOLDERS = frozenset({"locale", "locales", "i18n", "l10n", "lang", "translations"})
 
 
@@ -110,6 +111,8 @@ def _level(secret: Secret, path: str, contract: Contract) -> Severity | None:
     if secret.kind is Kind.PRIVATE_PATH and secret.value in contract.secrets.shared_users:
         return None
     if secret.chosen and (secret.level is Severity.NOTE or _is_throwaway(path) or path in contract.secrets.quarantine):
+        return None
+    if secret.chosen and secret.kind is Kind.HARDCODED and re.search(_LABEL_FILES, name_of(path)):
         return None
     if secret.kind is Kind.HARDCODED and len(secret.value) < _TEST_PASSWORD and is_test(path):
         return None
