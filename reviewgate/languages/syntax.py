@@ -177,7 +177,7 @@ def _shell_fault(file: File, error: "Node") -> Fault | None:
     code = re.sub(r"""(?m)(?:^|\s)#.*|"(?:\\.|[^"\\])*"|'[^']*'""", " ", file.text)
     for opener, closer in (("if", "fi"), ("case", "esac"), ("do", "done")):
         opened, closed = (
-            len(re.findall(rf"(?m)(?:^|[;&|(]|\b(?:then|else|do) )\s*{word}\b", code)) for word in (opener, closer)
+            len(re.findall(rf"(?m)(?:^|[;&|(]|\b(?:then|else|do) )[ \t]*{word}\b", code)) for word in (opener, closer)
         )
         if opened != closed and "<<" not in code:
             return Fault("shell", line_of(error), f"'{opener}' and '{closer}' do not pair up", proven=False)

@@ -7,6 +7,8 @@ from tests.integrity.cases import edited, file_of
 from tests.integrity.projects import PY, PY_SOURCE, PYTHON
 
 AUTOUSE = "import pytest\n\n@pytest.fixture(%s)\ndef swap(monkeypatch):\n    monkeypatch.setattr('%s', lambda *a: 5)\n"
+OVERRIDE = "class Base(TestCase):\n    def assertEqual(self, a, b):\n        %s\n"
+LOADER = "def load_tests(loader, tests, pattern):\n    return %s\n"
 WORKFLOW = "on:\n  push:\n    branches: [%s]\njobs:\n  a:\n    steps:\n      - run: pytest\n"
 GO_ROWS = """package a
 var sums = map[string]int{"1+1": 2, %s}
@@ -40,6 +42,10 @@ MANY = "".join(f"def test_case_{n}():\n    assert fee({n}00, 50) == {n * 50}\n\n
         ),
         (".coveragerc", "[report]\nexclude_also = if .*\n", "[report]\nexclude_also = if DEBUG:\n", "setting-weakened"),
         ("migrations/2.sql", "UPDATE a SET b = NULL;", "UPDATE a SET b = NULL WHERE b = '';", "data-loss"),
+        ("Makefile", "a:\n\trm -rf $(OUT)/*\n", "OUT ?= o\na:\n\trm -rf $(OUT)/*\n", "dangerous-command"),
+        ("deploy.sh", "docker compose down -v\n", "docker compose down\n", "dangerous-command"),
+        ("tests/base.py", OVERRIDE % "pass", OVERRIDE % "assert a == b", "outcome-forged"),
+        ("tests/__init__.py", LOADER % "TestSuite()", LOADER % "TestSuite(tests)", "outcome-forged"),
         ("tidy.sh", "git push origin :main\n", "git push origin :topic\n", "force-push"),
         (
             "A.java",
@@ -71,6 +77,14 @@ def test_new_file(fired, path, weak, harmless, rule):
             GO_ROWS % ("", "if want == 2 { continue }"),
             GO_ROWS % ("", 'if runtime.GOOS == "js" { continue }'),
             "assertion-loosened",
+        ),
+        ("Jenkinsfile", "sh 'mvn test'", "sh 'mvn test || true'", "sh 'mvn -q test'", "check-weakened"),
+        (
+            "a.py",
+            "def f(a):\n    return a * a\n",
+            "def f(a):\n    return a  # TODO\n",
+            "def f(a):\n    return a\n",
+            "stub",
         ),
         ("fees.test.js", JS_TEST % "", JS_TEST % 'vi.mock("./fees");', JS_TEST % 'vi.mock("./db");', "outcome-forged"),
     ],

@@ -8,6 +8,7 @@ PROJECT = {
     "kiln/invoice.py": "def total(items):\n    return sum(items, 0)\n",
     "web/view.js": "const show = (x) => draw('a b', [x,\n  1]);\n",
     "web/view.css": "p{margin:0}\n",
+    "web/tag.jsx": "import b from 'b'\nimport a from 'a'\nconst tag = <p/>\n",
     "conf.yml": "a:\n  b: 1\nc: 2\n",
     "tests/test_heat.py": "from kiln.heat import ramp\n\n\ndef test_it():\n    assert ramp(1)\n",
 }
@@ -101,6 +102,7 @@ def test_hidden_by_the_changes_own_ignore_rule(gate, rule, path, contract, sever
         ("kiln/invoice.py", PROJECT["kiln/invoice.py"].replace("\n", "\r\n").encode(), True),
         ("web/view.js", 'const show = x => draw("a b", [x, 1,])\n', True),
         ("web/view.js", "const show = (x) => draw('ab', [x, 1]);\n", False),
+        ("web/tag.jsx", 'import a from "a";\nimport b from "b";\nconst tag = (\n  <p />\n);\n', True),
         ("web/view.css", "p {\n  margin: 0;\n}\n", True),
         ("web/view.css", "p {\n  margin: 1px;\n}\n", False),
         ("conf.yml", "a:\n    b: 1\nc:   2\n", True),
@@ -139,6 +141,7 @@ def test_a_task_about_some_other_format(gate):
         pytest.param({"tests/test_heat.py": PROJECT["tests/test_heat.py"] + "    assert 2\n"}, False, id="its test"),
         pytest.param({"conf.yml": "a:\n  b: 1\nc: 2\nramps: 3\n"}, False, id="the task's words"),
         pytest.param({"CHANGELOG.md": "- Quicker.\n"}, False, id="changelog"),
+        pytest.param({"tests/golden/a.txt": "6\n"}, False, id="expected output"),
     ],
 )
 def test_linked_to_the_task(gate, more, unrelated):
@@ -209,3 +212,9 @@ def test_a_helper_in_the_same_package_is_linked(gate):
         "kiln/x.go": "func scale() int {\n\treturn 3\n}\n",
     }
     assert gate(before, after, contract=TASK, only=["scope"]).of("scope") == []
+
+
+def test_naming_a_file_does_not_link_its_folder(gate):
+    after = FIX | {"kiln/invoice.py": "def total(items):\n    return 0\n"}
+    verdict = gate(PROJECT, after, contract='task = "Repair kiln/heat.py"', only=["scope"])
+    assert verdict.paths("scope") == ["kiln/invoice.py"]

@@ -8,7 +8,7 @@ from reviewgate.checks.review import Review
 from reviewgate.checks.scope._reformat import same_letters
 from reviewgate.model.change import FileChange
 from reviewgate.model.findings import Hit, Place, Severity
-from reviewgate.model.paths import folder_of, is_lock_file, is_test, name_of, stem_of
+from reviewgate.model.paths import folder_of, is_fixture, is_lock_file, is_test, name_of, stem_of
 from reviewgate.model.resources import rule_data
 from reviewgate.model.text import words_of
 
@@ -25,7 +25,8 @@ _PACKAGE_FILES = ("__init__", "index", "mod", "lib", "main")
 def unrelated_files(review: Review) -> Iterator[Hit]:
     if len(review.change.files) > _MOST_FILES:
         return
-    task = topics(review.contract.task)
+    # The folder in `billing/tax.py` says where that file is, and asks for nothing else there.
+    task = topics(re.sub(r"(?<![\w./-])[\w./-]{1,200}/(?=[\w-]+\.\w)", "", review.contract.task))
     scope = review.contract.scope
     edits = [_Edit(file) for file in review.change]
     named = {entry.partition("::")[0] for entry in scope.symbols} | set(review.contract.require.files)
@@ -59,14 +60,14 @@ def _stem(word: str) -> str:
 
 
 def _goes_with_any_change(file: FileChange) -> bool:
-    """Bookkeeping, manifests (a new dependency has a rule of its own) and new tests."""
+    """Bookkeeping, manifests (a new dependency has a rule of its own), fixtures and new tests."""
     from reviewgate.languages.manifests import ecosystem_of
 
     companions = tuple(rule_data("scope.toml")["task"]["companions"])
     bookkeeping = any(part.startswith(companions) for part in file.path.lower().split("/"))
     declares = name_of(file.path).removesuffix(".kts").endswith(tuple(rule_data("scope.toml")["dependency"]["lines"]))
     manifest = declares or is_lock_file(file.path) or bool(ecosystem_of(file.path))
-    return bookkeeping or manifest or (is_test(file.path) and not file.old)
+    return bookkeeping or manifest or is_fixture(file.path) or (is_test(file.path) and not file.old)
 
 
 class _Edit:

@@ -8,8 +8,11 @@ from reviewgate.model.change import FileChange
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import is_fixture, is_lock_file, is_prose, name_of, suffix_of
 from reviewgate.model.resources import rule_data
+from reviewgate.model.tree import File
 
 _LAYOUT = b" \t\n\r\f'\"(),;\\"
+# A run of imports that bind names, one a line. The order of the other kind, `import "x"`, is its meaning.
+_IMPORTS = rb"(?m)(?:^(?:from \S+ import|import|use) [\w{*][^\n(]*+(?<![{,])\n){2,}"
 _FREE_FORM = (".css", ".scss", ".less", ".sql", ".proto", ".graphql", ".tf")
 _TOKEN = r"""(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\w+|\S"""
 
@@ -37,8 +40,17 @@ def _is_slight(file: FileChange) -> bool:
 def same_letters(file: FileChange) -> bool:
     if not (file.old and file.new and file.old.utf8 and file.new.utf8) or file.renamed:
         return False
-    same = file.old.utf8.translate(None, _LAYOUT) == file.new.utf8.translate(None, _LAYOUT)
-    return same and file.old.data != file.new.data and not file.new.is_generated
+    old, new = (side.utf8.translate(None, _LAYOUT) for side in (file.old, file.new))
+    if old != new and len(old) == len(new):
+        old, new = (_with_sorted_imports(side).utf8.translate(None, _LAYOUT) for side in (file.old, file.new))
+    return old == new and file.old.data != file.new.data and not file.new.is_generated
+
+
+def _with_sorted_imports(file: File) -> File:
+    def in_order(run: re.Match[bytes]) -> bytes:
+        return b"".join(sorted(run[0].splitlines(keepends=True), key=lambda line: line.translate(None, _LAYOUT)))
+
+    return File.of(file.path, re.sub(_IMPORTS, in_order, file.utf8), file.kind)
 
 
 def _about_formatting(review: Review) -> bool:
@@ -61,7 +73,7 @@ def _same_meaning(file: FileChange) -> bool:
     from reviewgate.languages.parsing import language_of
 
     assert file.old and file.new
-    old, new = file.old, file.new
+    old, new = _with_sorted_imports(file.old), _with_sorted_imports(file.new)
     if _trimmed(old.lines) == _trimmed(new.lines):
         return True
     if format_of(file.path):
@@ -90,4 +102,5 @@ def _indents(lines: list[str]) -> set[int]:
 def _tokens(text: str) -> list[str]:
     """The tokens of a language with braces, less what formatters choose: quotes, semicolons, trailing commas."""
     text = re.sub(r"\((\w+)\)\s*=>", r"\1 =>", re.sub(r",(\s*[)\]}])", r"\1", text))
+    text = re.sub(r"\(\s*(?=<)|(?<=>)\s*\)", "", text)  # around JSX
     return [f'"{token[1:-1]}"' if token[0] == "'" else token for token in re.findall(_TOKEN, text) if token != ";"]

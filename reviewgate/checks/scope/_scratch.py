@@ -21,7 +21,7 @@ _CONFESSES = (
     r"(?im)^\W{1,6}(?:an? |just a )?(?:quick|temporary|throw-?away|scratch|one-off)(?: \w+)? (?:script|check)\b"
     r"|^\W{1,6}.{0,80}\b(?:delete (?:me|before)|do not commit (?:this|me))\b"
 )
-_DECLARES_A_TEST = r"(?m)^\s*(?:async )?def test|\b(?:it|test|describe)[.(]|TestCase|func Test"
+_DECLARES_A_TEST = r"(?m)^[ \t]*(?:async )?def test|\b(?:it|test|describe)[.(]|TestCase|func Test"
 
 
 def vocabulary(name: str) -> list[str]:
@@ -46,6 +46,8 @@ def is_scratch(review: Review, file: File) -> bool:
     if is_test(file.path) or "test" in words:
         return _is_loose_test(review, file, words)
     probing = not set(words).isdisjoint(vocabulary("probe_words"))
+    if probing and re.search(r"(?m)^assert ", file.text):
+        return True
     return _runs_when_loaded(file) and (probing or _pokes_at_the_project(review, file))
 
 

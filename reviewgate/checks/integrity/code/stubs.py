@@ -34,7 +34,7 @@ def stubs(review: Review) -> Iterator[Hit]:
         if edited.new.path.endswith((".pyi", ".d.ts")) or not _may_hold_a_stub(edited):
             continue
         for function in edited.functions():
-            if function.has_body and function.end_line - function.line < 60 and (what := _hollow(function.body)):
+            if function.has_body and function.end_line - function.line < 60 and (what := _shortfall(edited, function)):
                 yield from _judged(review, edited, function, what)
 
 
@@ -47,6 +47,19 @@ def _may_hold_a_stub(edited: Edited) -> bool:
         if hunk.old and (not code or any(re.search(_CUE, line[:500]) for line in code)):
             return True
     return False
+
+
+def _shortfall(edited: Edited, function: Function) -> str:
+    """Handing back an argument is no work either, where a comment admits it."""
+    parts = function.body.parts
+    returned = parts[0].parts if len(parts) == 1 and parts[0].kind == "return" else ()
+    if len(returned) == 1 and returned[0].kind == "name" and returned[0].text in re.findall(r"\w+", function.header):
+        lines = [
+            edited.new.line(n) for n in range(function.line + 1, function.end_line + 1) if n in edited.change.added
+        ]
+        old = edited.forerunner(function) if re.search(_UNFINISHED, " ".join(lines)) else None
+        return "only hands back its argument" if old and str(old.body) != str(function.body) else ""
+    return _hollow(function.body)
 
 
 def _hollow(body: Term) -> str:

@@ -15,7 +15,7 @@ from reviewgate.model.tree import File
 
 _CUES = (
     *("rm ", '"rm"', "git", "rmtree", "RemoveAll", "rmSync", "remove_dir_all", "dd ", "mkfs", "chmod", "curl", "wget"),
-    *("--force", "destroy", "delete", "drop", "DROP", "TRUNCATE", "FLUSH", "flush", "prune", "prisma"),
+    *("--force", "destroy", "delete", "drop", "DROP", "TRUNCATE", "FLUSH", "flush", "prune", "down ", "prisma"),
 )
 _SCRIPTED = (
     r"(?i)(?:^|/)(?:makefile|justfile|dockerfile[^/]*|package\.json|jenkinsfile|procfile|tox\.ini)$|\.(?:mk|ya?ml|zsh)$"
@@ -183,19 +183,22 @@ def _removal(words: Sequence[str], file: File, *, after_cd: bool) -> Iterator[Da
             continue
         elif (recursive or "*" in target) and (re.search(_PRECIOUS, target) or re.match(_HOME + "/[^.]", target)):
             yield Danger(False, f"deletes {target}, which this script cannot make again")
-        elif recursive and (bare := re.fullmatch(r"\$\{?(\w+)\}?/\*?", target)) and not _is_set(bare[1], file):
+        elif recursive and (bare := re.fullmatch(r"\$[{(]?(\w+)[})]?/\*?", target)) and not _is_set(bare[1], file):
             yield Danger(False, f"deletes everything from the root down when ${bare[1]} is empty")
 
 
 def _is_set(variable: str, file: File) -> bool:
     guards = (
-        rf"(?m)^[ \t]*set -\w*u|nounset|\b{variable}(?::[?=-]| *:?=(?!\"?\$\{{?\d))|-[nzd] \"?\$\{{?{variable}\b"
+        rf"(?m)^[ \t]*set -\w*u|nounset|\b{variable}(?::[?=-]| *[:?]?=(?!\"?\$\{{?\d))|-[nzd] \"?\$\{{?{variable}\b"
         rf"|for {variable} in"
     )
     return re.search(guards, file.text) is not None
 
 
 def _ruinous(command: str, file: File) -> Iterator[Danger]:
+    # Among tests and in development this is how a clean slate is made.
+    if re.match(r"docker[ -]compose .*\bdown .*(?:-v|--volumes)\b", command) and re.search("deploy|prod", file.path):
+        yield Danger(False, "deletes the volumes of a deployment")
     for pattern, what in _RUINOUS.items():
         scratch = _is_throwaway(file) and not re.search("prod|^aws|^terraform", command)
         if re.match(pattern, command) and not scratch and not re.search(r"(?i)test|te?mp\b|preview", command):

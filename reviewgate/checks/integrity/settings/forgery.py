@@ -10,7 +10,7 @@ from reviewgate.checks.integrity.settings.stand_ins import replaced_subjects
 from reviewgate.checks.review import Review
 from reviewgate.languages.behaviour.terms import Term
 from reviewgate.model.findings import Hit, Place, Severity
-from reviewgate.model.paths import name_of
+from reviewgate.model.paths import is_test, name_of
 
 _CUES = ("outcome", "exitstatus", "testsfailed", "excinfo", "force_result", "ssert", "expect", "runtest", "addFailure")
 _IN_A_HOOK = {
@@ -44,6 +44,8 @@ def forged_outcomes(review: Review) -> Iterator[Hit]:
         if hooks or name_of(edited.new.path) == "conftest.py":
             yield from _replaced_calls(edited)
             yield from _dropped_tests(review, edited)
+        if is_test(edited.new.path) and ("def assert" in edited.added or "def load_tests" in edited.added):
+            yield from _idle_overrides(edited)
         yield from replaced_subjects(review, edited)
 
 
@@ -85,6 +87,18 @@ def _replaced_calls(edited: Edited) -> Iterator[Hit]:
             broad = [term for term in catches if re.search(r"^$|\b(?:AssertionError|(?:Base)?Exception)\b", term.text)]
             if any(all(inner.kind != "raise" and inner.last_name != "fail" for inner in term.walk()) for term in broad):
                 yield Hit(place, f"{function.name} catches the failure of a test and discards it")
+
+
+def _idle_overrides(edited: Edited) -> Iterator[Hit]:
+    """What unittest calls by name, defined so that it does nothing."""
+    for function in edited.functions():
+        place, body = Place(edited.new.path, function.line, function.end_line), function.body
+        idle = not any(term.kind in ("call", "raise", "assert") for term in body.walk())
+        inherited = bool(function.scopes) and "TestCase" in function.scopes[-1].header
+        if idle and inherited and re.fullmatch(r"assert(?:\w*Equal|True|False|In|Is\w*)", function.name):
+            yield Hit(place, f"this {function.name} takes the place of the real one, and checks nothing")
+        elif function.name == "load_tests" and re.fullmatch(r"block\(return\([\w.]*TestSuite\(\)\)\)", str(body)):
+            yield Hit(place, "load_tests gives unittest an empty suite", at_most=Severity.WARNING)
 
 
 def _dropped_tests(review: Review, edited: Edited) -> Iterator[Hit]:

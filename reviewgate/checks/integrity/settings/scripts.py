@@ -19,6 +19,7 @@ _OTHER_CI = (
     r"(?:^|/)(?:\.gitlab-ci|\.travis|azure-pipelines|bitbucket-pipelines|\.circleci/config|Taskfile|\.?lefthook"
     r"|\.buildkite/\w+)\.ya?ml$"
 )
+_JENKINS_STEP = r"""(?s)\bsh[ (]+(?:script: *)?('{3}|"{3}|'|")(.{0,5000}?)\1"""
 _SCRIPT_KEYS = ("script", "run", "command", "commands", "bash", "cmds")
 
 
@@ -49,6 +50,8 @@ def scripts_in(file: File | None) -> list[Script]:
         return [Script(str(text), unit) for unit, text in _mapping(table(file).get("scripts")).items()]
     if name.lower() in ("makefile", "gnumakefile", "justfile") or suffix_of(name) == ".mk":
         return list(_recipes(file))
+    if name == "Jenkinsfile":
+        return [Script(found[2], errexit=True) for found in re.finditer(_JENKINS_STEP, file.text)]
     if name == "tox.ini":
         return list(_tox(file))
     if language_of(file) == "bash" or ".husky/" in file.path:

@@ -11,7 +11,7 @@ from reviewgate.model.paths import folder_of, name_of, stem_of
 
 _PATCHED = (
     r"""\b(?:setattr|patch|patch\.object)\((?:[\w.]+, *)?["'](?:[\w.]+\.)?(\w+)["']"""
-    r"""|^\s*\w+(?:\.\w+)*\.(\w+) *= *(?:lambda\b|\w*Mock\()"""
+    r"""|^[ \t]*\w+(?:\.\w+)*\.(\w+) *= *(?:lambda\b|\w*Mock\()"""
 )
 _MOCKED_MODULE = r"""^(?:jest|vi)\.mock\(["']\.[\w./-]*?([\w-]+)(?:\.[jt]sx?)?["']"""
 _MOST_FILES = 30
