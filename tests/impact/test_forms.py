@@ -128,6 +128,15 @@ CASES = [
         ("tsconfig.json", "@kit/*", "@tools/*"),
     ),
     case(
+        "path aliases left to a generated file",
+        {
+            "tsconfig.json": '{"compilerOptions": {"paths": {"$kit/*": ["./kit/*"]}}}',
+            "kit/oven.ts": OVEN,
+            "app.ts": "import '$kit/oven';",
+        },
+        ("tsconfig.json", '{"extends": "./.generated/tsconfig.json"}'),
+    ),
+    case(
         "exports of a workspace become a pattern",
         {
             "kit/package.json": '{"name": "kit", "exports": {"./oven": "./code/oven.ts"}}',

@@ -96,7 +96,7 @@ def is_bundle(file: File) -> bool:
 def deltas_of(review: Review) -> list[Delta]:
     deltas: dict[Language, Delta] = {}
     for change in review.change:
-        if name_of(change.path).startswith(("tsconfig.", "jsconfig.", "package.json")):
+        if name_of(change.path).startswith(("tsconfig.", "package.json")):
             _want_lost_aliases(change, deltas)
         language = language_for(change.old) if change.old else None
         if not (change.old and language and language.resolves) or is_fixture(change.path) or is_bundle(change.old):

@@ -128,7 +128,9 @@ def _packages(tree: Tree) -> dict[str, str]:
 def lost_aliases(old: File, new: File) -> set[str]:
     """A word of each spelling that a `tsconfig.json` or `package.json` mapped, and no longer lists."""
     was, now = _aliases(old), _aliases(new)
-    if not table(new) or any("*" in key for key in now - was if key.startswith("./")):
+    if not table(new) or any(table(old).get(key) != table(new).get(key) for key in ("extends", "references")):
+        return set()  # another file, perhaps an installed or generated one, may list them now
+    if any("*" in key for key in now - was if key.startswith("./")):
         return set()  # a new pattern in `exports` may lead to built files, which the tree does not show
     stems = (key.partition("*")[0] for key in was - now)
     return {words[-1] if (words := re.findall(r"\w+", stem)) else "" for stem in stems} - {""}
