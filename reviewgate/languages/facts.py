@@ -157,6 +157,10 @@ class Language(ABC):
         """A quick look at a file that holds the word, to spare parsing it where that can be no member."""
         return True
 
+    def may_define_member(self, source: bytes, name: str) -> bool:
+        """As quick a look, to spare extracting the definitions of a file that only uses the member."""
+        return True
+
     def attributes(self, file: File, root: "Node") -> Iterable[Definition]:
         """Fields that are made by assignment inside methods."""
         return ()

@@ -34,6 +34,7 @@ class Case:
                 delta.within.setdefault(change.path, set()).update(present(change.new.utf8, delta.written))
         search = Search(review.after, delta)
         self.names = {file: names for file, names in search.names.items() if not is_fixture(file.path)}
+        self.involved = [file for file in self.names if file not in search.bystanders]
         self.references = {file: self._readable(file, search.references[file]) for file in self.names}
         for file, names in search.settings.items():
             self.references[file] = [] if is_fixture(file.path) else list(self.language.named_in_settings(file, names))
@@ -132,7 +133,7 @@ class Case:
     def members(self) -> dict[str, list[Part]]:
         """The members defined in the files that were searched, by short name."""
         found: dict[str, list[Part]] = {}
-        for file in self.names:
+        for file in self.involved:
             for definition in index_of(file).facts.definitions:
                 if definition.owner:
                     found.setdefault(definition.short_name, []).append(Part(file, definition))

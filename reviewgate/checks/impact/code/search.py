@@ -22,6 +22,7 @@ class Search:
         self.names: dict[File, set[str]] = {}  # what to look for in each source file
         self.references: dict[File, list[Reference] | Unchecked] = {}
         self.settings: dict[File, set[str]] = {}  # and in files of other kinds
+        self.bystanders: set[File] = set()  # those in `names` that only use members, on receivers of unknown type
         self._changed = frozenset(wanted.anywhere)
         self._asked: set[str] = set()
         self._files: dict[str, File] = {}
@@ -73,10 +74,20 @@ class Search:
         types = held & wanted.types
         defaults = [door for door in doors if "default" in wanted.through[door] and door != file.path]
         overrides = any(self.language.may_use_member(file.utf8, name) for name in held & wanted.overridden)
-        if names or types or overrides or defaults or (doors and b"*" in file.utf8 and self._has_star(file)):
+        if names and names <= wanted.members and not (types or overrides or doors) and self._is_bystander(file, names):
+            self.bystanders.add(file)
+        elif names or types or overrides or defaults or (doors and b"*" in file.utf8 and self._has_star(file)):
+            self.bystanders.discard(file)
             self._follow_imports(file, names, types, doors)
             self._follow_definitions(file, names, types)
             self._read(file, names)
+
+    def _is_bystander(self, file: File, members: set[str]) -> bool:
+        if any(self.language.may_define_member(file.utf8, name) for name in members):
+            return False
+        self._read(file, members)
+        found = self.references[file]
+        return isinstance(found, list) and all(use.expr.root.op is Op.UNKNOWN for use in found)
 
     def _read(self, file: File, names: set[str]) -> None:
         """At once, while the file's syntax tree is still in memory."""

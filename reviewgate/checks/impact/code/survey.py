@@ -39,7 +39,7 @@ def _faults(case: Case) -> Iterator[Fault]:
                     yield guess
         except RecursionError:
             case.review.skip(Unchecked(file.path, "nested too deeply to analyse"))
-    for type in case.subtypes_in(case.names):
+    for type in case.subtypes_in(case.involved):
         if _may_be_affected(case, type):
             yield from subtype_faults(case, type)
 

@@ -18,6 +18,10 @@ from reviewgate.model.tree import File, Tree
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_LOOK_UPS = (b"patch", b"attr", b"spy")
+_CALL_BYTES = 300  # from the start of a call to its second argument
+_DECLARING = ("def ", "async def ", "class ", "import ", "from ")
+
 
 class Python(Language):
     name = "Python"
@@ -35,6 +39,8 @@ class Python(Language):
     def extract_near(self, file: File, lines: Sequence[range]) -> Facts | None:
         if not 0 < len(file.utf8) <= PARSE_BYTES or file.problem:
             return None
+        if any(file.line(number).lstrip().startswith(_DECLARING) for edited in lines for number in edited):
+            return None  # the whole file will most likely be needed
         source = excerpt(file.lines, lines)
         root = parser("python").parse(source).root_node
         # What `__all__` lists depends on every statement that names it.
@@ -49,7 +55,10 @@ class Python(Language):
         is_bound = b"    %s = " % name.encode() in source or (
             b"replace(" in source and b"%s=" % name.encode() in source
         )
-        return is_bound or any(source.endswith((b".", b"def ", b'"', b"'"), 0, at) for at in offsets(source, name))
+        return is_bound or any(_may_be_member(source, at) for at in offsets(source, name))
+
+    def may_define_member(self, source: bytes, name: str) -> bool:
+        return any(source.endswith((b"def ", b"  ", b"\t"), 0, at) for at in offsets(source, name))
 
     def attributes(self, file: File, root: "Node") -> Iterable[Definition]:
         from reviewgate.languages.code.python.attributes import attributes
@@ -113,6 +122,14 @@ class Python(Language):
         from reviewgate.languages.code.python.shadowing import means_the_global
 
         return means_the_global(file, reference)
+
+
+def _may_be_member(source: bytes, at: int) -> bool:
+    """A string that starts with the name means a member only in a look-up: `getattr`, a patch, `Color["RED"]`."""
+    if source.endswith((b'"', b"'"), 0, at):
+        before = source[max(at - _CALL_BYTES, 0) : at - 1]
+        return (before.endswith(b"[") and source[at : at + 1].isupper()) or any(word in before for word in _LOOK_UPS)
+    return source.endswith((b".", b"def "), 0, at)
 
 
 def _source_of(file: File, definition: Definition) -> str:
