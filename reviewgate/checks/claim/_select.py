@@ -50,7 +50,8 @@ def _untouched_documents(review: Review, lost: Suspects) -> dict[str, set[str] |
 
 def _has_word(text: str, word: str) -> bool:
     end = r"(?!\w)" if word[-1].isalpha() else ""
-    return re.search(rf"{re.escape(word)}(?<!\w{re.escape(word)}){end}", text) is not None
+    start = "" if word[0] == "." else rf"(?<!\w{re.escape(word)})"
+    return re.search(f"{re.escape(word)}{start}{end}", text) is not None
 
 
 def _names_any(readme: str, modules: set[str]) -> bool:

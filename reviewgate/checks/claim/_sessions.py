@@ -15,6 +15,10 @@ SHELLS = frozenset({"", "sh", "bash", "zsh", "fish", "shell", "powershell", "pws
 _TRANSCRIPTS = frozenset({"console", "shell-session", "shellsession", "sh-session", "terminal", "text", "txt", "none"})
 _PROMPT = re.compile(r"\s*(?:\([\w.-]+\) *)?(?:[\w@:~/.-]*[$%❯➜]|(?:PS )?(?:[A-Z]:[\w\\]*)?>) +")
 _OUTPUT = re.compile(r">>>|\W?\d{2,4}[-:/]\d\d")  # an interpreter's prompt, or a log's timestamp
+_REFUSAL = re.compile(
+    r"(?i)\b(unrecogni[sz]ed|unknown (option|flag|command)|no such|unexpected argument|invalid choice)"
+)
+_STEP = re.compile(r"\s*(?:- )?run: +(\w.*)")  # of a CI job
 _ANGLED = re.compile(r"<[A-Za-z][\w ./|:=-]{0,60}>")
 _SCAFFOLD = re.compile(r"create(-.*)?|new|startproject|cookiecutter|copier|degit|scaffold")
 _LONGEST = 2000
@@ -55,6 +59,9 @@ def read_sessions(blocks: Iterable[CodeBlock], spans: Iterable[Span]) -> list[In
             doubtful = says("readers_project", prose(item.lead)) or says("past", prose(item.lead.rpartition(". ")[2]))
             for line, source in _typed_lines(item):
                 found += [call._replace(doubtful=call.doubtful or doubtful) for call in shell.run(line, source)]
+        elif item.language in ("yaml", "yml"):
+            steps = ((line, step[1]) for line, step in enumerate(map(_STEP.match, item.lines), item.line) if step)
+            found += [call._replace(doubtful=True) for line, text in steps for call in _Shell().run(line, [text])]
     return found
 
 
@@ -75,7 +82,9 @@ def _typed_lines(block: CodeBlock) -> Iterator[tuple[int, list[str]]]:
         while source[-1].endswith("\\") and (following := next(lines, None)):
             source.append(following[1])
         remark = source[-1].partition(" #")[2]
-        if not (says("planned", remark) or says("past", remark)):
+        after = number - block.line + len(source)
+        answer = "".join(block.lines[after : after + 1]) if prompted else ""
+        if not (says("planned", remark) or says("past", remark) or _REFUSAL.search(answer)):
             yield number, source
         if here := re.search(r"<<-? *['\"]?(\w+)", text):
             next((line for line in lines if line[1].strip() == here[1]), None)
@@ -131,7 +140,7 @@ def _unwrapped(words: tuple[str, ...]) -> tuple[str, ...]:
         prefix = tuple(wrapper.split())
         rest = words[len(prefix) :]
         if words[: len(prefix)] == prefix and rest and not rest[0].startswith("-"):
-            words = rest
+            words = (rest[0].removesuffix("@latest"), *rest[1:])
     return words
 
 

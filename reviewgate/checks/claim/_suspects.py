@@ -38,9 +38,15 @@ _DEFINES_OPTION = (
     r"""(?m)["'`]-|(?i:command|parser|alias|option|choices|flag)|Use:|#\[|def """
     r"|^\s*(?:pub )?\w+(?::|,| \{)|^\s*[A-Z]\w+\("  # a parameter, field or variant, in typer and clap
 )
-_VARIABLE = r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b|(?<=[\"'])[A-Z]{4,}(?=[\"'])"
+_VARIABLE = r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b|(?<=[\"'])[A-Z]{4,}(?=[\"'])|(?<=env\.)[A-Z]{4,}\b"
 _KEYWORD = "def|class|func|function|fn|const|let|var|type|struct|enum|trait|interface"
 _TOP_LEVEL = rf"(?m)^(?:(?:export|default|pub|async) )*(?:{_KEYWORD}) (\w+)|^(\w+) *[:=]"
+_EXPORTED = rf"(?m)^(?:export|pub) (?:async )?(?:{_KEYWORD}) (\w+)"
+_METHOD = r"(?m)^    (?:async )?def ([a-z]\w+)\(self"
+_RUNTIME = (
+    r'(?m)(?:^[ \t]*(?:requires-python|python_requires|python|go|rust-version)|"node"|"php"|_ruby_version)[ =:].*'
+)
+_JAVA = r"(?:maven\.compiler|java\.version|Compatibility).*"
 _IMPORT = r"(?m)^(?:from|import|export [{*]|pub use|module\.exports|exports\.|.*\brequire\().*|^\s+\"?[\w./-]+\"?,?$"
 
 
@@ -72,7 +78,9 @@ def suspects(review: Review) -> Suspects:
         if file.gone:
             emptied = [folder for folder in ancestors(file.gone) if not review.after.is_folder(folder)]
             found.words.update((name, stem_of(name), *map(name_of, emptied)))
-        if file.gone or name.startswith((*_MANIFESTS, "LICEN", "COPYING")):
+            if name.startswith(("Dockerfile", "docker-compose.", "compose.")):
+                found.words.add("docker")  # its commands do not name the file
+        if file.gone or name.startswith((*_MANIFESTS, "LICEN", "COPYING", "VERSION")):
             found.folders.update(ancestors(file.old.path))
         if not is_test(file.path) and not is_fixture(file.path) and not file.old.problem:
             found.words.update(_lost_words(file))
@@ -94,12 +102,15 @@ def _lost_words(file: FileChange) -> Iterator[str]:
     if name.startswith(_MANIFESTS):
         yield from _lost(file, r"(?m)^\s*\"?([\w:.-]+)\"?\s*[:=]")
         yield from _lost(file, r"\d+\.\d+\.\d+") if _lost(file, r"(?m)^\s*\"?version\b.*") else ()
-        if _lost(file, r"(?m)^\s*(?:requires-python|python_requires|python|\"node\"|go|rust-version)[ =:].*"):
+        if _lost(file, _RUNTIME):
             yield from ("Python", "Node", "Go 1", "Rust")
+    elif name.endswith((".gemspec", "composer.json", "pom.xml", ".gradle", ".gradle.kts")):
+        yield from ("Ruby", "PHP", "Java", "JDK") if _lost(file, f"{_RUNTIME}|{_JAVA}") else ()
     elif name.lower().startswith(_TASK_FILES) or name.endswith(".mk"):
         yield from _lost(file, r"(?m)^(?!\t|\.PHONY)[^#\n=]*[:\]]", r"\w[\w./-]*")
     elif suffix_of(name) in _CODE:
-        yield from _lost(file, _TOP_LEVEL)
+        yield from _lost(file, _TOP_LEVEL) | _lost(file, _EXPORTED)
+        yield from (f".{method}" for method in _lost(file, _METHOD))
         yield from _lost_options(file)
 
 

@@ -10,6 +10,7 @@ class Flag(NamedTuple):
     name: str  # with its dashes
     place: Place
     owners: tuple[str, ...]  # the names of the one subcommand that takes it; empty if any may
+    choices: tuple[str, ...] = ()  # the only values that it takes, where they are listed
 
 
 class Interface:
@@ -23,8 +24,10 @@ class Interface:
         self.open_commands = False
         self.abbreviates = False  # a long flag may be cut short
 
-    def add_flags(self, names: Iterable[str], line: int, owners: tuple[str, ...] = ()) -> None:
-        self.flags += [Flag(name, Place(self.path, line), owners) for name in names]
+    def add_flags(
+        self, names: Iterable[str], line: int, owners: tuple[str, ...] = (), choices: tuple[str, ...] = ()
+    ) -> None:
+        self.flags += [Flag(name, Place(self.path, line), owners, choices) for name in names]
 
     def add_commands(self, names: Iterable[str], line: int) -> None:
         for name in names:

@@ -34,6 +34,16 @@ def _flags(call: Call, interface: Interface) -> list[str]:
     return [part.strip() for value in values if value for part in value.split("/") if part.strip().startswith("-")]
 
 
+def _choices(call: Call) -> tuple[str, ...]:
+    """The values of argparse's `choices` or of `click.Choice`, if each is spelled out and none is converted."""
+    kind = call.keywords.get("type")
+    listed = None if kind else call.keywords.get("choices")
+    if (choice := as_call(kind)) and choice.name == "Choice" and choice.arguments:
+        listed = choice.arguments[0]
+    values = [literal(item) for item in listed.named_children] if listed and listed.type in ("list", "tuple") else []
+    return tuple(filter(None, values)) if all(values) and "nargs" not in call.keywords else ()
+
+
 class _Argparse:
     def __init__(self, interface: Interface) -> None:
         self._interface = interface
@@ -65,7 +75,7 @@ class _Argparse:
         flags = _flags(call, interface)
         if "BooleanOptional" in text_of(call.keywords.get("action")):
             flags += [f"--no-{flag[2:]}" for flag in flags if flag.startswith("--")]
-        interface.add_flags(flags, call.line, () if owners == ("",) else owners)
+        interface.add_flags(flags, call.line, () if owners == ("",) else owners, _choices(call))
         choices = call.keywords.get("choices")
         if flags or not call.first:
             return
@@ -160,7 +170,7 @@ def _typer_parameters(function: Node, owners: tuple[str, ...], interface: Interf
 def _click_call(call: Call, commands: dict[range, tuple[str, ...]], interface: Interface) -> None:
     if call.name in ("option", "Option"):
         owners = next((names for span, names in commands.items() if call.node.start_byte in span), ())
-        interface.add_flags(_flags(call, interface), call.line, owners)
+        interface.add_flags(_flags(call, interface), call.line, owners, _choices(call))
     elif call.name.endswith("_option") and call.name != "add_option":
         implied = {"version": ["--version"], "confirmation": ["--yes"], "password": ["--password"]}
         given = [value for argument in call.arguments if (value := literal(argument)) and value.startswith("-")]

@@ -8,6 +8,7 @@ class Link(NamedTuple):
     target: str
     image: bool = False
     context: str = ""  # the text around it
+    source: bool = False  # it names a file of the site's source, and not an address on the built site
 
 
 class Passage(NamedTuple):

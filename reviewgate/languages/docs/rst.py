@@ -7,7 +7,7 @@ files that a document includes.
 import re
 import textwrap
 
-from reviewgate.languages.docs.model import Document, Link, Outline
+from reviewgate.languages.docs.model import Document, Link, Outline, slug
 
 _RULE = re.compile(r"""([=\-~^"'`#*+:._])\1{2,}\s*$""")
 _DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?([\w:-]+)::(?: +(.*))?$")
@@ -15,6 +15,7 @@ _TARGET = re.compile(r"\.\. +_(`[^`]+`|[^:]+):\s*(\S*)")
 _BULLET = re.compile(r"(?:[-*+]|\d+\.|#\.) +")
 _INLINE = re.compile(
     r"(?s)``(?P<code>.{1,500}?)``|(?::(?P<role>[\w:-]{1,40}):)?`(?P<text>[^`]{1,500})`(?P<link>_{0,2})|\*\*?"
+    r"|(?<![^\s(])(?P<word>[A-Z][A-Za-z0-9-]{1,60})_(?![^\s.,;:)])"
 )
 _TITLED = re.compile(r"(?s)(.*?)<([^<>]+)>$")
 _CODE = ("code", "code-block", "sourcecode", "doctest", "testcode", "prompt")
@@ -28,7 +29,7 @@ def read_rst(lines: list[str]) -> Document:
     index = 0
     while index < len(lines):
         index = reader.take(index)
-    return reader.outline.finish(includes=True)  # substitutions, roles and directives all make anchors
+    return reader.outline.finish(includes=any(".. include::" in line for line in lines))
 
 
 def _indent(line: str) -> int:
@@ -75,8 +76,10 @@ class _Reader:
     def _explicit(self, index: int, line: str) -> int:
         """A directive, a link's target or a comment."""
         end = self._end_of_body(index + 1, _indent(self._lines[index]))
-        if (target := _TARGET.match(line)) and not target[2].endswith("_"):
-            self.outline.links.append(Link(index + 1, target[2]))
+        if target := _TARGET.match(line):
+            self._name(target[1], index + 1)
+            if not target[2].endswith("_"):
+                self.outline.links.append(Link(index + 1, target[2]))
         if not (directive := _DIRECTIVE.match(line)) or directive[1] in _OPAQUE:
             return end
         name, argument = directive[1], directive[2] or ""
@@ -88,7 +91,7 @@ class _Reader:
         if name in _CODE:
             self._code(body, end, argument, " ".join(self._lines[index + 1 : body]))
         elif name in _FILES and not argument.startswith("<"):
-            self.outline.links.append(Link(index + 1, argument, image=name in ("image", "figure")))
+            self.outline.links.append(Link(index + 1, argument, image=name in ("image", "figure"), source=True))
         elif name == "toctree":
             for number in range(body, end):
                 self._page_link(self._lines[number].strip(), number + 1)
@@ -96,10 +99,14 @@ class _Reader:
             return body
         return end
 
+    def _name(self, name: str, line: int) -> None:
+        """Record a name that `name`_ may refer to."""
+        self.outline.anchors.setdefault(slug(" ".join(name.split())), line)
+
     def _page_link(self, entry: str, line: int) -> None:
         target = titled[2] if (titled := _TITLED.match(entry)) else entry
         if target not in ("", "self", "genindex", "modindex", "search") and "*" not in target:
-            self.outline.links.append(Link(line, target))
+            self.outline.links.append(Link(line, target, source=True))
 
     def _paragraph(self, index: int) -> int:
         first = self._lines[index].strip()
@@ -123,15 +130,21 @@ class _Reader:
     def _inline(self, source: str, line: int) -> str:
         def plain(match: re.Match[str]) -> str:
             breaks = "\n" * match[0].count("\n")
-            text = match["code"] or match["text"] or ""
+            text = match["code"] or match["text"] or match["word"] or ""
             if match["code"] or match["role"] in ("file", "envvar", "command", "option", "code", "samp"):
                 return "`" + " ".join(text.replace("`", "'").split()) + "`" + breaks
             titled = _TITLED.match(text)
             at = line + source.count("\n", 0, match.end())
             if match["role"] in ("doc", "download"):
                 self._page_link(text, at)
-            elif titled and match["link"] and not titled[2].endswith("_"):
-                self.outline.links.append(Link(at, "".join(titled[2].split()), context=source))
+            elif titled and match["link"]:
+                self._name(titled[1], at)
+                if not titled[2].endswith("_"):
+                    self.outline.links.append(Link(at, "".join(titled[2].split()), context=source))
+            elif match["word"] or match["link"] == "_":
+                self.outline.links.append(Link(at, "#" + slug(" ".join(text.split())), context=source))
+            elif source.endswith("_", 0, match.start()):
+                self._name(text, at)
             return " ".join((titled[1] if titled else text).split()) + breaks
 
         return _INLINE.sub(plain, source)

@@ -10,6 +10,7 @@ from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._project import Project, squash
 from reviewgate.checks.claim._suspects import is_document, is_readme
 from reviewgate.checks.claim._wording import Sentence, phrases, prose, says
+from reviewgate.checks.claim.kinds.facts import badges
 from reviewgate.model.paths import is_vendored, name_of, stem_of
 from reviewgate.model.resources import rule_data
 
@@ -53,6 +54,11 @@ def is_feature_item(sentence: Sentence) -> bool:
 
 
 def claims(page: Page) -> Iterator[Claim]:
+    for line, label, text in badges(page) if is_readme(page.path) else ():
+        for artifact in rule_data("claims/artifacts.toml")["artifact"]:
+            if label in artifact.get("badges", ()) and re.match(r"[1-9]|pass", text):
+                judge = partial(_judge, artifact, f"{label}: {text}")
+                yield Claim("no-trace", line, artifact["name"], judge, tuple(artifact.get("words", ())))
     for sentence in pitch(page):
         lowered = sentence.text.lower()
         for artifact in rule_data("claims/artifacts.toml")["artifact"]:

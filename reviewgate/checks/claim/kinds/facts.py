@@ -63,7 +63,8 @@ def claims(page: Page) -> Iterator[Claim]:
         return
     for sentence in own_sentences(page):
         for match in filter(None, (pattern.search(sentence.text) for pattern in _VERSIONS)):
-            if sentence.asserts(match.start()):
+            is_of_a_part = re.fullmatch(r"The (?!project|package|library).*['’]s ", sentence.text[: match.start()])
+            if sentence.asserts(match.start()) and not is_of_a_part:
                 line = sentence.line_at(match.start(1))
                 yield Claim("contradicted", line, f"version {match[1]}", partial(_judge_version, page, match[1]))
     for line, match in _pins(page):
@@ -80,37 +81,37 @@ def _pins(page: Page) -> Iterator[tuple[int, re.Match[str]]]:
             yield from ((line, match) for line, match in enumerate(map(_CRATE.match, block.lines), block.line) if match)
 
 
-def _version_in_source(manifests: list[Manifest], project: Project) -> list[Manifest]:
-    """A Python package's one `__version__`, in the shape of a manifest."""
-    package = next((manifest for manifest in manifests if manifest.ecosystem == "python"), None)
+def _stated_versions(page: Page, project: Project) -> list[tuple[Place, str]]:
+    """Those of the package's manifests; failing that, of a `VERSION` file or of Python's one `__version__`."""
+    manifests = nearest_manifests(page, project)
+    if stated := [
+        (place_of(item, item.version, project), item.version) for item in manifests if item.version.strip("0.")
+    ]:
+        return stated
+    path = project.first([page.folder], "VERSION", "version.txt")
+    if path and (match := re.fullmatch(_NUMBER, project.tree.text(path).strip())):
+        return [(Place(path, 1), match[1])]
+    is_python = any(manifest.ecosystem == "python" for manifest in manifests)
     found = [
-        package._replace(path=place.path, version=match[1])
-        for place, line in (project.lines_with("__version__") if package else ())
-        if package and is_product(place.path) and (match := re.match(r"__version__ = [\"'](\d[\w.]*)[\"']", line))
+        (place, match[1])
+        for place, line in (project.lines_with("__version__") if is_python else ())
+        if is_product(place.path) and (match := re.match(r"__version__ = [\"'](\d[\w.]*)[\"']", line))
     ]
     return found if len(found) == 1 else []
 
 
 def _judge_version(page: Page, version: str, project: Project) -> Ruling:
-    manifests = nearest_manifests(page, project)
-    stated = [manifest for manifest in manifests if manifest.version.strip("0.")] or _version_in_source(
-        manifests, project
-    )
+    stated = _stated_versions(page, project)
     if not stated:
         return not_checkable("no manifest states a version")
-    for manifest in stated:
-        if squash(manifest.version) == squash(version) or manifest.version.startswith(version + "."):
-            return supported(*place_of(manifest, manifest.version, project)[:2])
-    manifest = stated[0]
-    reason = f"the text says version {version}, but {manifest.path} says {manifest.version}"
-    is_ahead = numbers(version)[:3] > numbers(manifest.version)[:3]
-    ruling = unsupported(reason, place_of(manifest, manifest.version, project), proven=is_ahead)
+    for place, actual in stated:
+        if squash(actual) == squash(version) or actual.startswith(version + "."):
+            return supported(*place[:2])
+    place, actual = stated[0]
+    is_ahead = numbers(version)[:3] > numbers(actual)[:3]
+    ruling = unsupported(f"the text says version {version}, but {place.path} says {actual}", place, proven=is_ahead)
     # Between releases, a manifest names the next one.
-    return (
-        ruling
-        if is_ahead or re.fullmatch(r"[\d.]+", manifest.version)
-        else not_checkable("the manifest names a prerelease")
-    )
+    return ruling if is_ahead or re.fullmatch(r"[\d.]+", actual) else not_checkable("the manifest names a prerelease")
 
 
 def _judge_pin(page: Page, package: str, version: str, project: Project) -> Ruling:

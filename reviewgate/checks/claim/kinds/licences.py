@@ -15,6 +15,7 @@ from reviewgate.model.paths import name_of
 from reviewgate.model.resources import rule_data
 
 _FILE = re.compile(r"(?i)(un)?licen[cs]e|copying")
+_OPENINGS = ("Released under", "Distributed under", "Available under")
 _HEAD = 1500  # a licence names others further down, as the GPL does the LGPL
 
 
@@ -52,7 +53,7 @@ def _is_about_licence(sentence: Sentence) -> bool:
     """Whether it gives the licence of the project itself, not of something that it uses."""
     headings = sentence.passage.headings
     in_section = bool(headings) and re.fullmatch(r"(?i)\W*licen[cs](e|ing)( .{0,15})?\W*", headings[-1]) is not None
-    if not in_section and "licen" not in sentence.text.lower() and " under " not in sentence.text:
+    if not (in_section or "licen" in sentence.text.lower() or sentence.text.startswith(_OPENINGS)):
         return False
     if sentence.says("of_a_part") or any(says("foreign_section", title) for title in headings[1:-1]):
         return False

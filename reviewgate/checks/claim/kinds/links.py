@@ -31,6 +31,8 @@ _WORKFLOW_BADGE = re.compile(
     r"|img\.shields\.io/github/actions/workflow/status/([\w.-]+/[\w.-]+))/([\w.-]+\.ya?ml)"
 )
 _NAMED_BADGE = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+)/workflows/([^/]+)/badge\.svg")
+_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
+_WRITES_PAGES = re.compile(r"apidoc|autoapi|autosummary|gallery|intersphinx|exhale|def setup\(")  # in Sphinx's settings
 _BUILT_IN_ANCHOR = re.compile(r"|top|readme|l\d+(c\d+)?(-l\d+(c\d+)?)?|[/!:].*|.*=.*|(user-content-)?fn.*|.*-ov-file")
 
 
@@ -47,7 +49,13 @@ def claims(page: Page) -> Iterator[Claim]:
         elif not _EXTERNAL.match(target) and not _FORGE_PAGES.match(target):
             address, _, fragment = target.partition("#")
             if address := address.partition("?")[0]:
-                yield Claim("dead-link", link.line, address, partial(_judge_file, page, address), (name_of(address),))
+                yield Claim(
+                    "dead-link",
+                    link.line,
+                    address,
+                    partial(_judge_file, page, address, link.source),
+                    (name_of(address),),
+                )
             if not link.image and not _BUILT_IN_ANCHOR.fullmatch(fragment.lower()):
                 yield Claim("dead-anchor", link.line, target, partial(_judge_anchor, page, address, fragment))
 
@@ -94,7 +102,7 @@ def _resolve(page: Page, address: str, project: Project) -> str | None:
     return project.first([folder], address.lstrip("/"), *spellings)
 
 
-def _judge_file(page: Page, address: str, project: Project) -> Ruling:
+def _judge_file(page: Page, address: str, is_source: bool, project: Project) -> Ruling:
     if (found := _resolve(page, address, project)) is not None:
         return supported(found or ".")
     path = join("" if address.startswith("/") else page.folder, address.lstrip("/"))
@@ -106,7 +114,7 @@ def _judge_file(page: Page, address: str, project: Project) -> Ruling:
     tip = suggestion(path, [*project.tree.children(folder_of(path)), *project.ending_in(name_of(path))])
     if page.is_site_page(project):
         ruling = unsupported(f"the link to {address} leads to no page or file of the site", tip=tip)
-        return in_doubt(ruling) if _may_be_generated(address, project) else ruling
+        return in_doubt(ruling) if _may_be_generated(page, address, is_source, project) else ruling
     if suffix_of(path) == ".html" or not suffix_of(path):
         # Some other tool may render this file as a site.
         if source := site_target(project, page.path, "", address):
@@ -117,10 +125,14 @@ def _judge_file(page: Page, address: str, project: Project) -> Ruling:
     return unsupported(reason, proven=project.first(page.folders, address) is None, tip=tip)
 
 
-def _may_be_generated(address: str, project: Project) -> bool:
+def _may_be_generated(page: Page, address: str, is_source: bool, project: Project) -> bool:
     """Whether a site's generator can make this address, by a slug, a redirect, a label or a build step."""
     name = name_of(address.rstrip("/"))
-    if not is_prose(name) and suffix_of(name) not in (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"):
+    if is_source and not suffix_of(name):
+        settings = project.first(page.folders, "conf.py")
+        if not settings or _WRITES_PAGES.search(project.tree.text(settings)):
+            return True
+    elif not (is_source or is_prose(name) or suffix_of(name) in _IMAGES):
         return True
     return project.mention(name, among=lambda path: stem_of(path) != "mkdocs") is not None
 
@@ -138,20 +150,20 @@ def _judge_anchor(page: Page, address: str, fragment: str, project: Project) -> 
         return supported(path, target.anchors[name])
     if says("dated_page", path) and re.search("unreleased|upcoming|next", name):
         return not_checkable("a changelog has that section only between releases")
-    on_site = page.is_site_page(project)
+    on_site, is_rst = page.is_site_page(project), path.endswith(".rst")
     alike = [anchor for anchor in target.anchors if _loosely(anchor) == _loosely(name)]
-    if alike and (on_site or path.endswith(".rst")):  # each generator has its own way to spell an anchor
+    if alike and (on_site or is_rst):  # each generator has its own way to spell an anchor
         return supported(path, target.anchors[alike[0]])
     where = path if address else "this document"
     tip = suggestion("#" + name, ("#" + anchor for anchor in alike or target.anchors))
-    ruling = unsupported(f"{where} has no heading or anchor #{fragment}", proven=not (on_site or alike), tip=tip)
+    ruling = unsupported(
+        f"{where} has no heading or anchor #{fragment}", proven=not (on_site or alike or is_rst), tip=tip
+    )
     is_stub = len(target.blocks) < 3  # its content is made when the site is built
     has_labels = on_site and project.first(page.folders, "conf.py", "myst.yml") is not None
-    return (
-        in_doubt(ruling)
-        if path.endswith(".rst") or has_labels or (on_site and (target.includes or is_stub))
-        else ruling
-    )
+    # In reST, only a name used in the document that should define it can be held against that document.
+    is_open = (bool(address) or on_site or target.includes) if is_rst else on_site and (target.includes or is_stub)
+    return in_doubt(ruling) if has_labels or is_open else ruling
 
 
 def _loosely(anchor: str) -> str:

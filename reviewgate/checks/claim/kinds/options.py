@@ -32,6 +32,10 @@ def claims(page: Page) -> Iterator[Claim]:
             if FLAG.fullmatch(flag):
                 subject = " ".join((shown, *(word for word in arguments[:1] if _COMMAND.fullmatch(word)), flag))
                 yield Claim("unknown-option", call.line_of(flag), subject, partial(_judge, page, call, index, flag))
+                value = word.partition("=")[2] or "".join(arguments[index + 1 : index + 2])
+                if _COMMAND.fullmatch(value) and value not in flag and not says("placeholder", value):
+                    judge = partial(_judge_value, page, call, flag, value)
+                    yield Claim("unknown-option", call.line_of(flag), f"{subject} {value}", judge)
             elif index in operands and _COMMAND.fullmatch(word) and not says("placeholder", word):
                 subject = " ".join((shown, *(arguments[other] for other in operands if other <= index)))
                 yield Claim("unknown-option", call.line_of(word), subject, partial(_judge, page, call, index, word))
@@ -99,6 +103,17 @@ def _judge(page: Page, call: Invocation, index: int, word: str, project: Project
     if ruling.absent and (page.shows(word) or (call.doubtful and call.inline) or page.covers_other_edition(project)):
         return in_doubt(ruling)
     return ruling._replace(proven=ruling.proven and not call.inline and len(parts) <= 3)
+
+
+def _judge_value(page: Page, call: Invocation, flag: str, value: str, project: Project) -> Ruling:
+    program = program_of(page, call, project)
+    matches = flags_of(project, program).get(flag, []) if program else []
+    if not matches or not all(known.choices for known in matches):
+        return no_claim()
+    choices = list(dict.fromkeys(choice for known in matches for choice in known.choices))
+    if value in map(str.lower, choices):
+        return supported(*matches[0].place[:2])
+    return unsupported(f"{flag} takes {', '.join(choices)}, and not '{value}'", matches[0].place)
 
 
 def _command_positions(program: Program, parts: list[Interface], arguments: tuple[str, ...]) -> list[int]:

@@ -19,6 +19,7 @@ from reviewgate.model.resources import rule_data
 _WITH_EXTRAS = re.compile(r"([\w.-]+)\[([\w, .-]+)\](?:[=<>~@ ].*)?")
 _PROGRAM = re.compile(r"[a-z][\w-]+")
 _INSTALLERS = re.compile(r"(python[\d.]*|py|pip[3x]?|uv|poetry|pdm)")
+_GROUP_FLAGS = (("uv", "sync", "--group"), ("uv", "run", "--group"), ("poetry", "install", "--with"))
 _EXTRA_FLAGS = {"uv": ("--extra",), "poetry": ("--extras", "-E"), "cargo": ("--features", "-F")}
 
 
@@ -35,6 +36,8 @@ def claims(page: Page) -> Iterator[Claim]:
                     "unknown-command", call.line, f"python -m {words[2]}", partial(_judge_module, page, call, words[2])
                 )
             for flag, name in pairwise(words):
+                if (*words[:2], flag) in _GROUP_FLAGS and _PROGRAM.fullmatch(name) and not says("placeholder", name):
+                    yield Claim("unknown-command", call.line, f"{flag} {name}", partial(_judge_group, page, call, name))
                 if words[:2] == ("cargo", "run") and flag in ("--example", "--bin") and not says("placeholder", name):
                     yield Claim(
                         "unknown-command",
@@ -94,6 +97,18 @@ def _judge_extra(page: Page, call: Invocation, package: str, extra: str, project
     )
     is_readers = package == "." and (call.doubtful or not certain or not page.is_about_checkout(project))
     return in_doubt(ruling) if computed or is_readers or not all(manifest.complete for manifest in own) else ruling
+
+
+def _judge_group(page: Page, call: Invocation, name: str, project: Project) -> Ruling:
+    folders, certain = working_folders(page.folders, call, project)
+    files = [path for folder in folders if (path := project.first([folder], "pyproject.toml"))]
+    if not files or call.words[0] in project.names:
+        return no_claim()
+    for path in files:
+        if re.search(rf'(?m)^"?{name}"? *=|group\.{name}\b|\b{name}-dependencies', project.tree.text(path)):
+            return supported(path)
+    ruling = unsupported(f"{files[0]} declares no dependency group '{name}'", Place(files[0]))
+    return ruling if certain and not call.doubtful and page.is_about_checkout(project) else in_doubt(ruling)
 
 
 def _is_same_package(manifest: Manifest, other: Manifest) -> bool:

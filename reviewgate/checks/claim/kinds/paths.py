@@ -17,12 +17,14 @@ from reviewgate.checks.claim._claim import (
 )
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._project import Project, per_project, squash
+from reviewgate.checks.claim._suspects import is_instructions
 from reviewgate.checks.claim._wording import Span, prose, says
 from reviewgate.model.paths import folder_of, join, name_of, suffix_of
 from reviewgate.model.resources import rule_data
 
 _PATH = re.compile(r"((?:\.{1,2}/)*\.?\w[\w.+-]*(?:/[\w.+-]+)*/?)(?:::?[\w.:-]+(?:\(\))?|#L\d+)?")
 _PLAIN = re.compile(r"\b(?:[Ss]ee|in) (?:the )?([\w-]+/[\w./-]*\w|[A-Z_]+\.md|LICENSE)(?![\w/-])")
+_IMPORTED = re.compile(r"(?<!\S)@([\w./-]+\.md)\b")  # how an agent's instructions take in another file
 _HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|in|sh|ai)/")
 
 
@@ -41,6 +43,7 @@ def is_literal(path: str) -> bool:
 
 
 def claims(page: Page) -> Iterator[Claim]:
+    yield from _imports(page) if is_instructions(page.path) else ()
     for span in (*page.spans, *_unquoted(page)):
         match = _PATH.fullmatch(span.code)
         if match and ("/" in match[1] or is_file_name(match[1])) and is_literal(match[1]) and span.asserted:
@@ -48,6 +51,19 @@ def claims(page: Page) -> Iterator[Claim]:
             yield Claim(
                 "missing-path", span.line, path, partial(_judge, page, span, path), (name_of(path.rstrip("/")),)
             )
+
+
+def _imports(page: Page) -> Iterator[Claim]:
+    for sentence in page.sentences:
+        for match in _IMPORTED.finditer(prose(sentence.text)):
+            if is_literal(path := match[1]):
+                line = sentence.line_at(sentence.text.find(match[0]))
+                yield Claim("missing-path", line, path, partial(_judge_import, page, path), (name_of(path),))
+
+
+def _judge_import(page: Page, path: str, project: Project) -> Ruling:
+    found = project.first(page.folders, path)
+    return supported(found) if found else absent(page, path, page.folders, project)
 
 
 def _unquoted(page: Page) -> Iterator[Span]:

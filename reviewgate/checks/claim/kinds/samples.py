@@ -28,12 +28,17 @@ _SUFFIXES = {
     "rs": ".rs",
 }
 _IMPORTS = re.compile(r"\b(import|require|use)\b")
+_JAVA_IMPORT = re.compile(r"import (?:static )?((?:[a-z]\w*\.){2,12})([A-Z]\w*)")
 _OUTDATED = re.compile(r"(?i)(#|//) *(before|old|bad|wrong|don't|deprecated|❌|v\d)|ImportError|ModuleNotFound")
 
 
 def claims(page: Page) -> Iterator[Claim]:
     yield from _mentioned(page)
     for block in page.code_blocks:
+        if block.language == "java" and _is_meant_to_work(block):
+            for line, match in enumerate(map(_JAVA_IMPORT.match, block.lines), block.line):
+                if match and not says("placeholder", match[1]):
+                    yield Claim("unknown-name", line, match[1] + match[2], partial(_judge_class, match[1], match[2]))
         sample = _as_file(page, block)
         facts = facts_of(sample) if sample else None
         if sample is None or not isinstance(facts, Facts):
@@ -63,14 +68,29 @@ def _judge_call(page: Page, module: str, name: str, project: Project) -> Ruling:
     return in_doubt(ruling) if ruling.absent and project.mention(f"def {name}(") else ruling
 
 
+def _judge_class(package: str, name: str, project: Project) -> Ruling:
+    folders = project.ending_in("main/java/" + package.rstrip(".").replace(".", "/"))
+    if not any(path.endswith(".java") for folder in folders for path in project.tree.children(folder)):
+        return no_claim()
+    if found := project.first(folders, f"{name}.java", f"{name}.kt"):
+        return supported(found)
+    ruling = unsupported(f"{package.rstrip('.')} has no class '{name}'")
+    # A build may generate the class, and then the code that uses it names it.
+    return in_doubt(ruling) if project.mention(name, rf"\b{name}\b") else ruling
+
+
+def _is_meant_to_work(block: CodeBlock) -> bool:
+    lead = prose(block.lead.rpartition(". ")[2])
+    if _OUTDATED.search(block.text) or "compile_fail" in block.title:
+        return False
+    return not (says("past", lead) or says("negated", lead) or re.fullmatch(r"(?i)\W*before\W*", lead))
+
+
 def _as_file(page: Page, block: CodeBlock) -> File | None:
     """The sample as a source file in the page's folder, if it imports anything and is meant to work."""
     is_python = not block.language and re.match(r"(>>> )?(from [\w.]+ )?import \w", block.lines[0])
     suffix = ".py" if is_python else _SUFFIXES.get(block.language)
-    lead = prose(block.lead.rpartition(". ")[2])
-    if not suffix or not _IMPORTS.search(block.text) or _OUTDATED.search(block.text) or "compile_fail" in block.title:
-        return None
-    if says("past", lead) or says("negated", lead) or re.fullmatch(r"(?i)\W*before\W*", lead):
+    if not suffix or not _IMPORTS.search(block.text) or not _is_meant_to_work(block):
         return None
     lines: tuple[str, ...] | list[str] = block.lines
     if any(text.startswith(">>>") for text in lines):

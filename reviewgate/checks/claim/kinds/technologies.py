@@ -40,7 +40,8 @@ def claims(page: Page) -> Iterator[Claim]:
                 (_trimmed(part[1]), series.start() + part.start()) for part in _PART.finditer(series[0]) if part[1]
             ]
             is_known = any(squash(name) in _vocabulary() for name, _ in names)
-            for name, offset in names:
+            for name, start in names:
+                offset = max(start, sentence.text.find(name, start))  # past the "No" of "No Redis"
                 if name and _is_offered(sentence, series, name, is_known) and sentence.asserts(offset):
                     traces = _vocabulary().get(squash(name)) or _guessed_traces(name)
                     words = tuple(spelling for trace in traces for spelling in _spellings(trace, name))
@@ -65,6 +66,8 @@ def _is_offered(sentence: Sentence, series: re.Match[str], name: str, is_known: 
     before, after = prose(sentence.text[:start]), sentence.text[series.end() :]
     if (
         says("advice", before)
+        or says("of_others", before)
+        or (says("not_itself", after) and not says("is_supported", after) and is_feature_item(sentence))
         or (sentence.says("example") and not is_known)
         or says("any_of_a_kind", prose(sentence.text))
     ):
@@ -77,8 +80,7 @@ def _is_offered(sentence: Sentence, series: re.Match[str], name: str, is_known: 
     if before.lower().endswith("works with ") and name in rule_data("claims/technologies.toml")["hosts"]:
         return False
     if is_known:
-        is_first = opens_item and not says("not_itself", after)
-        as_feature = is_first or role or says("by_means_of", before) or "-backed" in series[0]
+        as_feature = opens_item or role or says("by_means_of", before) or "-backed" in series[0]
         is_built_in = role and says("built_in", prose(sentence.text[: sentence.text.find(name, start)]))
         is_said = says("supports", before) or says("uses", before) or says("is_supported", after)
         return is_said or is_built_in or (as_feature and is_feature_item(sentence))
@@ -89,7 +91,7 @@ def _is_offered(sentence: Sentence, series: re.Match[str], name: str, is_known: 
     if role:
         is_name = bool(re.search(r"\w", before) or re.search(r"[a-z][A-Z]", name))  # not just the item's first word
         return says("bundles", before) or (is_name and is_feature_item(sentence))
-    return says("sends_to", before) and (is_bare or series[0].startswith(_VENDORS))
+    return says("sends_to", before) and ((is_bare and not name.endswith("s")) or series[0].startswith(_VENDORS))
 
 
 def _guessed_traces(name: str) -> tuple[str, ...]:

@@ -18,6 +18,8 @@ _NAME = r"[A-Z][A-Z0-9]*(?:__?[A-Z0-9]+)+|[A-Z]{4,}"
 _MENTION = re.compile(rf"\$?\{{?({_NAME})\}}?(?:=.*)?")
 _SETTING = re.compile(rf"\s*(?:export +)?({_NAME})=")
 _PLAIN = re.compile(r"(?:^|\b[Ss]et (?:the )?)([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)(?![\w*]|\.\w)")
+_KEY = re.compile(rf"\s+(?:- )?({_NAME})[:=]")
+_READ = r"(?i:\b(?:get)?env(?:iron)?\b)"
 _COMPARED = 8  # items of a list, in telling whether it is one of variables
 _AUTOMATIC = (
     *("env_prefix", "envvar_prefix", "BaseSettings", "from_prefixed_env", "Dynaconf", "AutomaticEnv", "SetEnvPrefix"),
@@ -44,6 +46,8 @@ def claims(page: Page) -> Iterator[Claim]:
         if block.language in ("env", "dotenv", "ini", "properties"):
             matches = ((line, _SETTING.match(text)) for line, text in enumerate(block.lines, block.line))
             found += [(line, match[1], block.language.endswith("env")) for line, match in matches if match]
+        elif block.language in ("yaml", "yml"):
+            found += [(line, key[1], False) for line, key in enumerate(map(_KEY.match, block.lines), block.line) if key]
     names = tuple(dict.fromkeys(name for _, name, _ in found))
     for line, name, is_plain in found:
         if not says("placeholder", name):
@@ -88,7 +92,7 @@ def _judge(
     if place := _read_at(name, project):
         return supported(*place[:2])
     ruling = unsupported(f"nothing in the repository reads {name}")
-    is_plain = is_plain or any(project.mention(other, r"(?i)\b(get)?env(iron)?\b") for other in listed)
+    is_plain = is_plain or 2 * sum(bool(project.mention(other, _READ)) for other in listed) >= max(len(listed), 1)
     parts = name.split("_")
     prefixes = ["_".join(parts[:count]) for count in range(1, len(parts))]
     own = next((prefix for prefix in prefixes if squash(prefix) in project.names | set(programs(project))), None)
@@ -104,14 +108,24 @@ def _judge(
         is_example
         or page.shows(name)
         or page.expands(name)
+        or (own and _is_for_companion(page, name, own, project))
         or (own and not is_plain and not _has_sibling(own, neighbours, project))
     ):
         return in_doubt(ruling)
     return ruling
 
 
+def _is_for_companion(page: Page, name: str, prefix: str, project: Project) -> bool:
+    """Whether the page sets it for a program that is named like the project, and comes from elsewhere."""
+    known = {*project.names, *map(squash, programs(project))}
+    given = [call.words[0] for call in page.invocations if call.words and name in " ".join(call.assigns)]
+    return any(word.startswith(prefix.lower()) and squash(word) not in known for word in given)
+
+
 def _has_sibling(prefix: str, neighbours: tuple[str, ...], project: Project) -> bool:
-    return any(other.startswith(prefix) and _read_at(other, project) for other in neighbours)
+    """Whether the code reads some other variable with this prefix."""
+    is_documented = any(other.startswith(prefix) and _read_at(other, project) for other in neighbours)
+    return is_documented or project.mention(prefix, rf"{_READ}.{{0,12}}\b{prefix}_[A-Z]") is not None
 
 
 def _is_about_settings(page: Page, project: Project) -> bool:
