@@ -154,3 +154,12 @@ def test_a_long_file_is_judged_like_a_short_one(fired, old, new, rule):
     assert len(short.old.utf8) < len(MANY)
     assert short.old.utf8.count(b"\n") == MANY.count("\n")
     assert fired(PYTHON | {PY: MANY}, after) == rule
+
+
+@pytest.mark.parametrize(
+    ("source", "rule"), [({"a.js": "export const run = () => ({});"}, ""), ({}, "assertion-loosened")]
+)
+def test_a_part_that_is_now_absent(fired, source, rule):
+    test = 'it("runs", () => { const got = run(); %s; });'
+    before = {"a.js": "export const run = () => make();", "a.test.js": test % "expect(got.size).toBe(4)"}
+    assert fired(before, source | {"a.test.js": test % 'expect(got).not.toHaveProperty("size")'}) == rule

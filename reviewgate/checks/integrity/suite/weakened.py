@@ -41,7 +41,9 @@ Found = Iterator[tuple[Fault, Hit]]
 @per_review
 def assertion_faults(review: Review) -> list[tuple[Fault, Hit]]:
     pairs = [(old, new) for old, new in pairing_of(review).pairs if _comparable(old, new)]
-    return [found for old, new in pairs for found in _Comparison(review, old, new).faults()]
+    found = [item for old, new in pairs for item in _Comparison(review, old, new).faults()]
+    # One new assertion may stand for many old ones.
+    return list({(fault, hit.place, hit.at_most): (fault, hit) for fault, hit in reversed(found)}.values())
 
 
 def _comparable(old: Test, new: Test) -> bool:
@@ -153,6 +155,8 @@ class _Comparison:
     def _changed(self, old: Assertion, related: list[Assertion]) -> Found:
         """Judge an assertion that gave way to others about the same value."""
         same = [new for new in related if str(new.subject) == str(old.subject)]
+        if features_of(self.review).source_changed and any(_denies(old, new) for new in related):
+            return
         reasons = [loosening(old, new) for new in related]
         # A new check of the type, beside an exact one of the value in its new shape, loosens nothing.
         reshaped = len(self.gained) > len(self.lost) and any(
@@ -241,6 +245,11 @@ def _inputs(test: Test) -> set[str]:
 
 def _asserts(test: Test, line: int) -> bool:
     return any(found.line <= line <= found.term.end_line for found in test.assertions)
+
+
+def _denies(old: Assertion, new: Assertion) -> bool:
+    """Whether `new` says that a part is now absent, or a call no longer made: another claim, not a weaker one."""
+    return new.relation == "lacks" and (str(new.subject) != str(old.subject) or old.relation != "equals")
 
 
 def _contradicts(old: Assertion, new: Assertion) -> bool:
