@@ -47,11 +47,11 @@ _QUOTED = re.compile(
     \s{0,120}+ (?P<calls> (?: (?:new[ ])? [\w.:\[\]]{0,40}+ \( \s{0,80} ){0,3} )
     (?: \\n", \s{1,40} "[ ]{0,40} )?                                                    # a notebook's next line
     (?: [bru@] | &\w{1,40}[ ] | "(?=\\") )?
-    (?P<quote> \\{0,3} (?:"{3}|["'`]) ) (?P<value> (?:(?!(?P=quote)).){6,1000}+ ) (?P=quote)"""
+    (?P<quote> \\{0,3} (?:"{3}|["'`]) ) (?P<value> (?:(?!(?P=quote)).){6,4000}+ ) (?P=quote)"""
 )
 _BARE = re.compile(
     rb"(?P<block>(?:[|>][-+]?|\\)?\n[ \t]{1,80}(?:- )?|(?:[\"']{3}|<<[-~]?\w{1,20})\n[ \t]{0,80})?"
-    rb"(?:&\w{1,40} )?(?P<value>\w{3,12}(?: \w{1,12}){3,23}(?=\n|\Z)|[^\s\"'`]\S{5,1000})"
+    rb"(?:&\w{1,40} )?(?P<value>\w{3,12}(?: \w{1,12}){3,23}(?=\n|\Z)|[^\s\"'`]\S{5,4000})"
 )
 # What a reference falls back on, in the shell, Spring, Serverless, Jinja and Helm.
 _DEFAULT = re.compile(

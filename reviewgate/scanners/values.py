@@ -11,7 +11,8 @@ from reviewgate.scanners.catalog import words
 from reviewgate.scanners.randomness import odds_of_random
 from reviewgate.scanners.shapes import UUID
 
-LONGEST = 1000  # anything longer is a blob
+LONGEST = 4000  # anything longer is a blob
+USUAL = 1000  # only session tokens are longer, and much ciphertext
 
 _NO_VALUE = "|".join(
     (
@@ -51,6 +52,8 @@ class Look(Enum):
 def level_of(value: str, *, password: bool) -> Severity | None:
     """How sure it is that `value` is a secret, where a password or else a token is expected."""
     seen = look(value)
+    if seen is Look.RANDOM and len(value) > USUAL:
+        return None if password else Severity.WARNING
     if seen is Look.RANDOM:
         return Severity.ERROR
     if seen is Look.LIKELY:
@@ -64,6 +67,8 @@ def level_of(value: str, *, password: bool) -> Severity | None:
 def look(value: str) -> Look:
     if not 6 <= len(value) <= LONGEST or not value.isascii() or not value.isprintable():
         return Look.NOTHING
+    if len(value) > USUAL:  # at this length, some run or word turns up by chance
+        return look(value[: USUAL // 4])
     if _is_passphrase(value):
         return Look.CHOSEN
     if _is_plain_name(value):
@@ -164,7 +169,7 @@ def _is_stock(value: str) -> bool:
 
 def is_filler(value: str) -> bool:
     """Whether filler stands where random text should."""
-    if is_documented(value):
+    if is_documented(value) or re.match("(?i)(?:fake|mock)[-_]", value):
         return True
     for word in words("values", "filler"):
         present = word in value or word.upper() in value or word.title() in value

@@ -5,6 +5,8 @@ KEY = "<begin:RSA>\n<rows:\n>\n<end:RSA>\n"
 
 CAUGHT = {
     "provider-token": [
+        ("a.py", "rest = '<crc>'\nconnect(f'ghp_{rest}')"),
+        ("a.js", "const rest = '<alnum:24>';\nconnect('sk_live_' + rest);"),
         ("a.py", f"# was {GITHUB}"),
         ("a.py", "t = 'ghp_<alnum:36>'"),
         ("a.py", "t = 'glpat-<b64url:26>'"),
@@ -85,6 +87,9 @@ CAUGHT = {
         (".vault_pass", "<chosen>\n"),
     ],
     "hardcoded": [
+        ("a.js", "connect({ appId, apiKey: '<hex:32>' }).saveObjects({ indexName, objects })"),
+        ("a.py", "BITS = ('<alnum:12>', '<alnum:12>')\nAUTH_TOKEN = ''.join(BITS)"),
+        ("a.ini", "session_token = <b64:1500>"),
         ("a.md", "Logins:\n\n| Host | Password |\n|---|---|\n| wiki | `<alnum:18>` |\n"),
         ("a.yml", "secret: ${S:-<alnum:24>}"),
         ("a.yml", "secret: \"{{ given | default('<alnum:24>') }}\""),
@@ -294,6 +299,7 @@ CAUGHT = {
 }
 
 CLEAN = [
+    ("a.py", "rest = '<alnum:24>'\nfind('order_' + rest)\nPANEL_KEY = '<uuid>'\ntoken = 'mock-<alnum:24>'"),
     ("a.md", "| Password | Build |\n|---|---|\n| `$WIKI_PASSWORD` | <alnum:18> |\n\n| Id |\n|---|\n| <alnum:18> |"),
     ("a.yml", "secret: ${S:-}\npassword: ${ssm:/shop/Db2Pass}\nauth: <hex:40>\nsecond_pass: Inline2Calls"),
     ("a.yml", "pin_key: sha256/<b64:43>=\ntoken: CiQA<b64:90>\npassword: icon-eye-closed-16"),

@@ -112,6 +112,8 @@ def test_a_home_that_the_project_creates_is_nobodys(gate):
         *(f"<begin:{kind}>" for kind in ("RSA", "OPENSSH", "EC", "DSA")),
         "shop-firebase-<|>adminsdk-a1b2c.json",
         "serviceAccount<|>Key.json",
+        "require('./serviceAccount<|>Key')",
+        "'BEGIN EC <|>PRIVATE KEY' in text",
         '"client_<|>email": "a@shop.iam.gservice<|>account.com"',
     ],
 )

@@ -9,6 +9,7 @@ from reviewgate.scanners.secret import Kind, Secret, Text, decoded
 _TRACE = re.compile(
     rb"(?P<address>client_email[^\n]{0,160}gserviceaccount[.a-z]*)"
     rb"|(?<![A-Za-z])(?:firebase-adminsd[k]|service[_-]?[aA]ccount[_-]?[kK]ey(?=[\w.-]{0,40}\.json))"
+    rb"|(?<=/)serviceAccountKe[y]\b"
 )
 
 

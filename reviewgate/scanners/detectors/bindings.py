@@ -16,7 +16,7 @@ from reviewgate.scanners.randomness import odds_of_random
 from reviewgate.scanners.secret import Kind, Secret, Text, decoded
 from reviewgate.scanners.sections import section_of
 from reviewgate.scanners.shapes import UUID, expand
-from reviewgate.scanners.values import Look, is_chosen, level_of, look
+from reviewgate.scanners.values import USUAL, Look, is_chosen, level_of, look
 
 _NAME_BYTES = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-"
 _LONGEST_NAME = 80
@@ -124,9 +124,9 @@ def _is_published(text: Text, name: str, bound: Bound) -> bool:
     if b".svg?" in text.before(bound.start, 80):
         return True
     near = text.around(bound.start, 300).lower()
-    return len(bound.value) < 40 and any(
-        all(word.encode() in near for word in marks.split()) for marks in catalog().words["published"].values()
-    )
+    if len(bound.value) >= 40 or b"saveobject" in near:  # a key that writes to an index is no search key
+        return False
+    return any(all(word.encode() in near for word in marks.split()) for marks in catalog().words["published"].values())
 
 
 def _password_level(bound: Bound) -> Severity | None:
@@ -141,16 +141,19 @@ def _token_level(meaning: Meaning, bound: Bound) -> Severity | None:
         # People make up signing secrets too, but also the names of stored secrets: ask for a sign in it.
         made_up = direct and meaning.qualified and look(value) is Look.CHOSEN and re.search(r"[!@#$%^&*]", value)
         return Severity.WARNING if made_up else None
+    if re.fullmatch(UUID, value) and not meaning.qualified:
+        return Severity.NOTE
     if not direct:
         return Severity.WARNING if level is Severity.ERROR and (bound.firm or not _could_be_an_id(value)) else None
     if re.fullmatch(UUID, value):
-        return Severity.WARNING if meaning.qualified else Severity.NOTE
+        return Severity.WARNING
     return level if meaning.qualified else level.at_most(Severity.WARNING)
 
 
 def _key_level(text: Text, meaning: Meaning, bound: Bound) -> Severity | None:
     """In data, a key is nearly always a record's. In code and settings, `weather_key` is a service's."""
-    if len(bound.value) < (20 if meaning.qualified else 24) or not bound.firm or look(bound.value) is not Look.RANDOM:
+    shortest = 20 if meaning.qualified and not _could_be_an_id(bound.value) else 24
+    if not shortest <= len(bound.value) <= USUAL or not bound.firm or look(bound.value) is not Look.RANDOM:
         return None
     is_data = text.path.endswith(_DATA) and not re.search(_SETTINGS, name_of(text.path))
     is_named = meaning.qualified and not is_data and not re.fullmatch(UUID, bound.value)

@@ -13,12 +13,15 @@ _LONGEST = 20_000
 _SHORTEST, _SHORTEST_PUTTY = 60, 44  # an Ed25519 key takes 64 characters, or 48
 _FIRST_GAP, _GAP = 200, 80  # room for quotes, indentation and, at first, fields such as `Proc-Type`
 _HEADER = re.compile(rb"-+ ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z -]*\Z|Private-Lines: \Z")
+_MENTION = re.compile(rb"BEGIN [A-Z]+ PRIVATE KEY(?=[^ -]\Z)")
 _ROW = re.compile(rb"\\+[nrt]|(?P<row>(?:[A-Za-z0-9+/]|\\/){16,}=*)|(?P<stop>---+ ?(?:END|BEGIN)|Private-MAC)")
 
 
 def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
     done = 0
     for end in ends:
+        if mention := _MENTION.search(text.data, max(0, end - 64), end):
+            yield Secret(*mention.span(), Kind.MARKER, "header of a private key", decoded(mention[0]))
         if end <= done or not (header := _HEADER.search(text.data, max(0, end - 64), end)):
             continue
         body, done = key_body(text.data, end)

@@ -28,11 +28,15 @@ def find(text: Text, rule: Rule, ends: list[int]) -> Iterator[Secret]:
 
 
 def _joined(text: Text, pieces: list[re.Match[bytes]]) -> Secret | None:
-    """The token that the pieces make, if they make one of exactly a provider's shape and nothing more."""
     if look(b"".join(piece[1] for piece in pieces[1:]).decode()) not in (Look.RANDOM, Look.LIKELY):
         return None
-    whole = b"".join(piece[1] for piece in pieces)
-    for secret in inside(text, whole, lambda start, end: (start, end), "split into pieces"):
-        if secret.kind is Kind.PROVIDER and secret.level is Severity.ERROR and secret.value == whole.decode():
-            return secret._replace(start=pieces[0].start(1), end=pieces[-1].end(1))
+    token = whole_token(text, b"".join(piece[1] for piece in pieces))
+    return token._replace(start=pieces[0].start(1), end=pieces[-1].end(1)) if token else None
+
+
+def whole_token(text: Text, joined: bytes) -> Secret | None:
+    """The token that `joined` is, if it has exactly a provider's shape and nothing more. The caller places it."""
+    for secret in inside(text, joined, lambda start, end: (start, end), "split into pieces"):
+        if secret.kind is Kind.PROVIDER and secret.level is Severity.ERROR and secret.value == joined.decode():
+            return secret
     return None
