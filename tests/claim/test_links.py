@@ -194,3 +194,9 @@ def test_links_through_a_symbolic_link(repo, cli):
 
 def test_a_changelog_has_its_unreleased_section_only_at_times(documented):
     documented({"CHANGELOG.md": "# 1.0\n"}, "[a](CHANGELOG.md#unreleased)\n[b](CHANGELOG.md#20) ⚑")
+
+
+@pytest.mark.parametrize(("contract", "severity"), [(None, "warning"), ('task = "Add a link"', "error")])
+def test_a_dead_anchor_blocks_only_a_strict_review(documented, contract, severity):
+    verdict = documented({"a": ""}, "# Kiln\n\n[a](#glazes) ⚑", contract=contract)
+    assert [str(finding.severity) for finding in verdict.of("claim")] == [severity]

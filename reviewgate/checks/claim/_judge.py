@@ -111,6 +111,8 @@ def as_hit(review: Review, item: Judged) -> Hit:
         related.append(Related(item.before.evidence, "this supported it before the change", before=True))
     elif ruling.evidence:
         related.append(Related(ruling.evidence, "held against this"))
-    blocks = ruling.proven or (review.contract.publish and ruling.support is Support.UNSUPPORTED)
+    # A link with a dead fragment still opens its page.
+    is_proven = ruling.proven and (review.strict or item.claim.kind != "dead-anchor")
+    blocks = is_proven or (review.contract.publish and ruling.support is Support.UNSUPPORTED)
     place = Place(item.path, item.claim.line)
     return Hit(place, ruling.reason, tuple(related), ruling.tip or _TIP, Severity.ERROR if blocks else Severity.WARNING)

@@ -20,7 +20,8 @@ def dead_link(review: Review) -> list[Hit]:
 def dead_anchor(review: Review) -> list[Hit]:
     """A link's `#fragment` matches no heading or anchor in the Markdown file that it points at.
 
-    The reader lands at the top of the page. Add the section, or correct the fragment.
+    The reader lands at the top of the page. Add the section, or correct the fragment. The page still opens, so in
+    a plain `check` this is a warning.
     """
     return hits_by_kind(review).get("dead-anchor", [])
 
