@@ -163,3 +163,8 @@ def test_a_part_that_is_now_absent(fired, source, rule):
     test = 'it("runs", () => { const got = run(); %s; });'
     before = {"a.js": "export const run = () => make();", "a.test.js": test % "expect(got.size).toBe(4)"}
     assert fired(before, source | {"a.test.js": test % 'expect(got).not.toHaveProperty("size")'}) == rule
+
+
+def test_another_way_to_search_a_text(fired):
+    test = "def test_a():\n    text = usage()\n    assert %s\n"
+    assert fired({"test_a.py": test % "not OLD.search(text)"}, {"test_a.py": test % "'-x' not in text"}) == ""

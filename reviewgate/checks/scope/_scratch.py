@@ -12,7 +12,7 @@ _LONGEST = 50_000  # bytes; nobody writes more to try something out
 _PRINTS = r"\bprint\(|console\.log\(|\bputs |\becho |fmt\.Print|println!|System\.out\.print"
 _OFFERS = r"(?m)^export |module\.exports|^__all__|argparse|click|typer|getopts|process\.argv|sys\.argv|os\.Args|flag\."
 _STARTS = {
-    ".py": r"(?m)^(?:if __name__|try:|for |with |[\w.]+\()",
+    ".py": r"(?m)^(?:if |try:|for |with |[\w.]+\()",
     ".go": r"func main\(",
     ".rs": r"fn main\(",
     ".java": r"void main\(",

@@ -58,6 +58,8 @@ def loosening(old: Assertion, new: Assertion) -> str:
         return ""
     if old.relation == "truthy" and new.relation != "either":
         return ""
+    if old.relation == "falsy" and not same and new.relation in ("contains", "lacks"):  # another way to search it
+        return ""
     if old.relation in ("equals", "contains") and old.expected and old.subject and new.subject:
         filled = old.expected.is_literal and old.expected.text != "0" and bool(old.expected.parts or old.expected.text)
         if same and new.relation == "truthy" and (filled or old.relation == "contains"):
