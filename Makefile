@@ -12,6 +12,7 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict reviewgate
 	$(BIN)/lint-imports --no-logo
+	$(BIN)/reviewgate check --all
 
 demo: $(VENV)/.installed
 	@$(BIN)/python samples/demo/run.py

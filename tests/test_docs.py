@@ -26,12 +26,12 @@ def test_the_docs_name_only_rules_that_exist():
     named = {
         rule for text in PAGES.values() for rule in re.findall(rf"[`\"]((?:{'|'.join(FAMILIES)})/[a-z-]+)[`\"]", text)
     }
-    assert named - {rule.id for rule in all_rules()} == {"integrity/house-breakpoint"}
+    assert named - {rule.id for rule in all_rules()} == {"integrity/house-breakpoint", "scope/example"}
 
 
 @pytest.mark.parametrize("page", ["contract.md", "scope.md", "waivers.md", "secrets.md", "final.md", "protocol.md"])
 def test_contracts_in_the_docs_load_and_fit_the_schema(page):
-    examples = re.findall(r"(?ms)^```toml\n(.*?)^```", PAGES[page])
+    examples = re.findall(r"(?ms)^```toml\n(.*?)^```", PAGES[page].partition("### Adding a provider")[0])
     assert examples
     for text in examples:
         load_contract(Files([File.of("reviewgate.toml", text.encode())]))

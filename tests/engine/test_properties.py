@@ -57,8 +57,8 @@ def fresh(tmp_path):
     return lambda: tmp_path / str(next(numbers))
 
 
-def outcome(**source):
-    gate = reviewgate.check(Source(**source)).as_json()["review_gate"]
+def outcome(only=(), **source):
+    gate = reviewgate.check(Source(**source), only=only).as_json()["review_gate"]
     return gate["findings"], gate["unchecked"]
 
 
@@ -81,7 +81,8 @@ def test_every_source_gives_the_same_findings(fresh, edits):
 @given(st.lists(st.sampled_from(EDITS), min_size=1, max_size=6))
 def test_all_is_the_same_as_adding_every_file(fresh, edits):
     repo = Repository(fresh()).write(PROJECT | {path: text for edit in edits for path, text in edit.items()})
-    assert outcome(root=repo.root, all=True) == outcome(root=repo.root)
+    families = ["scope", "secret", "claim", "integrity"]  # `--all` resolves no imports
+    assert outcome(families, root=repo.root, all=True) == outcome(families, root=repo.root)
 
 
 @settings(max_examples=6)
