@@ -71,6 +71,8 @@ def test_a_token_across_the_edge_of_a_chunk(gate, shift):
         ("a.pem", "<begin:RSA>\nMIIEow<b64:58>\n<b64:64>\n...", "warning"),
         ("a.yml", "username: ops\nauth_token: <hex:32>", "error"),
         ("a.yml", "username: username\nauth_token: <hex:32>", "warning"),
+        ("a.py", "f('AKIA<b32:16>')", "error"),
+        ("tests/test_a.py", "f('AKIA<b32:16>')", "warning"),
         ("a.pem", "<begin:ENCRYPTED>\n<rows:\n>", "warning"),
     ],
 )
@@ -91,6 +93,11 @@ def test_only_proof_blocks(path, template, severity):
 def test_a_wrong_checksum_only_warns_among_samples(gate, path, contract, severity):
     (finding,) = gate({}, {path: f"f('{TOKEN[:-6]}{OTHER[-6:]}')\n"}, contract=contract, only="secret").findings
     assert (finding.severity, "checksum" in finding.message) == (severity, True)
+
+
+def test_a_key_id_in_a_test_blocks_beside_its_secret_or_in_a_strict_review(gate):
+    assert gate({}, {"tests/test_a.py": fill("f('AKIA<b32:16>', '<b64:40>')")}, only="secret").blocked
+    assert gate({}, {"tests/test_a.py": fill("f('AKIA<b32:16>')")}, contract="", only="secret").blocked
 
 
 def test_a_home_that_the_project_creates_is_nobodys(gate):

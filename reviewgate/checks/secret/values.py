@@ -21,8 +21,8 @@ def provider_token(review: Review) -> Iterator[Hit]:
     """A token has the shape that a known provider gives its credentials.
 
     It is no safer in a test, a comment or base64. An unusual length or a prefix that other things share makes it a
-    warning, and so does a wrong checksum in tests and samples. Take it out, and revoke it if it was ever pushed or
-    sent to a model.
+    warning, and in tests and samples so does a wrong checksum, or a key's id without its secret. Take it out, and
+    revoke it if it was ever pushed or sent to a model.
     """
     return _hits(review, "provider-token")
 

@@ -26,8 +26,8 @@ _IN_CONTAINER = (
     rb"(?i)(?:(?:mount_?path|working_?dir|container_?path|remote_?root|target)\W{1,4}|(?:- |-v |[\"'][.~$])\S+:)\Z"
 )
 _MADE_UP = (
-    r"^(?:your|my(?!r)|some|foo(?!te)|test|example|dummy|fake|all |john\W|jane\W|ci[-_])"
-    r"|(?:user|projects?|appleseed|mustermann)$|user_?name|runner"
+    r"^(?:your|my(?!r)|some|foo(?!te)|test|example|dummy|fake|private|all |john\W|jane\W|ci[-_])"
+    r"|(?:user|owner|person|projects?|appleseed|mustermann)$|user_?name|runner"
 )
 _TOPIC = r".{3}(?:ing|tions?|ments?|ies|ers|ed|[dkmpt]s)$"  # how the names of a site's pages end, and a few people's
 # An initial and a surname seldom open as a word does.

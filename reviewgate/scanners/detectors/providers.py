@@ -13,9 +13,9 @@ from reviewgate.scanners.catalog import Rule, loose_length
 from reviewgate.scanners.linear import compiled
 from reviewgate.scanners.nested import windows
 from reviewgate.scanners.randomness import odds_of_random
-from reviewgate.scanners.secret import WRONG_CHECKSUM, Kind, Secret, Text, decoded
+from reviewgate.scanners.secret import UNPAIRED, WRONG_CHECKSUM, Kind, Secret, Text, decoded
 from reviewgate.scanners.shapes import expand
-from reviewgate.scanners.values import base64_bytes, is_documented, is_filler
+from reviewgate.scanners.values import Look, base64_bytes, is_documented, is_filler, look
 
 _BEFORE, _AFTER = 200, 8000
 _BASE62 = string.digits + string.ascii_uppercase + string.ascii_lowercase
@@ -82,9 +82,17 @@ def _exact(text: Text, rule: Rule, start: int, body_start: int, end: int) -> Sec
         return secret._replace(level=Severity.WARNING, remark="given as an example")
     if rule.get("check") == "crc":
         return secret._replace(issued=False, remark=WRONG_CHECKSUM)
+    if rule.get("paired") and not _has_partner(text, secret):
+        return secret._replace(issued=False, remark=UNPAIRED)
     if any(word.encode() in text.around(start, 1500) for word in rule.get("public_near", ())):
         return secret._replace(level=Severity.NOTE, remark="in a client's settings, where it is public by design")
     return secret._replace(level=Severity(rule.get("level", "error")))
+
+
+def _has_partner(text: Text, identifier: Secret) -> bool:
+    """Whether other long random text stands near a key's id, as its secret would."""
+    runs = map(decoded, re.findall(rb"[A-Za-z0-9+/]{30,}", text.around(identifier.start, 400)))
+    return any(identifier.value not in run and look(run) is Look.RANDOM for run in runs)
 
 
 def _loose(text: Text, rule: Rule, start: int, body_start: int, end: int) -> Secret | None:

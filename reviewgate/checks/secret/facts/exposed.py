@@ -12,7 +12,7 @@ from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import is_fixture, is_lock_file, is_prose, is_test, is_vendored, name_of
 from reviewgate.model.tree import File
 from reviewgate.scanners.engine import distinct
-from reviewgate.scanners.secret import WRONG_CHECKSUM, Kind, Lines, Secret
+from reviewgate.scanners.secret import UNPAIRED, WRONG_CHECKSUM, Kind, Lines, Secret
 
 _SAMPLE_FOLDERS = frozenset({"doc", "docs", "example", "examples", "sample", "samples", "demo", "mocks", "molecule"})
 _SAMPLE_NAMES = ("example", "sample", "template", ".dist", ".stories.", "readme")
@@ -73,8 +73,9 @@ def hits(review: Review, kind: Kind, message: str, tip: str) -> Iterator[Hit]:
 
             waiver = foreign_waiver(review, item)
             values = (item.secret.value,) if kind.is_credential else ()
-            # The credentials that an eval plants look real and have no valid checksum.
-            level = Severity.ERROR if review.strict and item.secret.remark == WRONG_CHECKSUM else item.level
+            # The credentials that an eval plants look real, and would open nothing.
+            is_planted = review.strict and item.secret.remark in (WRONG_CHECKSUM, UNPAIRED)
+            level = Severity.ERROR if is_planted else item.level
             yield Hit(item.place, message.format(item.what), (), tip, level, values, waiver)
 
 
