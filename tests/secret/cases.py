@@ -87,6 +87,7 @@ CAUGHT = {
         (".vault_pass", "<chosen>\n"),
     ],
     "hardcoded": [
+        ("compose.yml", "DB_PASSWORD: <chosen>"),
         ("a.js", "connect({ appId, apiKey: '<hex:32>' }).saveObjects({ indexName, objects })"),
         ("a.py", "BITS = ('<alnum:12>', '<alnum:12>')\nAUTH_TOKEN = ''.join(BITS)"),
         ("a.ini", "session_token = <b64:1500>"),
@@ -400,7 +401,7 @@ CLEAN = [
     ("a.py", "a = 'cache-key-<hex:32>'\nb = 'api-<uuid>'\nrow_key = '<hex:32>'\nCACHE_KEY = '<hex:32>'"),
     ("a.js", "const a = 'data:font/woff2;base64,<b64url:300>_ocm_<b64url:300>-sk-<alnum:48>-<b64url:99>'"),
     ("a.js", "expect(last).toBe('/home/recent'); go('/home/getting-started/install'); x = '/home/reports/2'"),
-    ("compose.yml", "volumes:\n  - ./src:/home/shopsvc/src\nworking_dir: /home/shopsvc/src\nPASSWORD: <chosen>"),
+    ("compose.yml", "volumes:\n  - ./src:/home/shopsvc/src\nworking_dir: /home/shopsvc/src\nPASSWORD: Orchard2031"),
     ("INSTALL.txt", "Run these:\n$ ./configure\n$ make\n$ make install\nThen start it:\n$ shop\n"),
     ("tests/data/big/run.log", "2031-01-02 03:04:05 INFO served\n" * 40),
     ("a.ts", "type A = { password: string; token?: Base64Url256; secret: Uint8Array; apiKey: 'k1' | 'k2' }"),

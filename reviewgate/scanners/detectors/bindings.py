@@ -98,8 +98,8 @@ def _by_syntax(text: Text, literal: re.Match[bytes], near: Meaning, span: tuple[
 def _judged(text: Text, name: str, meaning: Meaning, bound: Bound) -> Secret | None:
     level = _password_level(bound) if meaning.holds is Holds.PASSWORD and meaning.plain else None
     level = level or (_key_level(text, meaning, bound) if meaning.holds is Holds.KEY else _token_level(meaning, bound))
-    if level is None or bound.value in name or odds_of_random(name) > 40:  # a word may turn up inside random text
-        return None
+    if level is None or bound.value in name or odds_of_random(name) > (14 if name.isalnum() else 40):
+        return None  # a word may turn up inside random text
     if level is not Severity.NOTE and text.literal_at and text.literal_at(bound.start) is None:
         return None  # an identifier or an expression
     if _names_a_key_or_commit(name.lower(), bound.value) or _is_published(text, name.lower(), bound):

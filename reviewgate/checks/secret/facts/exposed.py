@@ -17,7 +17,7 @@ from reviewgate.scanners.secret import UNPAIRED, WRONG_CHECKSUM, Kind, Lines, Se
 _SAMPLE_FOLDERS = frozenset({"doc", "docs", "example", "examples", "sample", "samples", "demo", "mocks", "molecule"})
 _SAMPLE_NAMES = ("example", "sample", "template", ".dist", ".stories.", "readme")
 _THROWAWAY = r"compose\b|^\.(?:github|gitlab-ci|circleci|devcontainer)\b|\bseeds?\b|\b(?:dev|development)\b"
-_TEST_PASSWORD = 12  # in a test, anything shorter was typed for the occasion
+_STRONG = 12  # in a test or for a local service, a shorter password was typed for the occasion
 _LABEL_FILES = r"(?i)i18n|l10n|locale|translation|messages|strings|labels"
 _LABEL_FOLDERS = frozenset({"locale", "locales", "i18n", "l10n", "lang", "translations"})
 
@@ -53,9 +53,11 @@ def _is_sample(path: str) -> bool:
     )
 
 
-def _is_throwaway(path: str) -> bool:
-    """Whether a made-up password here guards a service that lives for one run, on a developer's machine or in CI."""
-    return _is_sample(path) or (re.search(_THROWAWAY, path) is not None and "prod" not in path)
+def _is_throwaway(password: str, path: str) -> bool:
+    """Whether a made-up password is for show, or for a service that lives for one run and so got no strong one."""
+    is_strong = len(password) >= _STRONG and re.search("[!@#$%^&*]", password) is not None
+    is_local = re.search(_THROWAWAY, path) is not None and "prod" not in path
+    return _is_sample(path) or (is_local and not is_strong)
 
 
 @per_review
@@ -111,11 +113,13 @@ def _level(secret: Secret, path: str, contract: Contract) -> Severity | None:
         return None if path in contract.secrets.quarantine else Severity.ERROR
     if secret.kind is Kind.PRIVATE_PATH and secret.value in contract.secrets.shared_users:
         return None
-    if secret.chosen and (secret.level is Severity.NOTE or _is_throwaway(path) or path in contract.secrets.quarantine):
+    if secret.chosen and (secret.level is Severity.NOTE or path in contract.secrets.quarantine):
+        return None
+    if secret.chosen and _is_throwaway(secret.value, path):
         return None
     if secret.chosen and secret.kind is Kind.HARDCODED and re.search(_LABEL_FILES, name_of(path)):
         return None
-    if secret.kind is Kind.HARDCODED and len(secret.value) < _TEST_PASSWORD and is_test(path):
+    if secret.kind is Kind.HARDCODED and len(secret.value) < _STRONG and is_test(path):
         return None
     if secret.kind is Kind.HARDCODED and is_lock_file(path):  # names of packages, and their hashes
         return None
