@@ -138,3 +138,16 @@ def test_other_spellings(gate, old, path, text, severity):
 def test_finding_names_the_new_path(gate):
     verdict = gate({"a b.sh": BODY, "Makefile": 'x:\n\tsh "a b.sh"\n'}, {"a b.sh": None, "c.sh": BODY}, only="impact")
     assert [finding.tip for finding in verdict.of(RULE)] == ["point it at c.sh"]
+
+
+@pytest.mark.parametrize(
+    ("listed", "count"),
+    [
+        pytest.param('"conf/hosts.yaml", "conf/peers.yaml"]\nSPARE = ["conf/hosts.yaml"', 0, id="kept as a fallback"),
+        pytest.param('"conf/peers.yaml"]\nSPARE = ["conf/hosts.yaml"', 1, id="one of two replaced"),
+    ],
+)
+def test_old_name_beside_the_new_one(gate, listed, count):
+    before = {"conf/hosts.yaml": "a: 1\n", "app.py": 'MAIN = ["conf/hosts.yaml"]\nSPARE = ["conf/hosts.yaml"]\n'}
+    after = {"conf/hosts.yaml": None, "conf/peers.yaml": "a: 1\n", "app.py": f"MAIN = [{listed}]\n"}
+    assert len(gate(before, after, only=["impact"]).of("impact")) == count

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from reviewgate.checks.review import Review
+from reviewgate.languages.parsing import language_of
 from reviewgate.languages.pathrefs import Kind, PathRef, Use, kind_of, path_refs
 from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.limits import PARSE_BYTES
@@ -67,6 +68,8 @@ def _in_file(review: Review, file: File, refs: list[PathRef], gone: dict[str, st
         if ref.use is Use.LISTS and is_test(file.path) and not (is_test(old) or is_fixture(old) or "/" in ref.text):
             continue  # tests make up files with everyday names
         new = gone[old]
+        if ref.use is Use.LISTS and new and _names_both(review, file, old, new):
+            continue
         proven = ref.sure and (ref.use is Use.NEEDS or (ref.use is Use.PASSES and new is not None))
         fate = f"moved to {new}" if new else "deleted"
         yield Hit(
@@ -76,3 +79,12 @@ def _in_file(review: Review, file: File, refs: list[PathRef], gone: dict[str, st
             tip=f"point it at {new}" if new else "remove this use, or restore the file",
             at_most=Severity.ERROR if proven and not is_test(file.path) else Severity.WARNING,
         )
+
+
+def _names_both(review: Review, file: File, old: str, new: str) -> bool:
+    """Whether the change put the new name into this source file beside the old one, as a fallback does."""
+    change = review.change.of(file.path)
+    if not (change and change.old and language_of(file)):
+        return False
+    old_gain, new_gain = (file.text.count(name) - change.old.text.count(name) for name in map(name_of, (old, new)))
+    return name_of(old) != name_of(new) and old_gain >= 0 and new_gain > 0
