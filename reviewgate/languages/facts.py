@@ -129,6 +129,7 @@ class Language(ABC):
     settings_suffixes: tuple[str, ...] = ()  # of other files that can name them, as entry points do
     resolves = True  # False: it has definitions only, and the resolver leaves it alone
     dynamic = False  # members are looked up at run time, so a subclass or an assignment may supply one
+    has_attributes = False  # whether `attributes` can find any
     constructor = ""  # its name, where types inherit constructors
     overloads_inherited = False  # a method does not hide those of the same name in its bases (Java)
     imports_by_file = False  # an import names what one file spells out, which no macro or sibling can add to
@@ -148,6 +149,10 @@ class Language(ABC):
     def extract_near(self, file: File, lines: Sequence[range]) -> Facts | None:
         """A quicker `extract`, true only of what is declared at `lines`. None: there is no such shortcut."""
         return None
+
+    def skeleton(self, file: File) -> File:
+        """A file with the same facts on the same lines, which is quicker to search and to parse."""
+        return file
 
     def references(self, file: File, root: "Node", names: Collection[str]) -> Iterable[Reference]:
         """The uses of any of `names`, and the imports of modules whose spelling holds one. See `occurrences`."""
@@ -195,6 +200,10 @@ class Language(ABC):
     def part_files(self, tree: Tree, file: File, definition: Definition) -> Sequence[str]:
         """The files that may hold parts or members of a type, under its name."""
         return self.module_of(tree, file).paths
+
+    def may_name(self, user: File, definer: str, definition: Definition) -> bool:
+        """A quick look at whether a file could mean this definition, of the file at `definer`, by its name."""
+        return True
 
     def sees_private(self, user: str, definer: str) -> bool:
         """Whether the file at one path may use what is private in the file at the other."""
@@ -283,10 +292,18 @@ def references_in(file: File, names: Collection[str]) -> list[Reference] | Unche
 
 
 @per_file
+def skeleton_of(file: File) -> File:
+    language = language_for(file)
+    return language.skeleton(file) if language else file
+
+
+@per_file
 def attributes_of(file: File) -> tuple[Definition, ...]:
-    language, root = language_for(file), syntax_tree(file)
+    language = language_for(file)
+    if language is None or not language.has_attributes or isinstance(root := syntax_tree(file), Unchecked):
+        return ()
     try:
-        return tuple(language.attributes(file, root)) if language and not isinstance(root, Unchecked) else ()
+        return tuple(language.attributes(file, root))
     except RecursionError:
         return ()
 

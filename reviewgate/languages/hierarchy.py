@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reviewgate.languages.expressions import Expr
 from reviewgate.languages.facts import Module, attributes_of
-from reviewgate.languages.index import index_of
+from reviewgate.languages.index import index_of, may_declare
 from reviewgate.languages.memo import Lookups
 from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol, Value, hides_bases, symbol_of
 from reviewgate.model.tree import File, Tree
@@ -17,6 +17,7 @@ class Hierarchy(ABC):
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._lookups = Lookups()
+        self._declarers: dict[tuple[tuple[str, ...], str], list[File]] = {}
 
     @abstractmethod
     def value(self, file: File, expr: Expr) -> Value: ...
@@ -28,10 +29,19 @@ class Hierarchy(ABC):
         return [Part(file, found) for file in files for found in index_of(file).definitions.get(qualified_name, ())]
 
     def part_files(self, type: Symbol, holding: str = "") -> list[File]:
-        paths = type.language.part_files(self.tree, type.file, type.definition)
-        others = [file for path in paths if path != type.file.path and (file := self.tree.file(path))]
-        words = (type.definition.short_name.encode(), holding.encode())
-        return [type.file, *(file for file in others if all(word in file.utf8 for word in words))]
+        """The type's own file, and the others that may declare a part of it, or its member `holding`."""
+        paths = tuple(type.language.part_files(self.tree, type.file, type.definition))
+        if paths == (type.file.path,):
+            return [type.file]
+        others = self._declaring(paths, type.definition.short_name)
+        others = self._declaring(tuple(file.path for file in others), holding) if holding else others
+        return [type.file, *(file for file in others if file.path != type.file.path)]
+
+    def _declaring(self, paths: tuple[str, ...], name: str) -> list[File]:
+        if (paths, name) not in self._declarers:
+            files = (self.tree.file(path) for path in paths)
+            self._declarers[paths, name] = [file for file in files if file and may_declare(file, name)]
+        return self._declarers[paths, name]
 
     def members(self, type: Symbol) -> list[Part]:
         """What the type itself declares."""

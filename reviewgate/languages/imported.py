@@ -3,7 +3,7 @@
 import sys
 from typing import Literal, NamedTuple
 
-from reviewgate.languages.facts import Facts, facts_of
+from reviewgate.languages.facts import Facts, facts_of, skeleton_of
 from reviewgate.languages.parsing import SUFFIXES
 from reviewgate.model.tree import File, per_file
 
@@ -33,7 +33,7 @@ class PackageUse(NamedTuple):
 def package_uses(file: File) -> list[PackageUse]:
     """A name here may still belong to the tree itself."""
     ecosystem = next((key for key, suffixes in SOURCES.items() if file.path.endswith(suffixes)), None)
-    if ecosystem is None or not isinstance(facts := facts_of(file), Facts):
+    if ecosystem is None or not isinstance(facts := facts_of(skeleton_of(file)), Facts):
         return []
     if ecosystem == "cargo":
         from reviewgate.languages.code.rust.externs import crate_uses

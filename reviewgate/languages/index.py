@@ -1,6 +1,7 @@
 """One file's facts, arranged for look-up by name."""
 
-from reviewgate.languages.facts import Definition, Facts, Import, facts_of
+from reviewgate.languages.facts import Definition, Facts, Import, facts_of, skeleton_of
+from reviewgate.languages.occurrences import offsets
 from reviewgate.model.tree import File, per_file
 
 
@@ -8,7 +9,7 @@ class Index:
     """One file's facts by name. A file that cannot be read may offer anything."""
 
     def __init__(self, file: File) -> None:
-        facts = facts_of(file)
+        facts = facts_of(skeleton_of(file))
         self.facts = facts if isinstance(facts, Facts) else Facts(open=True)
         self.definitions: dict[str, list[Definition]] = {}
         self.members: dict[str, list[Definition]] = {}
@@ -30,3 +31,8 @@ class Index:
 @per_file
 def index_of(file: File) -> Index:
     return Index(file)
+
+
+def may_declare(file: File, name: str) -> bool:
+    """Whether the name is worth looking for in the file's index. This parses nothing."""
+    return name.encode() in file.utf8 and next(offsets(skeleton_of(file).utf8, name), None) is not None

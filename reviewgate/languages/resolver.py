@@ -152,8 +152,9 @@ class Resolver(Hierarchy):
         return None
 
     def _files(self, module: Module, holding: str = "") -> list[File]:
-        files = [file for path in module.paths if (file := self.tree.file(path))]
-        return [file for file in files if len(files) == 1 or holding.encode() in file.utf8]
+        if holding and len(module.paths) > 1:
+            return self._declaring(module.paths, holding)
+        return [file for path in module.paths if (file := self.tree.file(path))]
 
     def own(self, file: File, qualified_name: str) -> Value:
         language = language_for(file)

@@ -1,5 +1,7 @@
 import pytest
 
+from reviewgate.languages.facts import facts_of, skeleton_of
+from reviewgate.model.tree import File
 from tests.languages.project import broken, findings
 
 STORE, DISK, MAIN = "store/store.go", "store/disk.go", "main.go"
@@ -201,3 +203,14 @@ def test_other_module_counts_only_where_it_is_built_from_the_tree(link, lines):
         "app/main.go": 'package main\nimport "a.com/lib"\nfunc main() { lib.Run() } // @call\n',
     }
     assert broken(project | link, [("lib/lib.go", "Run", "Start")]) == lines
+
+
+def test_skeleton_has_the_same_facts_without_the_bodies():
+    source = (
+        "package p\n\nfunc Short() {}\n\nvar (\n\tLimit = 1\n)\n\n"
+        "func Long(\n\tn int,\n) int {\n\thidden := n\n\n\treturn hidden\n}\n\n"
+        "func Raw() string {\n\treturn `\n}\n`\n}\n\ntype T struct {\n\tField int\n}\n"
+    )
+    file = File.of("p.go", source.encode())
+    assert "hidden" not in skeleton_of(file).text
+    assert facts_of(skeleton_of(file)) == facts_of(file)

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from reviewgate.languages.expressions import UNKNOWN, Expr
@@ -22,6 +21,7 @@ class Local(NamedTuple):
 class BlockScopes(ABC):
     def __init__(self) -> None:
         self._scopes: dict[int, dict[str, list[Local]]] = {}
+        self._values: dict[Local, Expr] = {}
 
     @abstractmethod
     def declared_in(self, scope: "Node") -> Iterable[Local]:
@@ -33,12 +33,14 @@ class BlockScopes(ABC):
         for scope, _ in enclosing(node):
             for found in reversed(self._locals(scope).get(name, ())):
                 if found.start <= at and (found.end is None or at < found.end):
-                    return found.value()
+                    if found not in self._values:
+                        self._values[found] = found.value()
+                    return self._values[found]
         return None
 
     def _locals(self, scope: "Node") -> dict[str, list[Local]]:
         if scope.id not in self._scopes:
             by_name = self._scopes[scope.id] = {}
             for found in self.declared_in(scope):
-                by_name.setdefault(found.name, []).append(found._replace(value=cache(found.value)))
+                by_name.setdefault(found.name, []).append(found)
         return self._scopes[scope.id]

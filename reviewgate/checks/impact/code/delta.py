@@ -16,7 +16,9 @@ from reviewgate.languages.facts import (
     attributes_of,
     facts_of,
     language_for,
+    skeleton_of,
 )
+from reviewgate.languages.index import index_of
 from reviewgate.languages.signatures import Passing
 from reviewgate.model.change import FileChange
 from reviewgate.model.paths import folder_of, is_fixture, name_of
@@ -33,6 +35,7 @@ class Wanted:
         self.overridden: set[str] = set()  # methods of which only the overrides matter
         self.through: dict[str, set[str]] = {}  # by path: names that matter only to that file and its importers
         self.within: dict[str, set[str]] = {}  # by path: names that matter only inside that file
+        self.origins: dict[str, dict[tuple[str, str], Definition]] = {}  # of names in `anywhere`, by path and name
         self.types: set[str] = set()  # whose subtypes matter
         self.constructed: set[str] = set()  # those among them whose subtypes' constructions matter too
         self.interfaces: set[str] = set()  # those among them that a type may implement without saying so
@@ -57,9 +60,15 @@ class Wanted:
         elif owner and definition.kind not in TYPES and self.language.dynamic:
             self.members.add(definition.short_name)
         else:
-            self.anywhere.add(definition.short_name)
+            self.add_name(path, definition)
             if definition.kind in TYPES and subtypes:
                 self.add_type(definition.short_name, constructed=True)
+
+    def add_name(self, path: str, definition: Definition) -> None:
+        name = definition.short_name
+        if name in self.origins or name not in self.anywhere:
+            self.origins.setdefault(name, {})[path, definition.name] = definition
+        self.anywhere.add(name)
 
     def add_shape(self, interface: Definition) -> None:
         """An interface that literals must fit. One that is written in a parameter list goes by its function."""
@@ -115,7 +124,7 @@ def _want_lost_aliases(change: FileChange, deltas: dict[Language, Delta]) -> Non
 
 def _compare(review: Review, change: FileChange, old_file: File, delta: Delta) -> None:
     stays = change.new if change.new and not change.renamed and language_for(change.new) else None
-    old, new = facts_of(old_file), facts_of(stays) if stays else Facts(exports={})
+    old, new = facts_of(skeleton_of(old_file)), facts_of(skeleton_of(stays)) if stays else Facts(exports={})
     if isinstance(new, Unchecked):
         review.skip(new)
     if isinstance(old, Unchecked) or isinstance(new, Unchecked):
@@ -161,7 +170,7 @@ def _moved_next_door(review: Review, file: File, old: Facts, new: Facts) -> list
 def _written_by_package(review: Review) -> dict[tuple[str, str], list[tuple[str, Definition]]]:
     written: dict[tuple[str, str], list[tuple[str, Definition]]] = {}
     for change in review.change:
-        if change.new and isinstance(facts := facts_of(change.new), Facts) and facts.package:
+        if change.new and (facts := index_of(change.new).facts).package:
             listed = written.setdefault((folder_of(change.path), facts.package), [])
             listed += [(change.path, found) for found in facts.definitions]
     return written
@@ -171,8 +180,9 @@ def _want_former_neighbours(review: Review, old: File, new: File, delta: Delta) 
     """A file that leaves its package no longer sees what the package's other files define."""
     before = delta.language.module_of(review.before, old) if _has_moved(old, new) else None
     for path in before.paths if before else ():
-        if (file := review.before.file(path)) and isinstance(facts := facts_of(file), Facts):
-            delta.within.setdefault(new.path, set()).update(item.name for item in facts.definitions if not item.owner)
+        if file := review.before.file(path):
+            defined = index_of(file).facts.definitions
+            delta.within.setdefault(new.path, set()).update(item.name for item in defined if not item.owner)
 
 
 def _has_moved(old: File, new: File) -> bool:

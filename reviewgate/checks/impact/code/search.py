@@ -34,7 +34,8 @@ class Search:
 
     def _size(self) -> int:
         wanted = self.wanted
-        return sum(map(len, (wanted.anywhere, wanted.types, wanted.constructed, *wanted.through.values())))
+        grown = (wanted.anywhere, wanted.types, wanted.constructed, *wanted.through.values(), *wanted.origins.values())
+        return sum(map(len, grown))
 
     def _round(self) -> None:
         wanted, language = self.wanted, self.language
@@ -57,10 +58,14 @@ class Search:
             for word in spellings:
                 by_word.setdefault(word, []).append(path)
         for path, file in sorted(self._files.items()):
-            held = present(file.utf8, every)
+            held = {name for name in present(file.utf8, every) if name in by_word or self._may_name(file, name)}
             near = [door for word in held for door in by_word.get(word, ())] + [path]
             near += [index for folder, index in indexes.items() if path.startswith(f"{folder}/".lstrip("/"))]
             self._visit(file, held, [door for door in near if door in doors])
+
+    def _may_name(self, file: File, name: str) -> bool:
+        origins = self.wanted.origins.get(name)
+        return not origins or any(self.language.may_name(file, path, found) for (path, _), found in origins.items())
 
     def _visit(self, file: File, held: set[str], doors: list[str]) -> None:
         wanted = self.wanted
@@ -141,7 +146,7 @@ class Search:
             if self.language.structural and found.abstract and found.short_name in self._changed:
                 wanted.interfaces.add(found.owner or found.name)  # a type with that method may have implemented it
             if wanted.interfaces and _takes_any(found, wanted.interfaces):
-                wanted.anywhere.add(found.short_name)  # what it is given must implement the interface
+                wanted.add_name(file.path, found)  # what it is given must implement the interface
             if wanted.shapes:
                 self._follow_shape(found, names)
             bases = types.intersection(map(_last_name, found.bases)) if found.kind in TYPES else set()

@@ -1,5 +1,6 @@
 """Go. A package is the files of one folder that declare the same package name."""
 
+import re
 from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,8 @@ from reviewgate.languages.code.go.definitions import extract
 from reviewgate.languages.code.go.references import references
 from reviewgate.languages.code.go.syntax import BUILTINS
 from reviewgate.languages.expressions import Expr, Reference, module
-from reviewgate.languages.facts import Facts, Language, Module, facts_of
+from reviewgate.languages.facts import Definition, Facts, Language, Module
+from reviewgate.languages.index import index_of
 from reviewgate.languages.parsing import SUFFIXES
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.tree import File, Tree
@@ -16,6 +18,8 @@ from reviewgate.model.tree import File, Tree
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+# A function's heading, and the indented lines down to its closing brace, as gofmt lays them out.
+_BODY = rb"(?m)^((?:func |\) )[^\n]*\{\n)((?:\t[^\n]*\n|\n)*+)(?=\})"
 # Standard types that are often embedded, with all that they bring.
 _EMBEDDED = {
     "error": "Error",
@@ -45,6 +49,21 @@ class Go(Language):
     def extract(self, file: File, root: "Node") -> Facts:
         return extract(root)
 
+    def skeleton(self, file: File) -> File:
+        source = re.sub(_BODY, _emptied, file.utf8)
+        return File.of(file.path, source) if len(source) < len(file.utf8) else file
+
+    def may_name(self, user: File, definer: str, definition: Definition) -> bool:
+        folder = folder_of(definer)
+        if folder == folder_of(user.path):
+            return True
+        if not definition.short_name[:1].isupper():
+            return False
+        if definition.owner:
+            return True
+        # Another package needs a qualifier, or a dot import.
+        return b"." + definition.name.encode() in user.utf8 or b'. "' in user.utf8
+
     def references(self, file: File, root: "Node", names: Collection[str]) -> Iterable[Reference]:
         return references(file.utf8, root, names)
 
@@ -60,8 +79,7 @@ class Go(Language):
 
     def implied(self, tree: Tree, file: File, name: str) -> Expr | None:
         """An import binds the name that its package declares, which need not be that of its folder."""
-        facts = facts_of(file)
-        for imported in facts.imports if isinstance(facts, Facts) else ():
+        for imported in index_of(file).facts.imports:
             folder = packages.folder_for(tree, folder_of(file.path), imported.module)
             if folder is not None and (found := packages.importable(tree, folder)) and found[0] == name:
                 return module(imported.module)
@@ -83,6 +101,12 @@ class Go(Language):
         if not type_name or not member[:1].isupper():
             return False
         return member in _EMBEDDED[type_name].split() if type_name in _EMBEDDED else None
+
+
+def _emptied(function: re.Match[bytes]) -> bytes:
+    heading, body = function.groups()
+    is_cut_short = body.count(b"`") % 2 or body.count(b"/*") > body.count(b"*/")  # by a brace in a string or comment
+    return function[0] if is_cut_short else heading + b"\n" * body.count(b"\n")
 
 
 LANGUAGE = Go()

@@ -28,6 +28,7 @@ class Python(Language):
     suffixes = SUFFIXES["python"]
     settings_suffixes = (".toml", ".cfg", ".ini", ".yml", ".yaml", ".sh", "Procfile", "Dockerfile", "Makefile")
     dynamic = True
+    has_attributes = True
     imports_by_file = True
     constructor = "__init__"
     reexports_imports = True

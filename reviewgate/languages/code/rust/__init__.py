@@ -23,6 +23,7 @@ class Rust(Language):
     suffixes = SUFFIXES["rust"]
     reexports_imports = True
     methods_apart = True
+    has_attributes = True
 
     def extract(self, file: File, root: "Node") -> Facts:
         return Extractor().facts(root)

@@ -39,6 +39,7 @@ class TypeScript(Language):
     suffixes = SUFFIXES["typescript"] + SUFFIXES["tsx"] + SUFFIXES["javascript"]
     constructor = "constructor"
     ambient = True
+    has_attributes = True
     imports_by_file = True
     override_fit = "prefix"
 
