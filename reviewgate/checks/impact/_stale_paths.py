@@ -82,9 +82,7 @@ def _in_file(review: Review, file: File, refs: list[PathRef], gone: dict[str, st
 
 
 def _names_both(review: Review, file: File, old: str, new: str) -> bool:
-    """Whether the change put the new name into this source file beside the old one, as a fallback does."""
-    change = review.change.of(file.path)
-    if not (change and change.old and language_of(file)):
-        return False
-    old_gain, new_gain = (file.text.count(name) - change.old.text.count(name) for name in map(name_of, (old, new)))
-    return name_of(old) != name_of(new) and old_gain >= 0 and new_gain > 0
+    """Whether this source file has the new name beside the old one, as a fallback does, and not in place of some."""
+    old_name, new_name = name_of(old), name_of(new)
+    is_replaced = file.text.count(old_name) < review.before.text(file.path).count(old_name)
+    return bool(language_of(file)) and new_name not in old_name and new_name in file.text and not is_replaced
