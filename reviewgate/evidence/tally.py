@@ -25,6 +25,7 @@ class Tally:
         self._unnumbered = False
         self._listed = False
         self._rest = b""
+        self._last_line = ""
 
     @classmethod
     def of(cls, output: str) -> "Tally":
@@ -41,11 +42,16 @@ class Tally:
         return self.seen and not self.ran and not self.failed
 
     def feed(self, piece: bytes) -> None:
-        lines, _, rest = (self._rest + piece).rpartition(b"\n")
+        lines, ended, rest = (self._rest + piece).rpartition(b"\n")
         self._rest = rest[:_LONGEST_LINE]
-        text = uncoloured("\n" + lines.decode("utf-8", "replace")).replace("\r", "\n")
+        if not ended:
+            return
+        # A summary may span two lines, and a pipe may part them.
+        text = self._last_line + uncoloured("\n" + lines.decode("utf-8", "replace")).replace("\r", "\n")
         for found in _any_summary().finditer(text):
-            self._count(rule_data("runners.toml")["summary"][(found.lastindex or 1) - 1], found[0][:_LONGEST_LINE])
+            if found.end() > len(self._last_line):
+                self._count(rule_data("runners.toml")["summary"][(found.lastindex or 1) - 1], found[0][:_LONGEST_LINE])
+        self._last_line = text[text.rindex("\n") :][:_LONGEST_LINE]
 
     def _count(self, summary: dict[str, Any], line: str) -> None:
         def total(key: str) -> int:

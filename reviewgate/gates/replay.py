@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,7 +33,7 @@ def replay(root: Path, commits: Sequence[Commit], contract: StrPath | None, only
     if len(commits) < _WORTH_A_POOL or os.cpu_count() == 1:
         yield from map(judge, commits)
         return
-    pool = ProcessPoolExecutor(initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))  # Ctrl-C is ours
+    pool = ProcessPoolExecutor(None, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))  # we stop it
     try:
         yield from pool.map(judge, commits)
     finally:

@@ -57,8 +57,8 @@ def fresh(tmp_path):
     return lambda: tmp_path / str(next(numbers))
 
 
-def outcome(only=(), **source):
-    gate = reviewgate.check(Source(**source), only=only).as_json()["review_gate"]
+def outcome(**source):
+    gate = reviewgate.check(Source(**source)).as_json()["review_gate"]
     return gate["findings"], gate["unchecked"]
 
 
@@ -77,12 +77,14 @@ def test_every_source_gives_the_same_findings(fresh, edits):
     assert outcome(root=repo.root, base="HEAD~") == expected
 
 
-@settings(max_examples=4)
-@given(st.lists(st.sampled_from(EDITS), min_size=1, max_size=6))
-def test_all_is_the_same_as_adding_every_file(fresh, edits):
-    repo = Repository(fresh()).write(PROJECT | {path: text for edit in edits for path, text in edit.items()})
-    families = ["scope", "secret", "claim", "integrity"]  # `--all` resolves no imports
-    assert outcome(families, root=repo.root, all=True) == outcome(families, root=repo.root)
+def test_all_finds_what_adding_every_file_finds(fresh):
+    repo = Repository(fresh()).write(PROJECT | {path: text for edit in EDITS for path, text in edit.items()})
+
+    def places(**source):
+        findings = reviewgate.check(Source(root=repo.root, **source)).findings
+        return {(f.rule, f.path, f.line) for f in findings if f.family != "impact"}  # `--all` resolves no imports
+
+    assert places(all=True) == places() != set()
 
 
 @settings(max_examples=6)

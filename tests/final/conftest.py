@@ -8,16 +8,6 @@ from tests.support import Judged, write
 CHECK = '[[verify]]\nname = "tests"\nrun = "grep -q fixed app.py"\n'
 
 
-@pytest.fixture(scope="session")
-def cache_home(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
-
-
-@pytest.fixture(autouse=True)
-def own_cache(cache_home, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(cache_home))
-
-
 class Task:
     """A repository with a broken `app.py`, and the means to judge what is done to it."""
 

@@ -93,3 +93,13 @@ def test_a_summary_that_arrives_in_pieces():
     for byte in f"{cargo(12)}\n{cargo(0)}\n".encode():
         tally.feed(bytes([byte]))
     assert tally.ran
+
+
+@pytest.mark.parametrize(("marks", "ran"), [(".s", True), ("s", False)])
+def test_it_does_not_matter_where_the_pipe_parts_the_output(marks, ran):
+    output = f"{marks}\n{'-' * 70}\nRan 1 test in 0.001s\n\nOK (skipped=1)\n".encode()
+    for cut in range(len(output)):
+        tally = Tally()
+        tally.feed(output[:cut])
+        tally.feed(output[cut:])
+        assert tally.ran == ran, cut
