@@ -126,6 +126,8 @@ def _apply_hunks(path: str, data: bytes, hunks: list[PatchHunk]) -> bytes:
             else:
                 result += lines[at : at + (mark == " ")]
                 at += 1
+        if any(bare[at : at + hunk.trimmed]):
+            raise GateError(f"hunk {number} of {path} is shorter than its header says; the patch may be cut off")
         done = at
     result += lines[done:]
     return b"".join([line if line.endswith(b"\n") else line + b"\n" for line in result[:-1]] + result[-1:])

@@ -7,6 +7,7 @@ combined diffs for an empty patch, and gives up on a patch that mail or an edito
 import codecs
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from unidiff import PatchSet, UnidiffParseError
 
@@ -26,6 +27,7 @@ _GIT_HEADERS = (
 class PatchHunk:
     old_start: int  # counted from 0
     lines: list[tuple[str, bytes]]  # " ", "-" or "+", and the line with its ending
+    trimmed: int = 0  # lines that the header counts and the patch lacks; they can only be blank context
 
 
 @dataclass
@@ -62,6 +64,7 @@ class _Reader:
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
         self.at = 0
+        self.folders = _compared_folders(lines)
 
     def peek(self, ahead: int = 0) -> str:
         return self.lines[self.at + ahead] if self.at + ahead < len(self.lines) else ""
@@ -98,7 +101,7 @@ class _Reader:
         while header := next((name for name in _GIT_HEADERS if self.peek().startswith(name)), None):
             headers[header.strip()] = self.take().removeprefix(header)
         moved = [_name(headers[key]) for key in headers if key.startswith(("rename ", "copy "))]
-        prefixed = old != new
+        prefixed = old != new or (old or "").partition("/")[0] in self.folders
         old, new = moved if len(moved) == 2 else _without_prefixes(old, new, prefixed)
         patch = FilePatch(None if "new file mode" in headers else old, None if "deleted file mode" in headers else new)
         patch.headers = headers
@@ -142,7 +145,7 @@ class _Reader:
             lines.append(mark + self.take().removeprefix(mark))
         if self.peek().startswith("\x1b["):
             raise self.fail("it is coloured; make it with --no-color")
-        if old != new or old > 3:
+        if old != new or old > 3 or (old and not any(line[0] in "+-" for line in lines)):
             raise self.fail("the hunk is shorter than its header says; the patch may be cut off")
         return _parsed([*lines, *[" "] * old], trimmed=old)
 
@@ -158,7 +161,16 @@ def _parsed(lines: list[str], trimmed: int) -> PatchHunk:
         if (last := index - seen - 2) >= 0:  # "\ No newline at end of file" speaks of the line above it
             parsed[last] = (parsed[last][0], parsed[last][1].removesuffix(b"\n"))
     start = hunk.source_start - (hunk.source_length > 0)
-    return PatchHunk(max(start, 0), parsed[: len(parsed) - trimmed])
+    return PatchHunk(max(start, 0), parsed[: len(parsed) - trimmed], trimmed)
+
+
+def _compared_folders(lines: list[str]) -> set[str]:
+    """The two folders of `git diff --no-index --no-prefix`, which names only one for an added or deleted file."""
+    for line, following in pairwise(lines):
+        if line.startswith("diff --git ") and following.startswith("index "):
+            old, new = _git_names(line.removeprefix("diff --git ").rstrip(" "))
+            return {name.partition("/")[0] for name in (old, new) if name} if old != new else set()
+    return set()
 
 
 def _git_names(text: str) -> tuple[str | None, str | None]:

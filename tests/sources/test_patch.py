@@ -139,3 +139,18 @@ def test_a_damaged_patch_is_applied_or_refused(edits):
         assert "patch" in str(error)
     else:
         assert change.after.file("dos.txt").data == BEFORE["dos.txt"]
+
+
+@pytest.mark.parametrize("body", [b" a\n b\n", b"-a\n+A\n b\n"])
+def test_a_patch_that_was_cut_off_is_not_taken_for_a_trimmed_one(body):
+    with pytest.raises(GateError, match="may be cut off"):
+        from_patch(b"--- a/f\n+++ b/f\n@@ -1,3 +1,3 @@\n" + body, tree({"f": b"a\nb\nc\n"}))
+
+
+def test_gits_diff_of_two_folders_places_added_and_deleted_files(tmp_path):
+    before, after = {"gone": b"1\n", "kept": b"2\n"}, {"added": b"three\n", "kept": b"4\n"}
+    write(tmp_path / "old", before)
+    write(tmp_path / "new", after)
+    command = ["git", "diff", "--no-index", "--no-prefix", "old", "new"]
+    patch = subprocess.run(command, cwd=tmp_path, capture_output=True).stdout
+    assert content(from_patch(patch, tree(before)).after) == after
