@@ -93,4 +93,7 @@ gate_options = _all_of(
 
 def take_source(options: dict[str, Any]) -> Source:
     """Remove the values of `source_options` from a command's arguments."""
-    return Source(**{name: options.pop(name) for name in Source.__dataclass_fields__})
+    context = click.get_current_context()
+    outputs = [context.params.get("output"), *(path for _, path in context.meta.get(REPORTS, ()))]
+    given = {name: options.pop(name) for name in Source.__dataclass_fields__ if name != "reports"}
+    return Source(**given, reports=tuple(path for path in outputs if path not in (None, "-")))

@@ -1,6 +1,6 @@
 """Every source of a change becomes the same two trees. The only home of git and unidiff."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from reviewgate.model.change import Change
@@ -20,6 +20,7 @@ class Source:
     before: StrPath | None = None
     after: StrPath | None = None
     all: bool = False
+    reports: tuple[StrPath, ...] = field(default=(), compare=False)  # the caller will overwrite these files
 
 
 def load_change(source: Source) -> Change:
@@ -46,8 +47,8 @@ def load_change(source: Source) -> Change:
     if source.all:
         return checkout.everything(repo)
     if source.base is not None:
-        return checkout.branch(repo, source.base, source.head)
-    return checkout.staged(repo) if source.staged else checkout.working(repo)
+        return checkout.branch(repo, source.base, source.head, source.reports)
+    return checkout.staged(repo) if source.staged else checkout.working(repo, source.reports)
 
 
 def _refuse_mixtures(source: Source) -> None:

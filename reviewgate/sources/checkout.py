@@ -1,19 +1,20 @@
 """The changes that a repository holds: working tree, index, branch, or everything."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from reviewgate.model.change import Change
+from reviewgate.model.disk import StrPath
 from reviewgate.model.errors import GateError
 from reviewgate.model.tree import Files, Overlay, Unchecked
 from reviewgate.sources.compare import Edits, compare
 from reviewgate.sources.git import Repo
 
 
-def working(repo: Repo) -> Change:
+def working(repo: Repo, reports: Iterable[StrPath] = ()) -> Change:
     from reviewgate.sources.worktree import newly_hidden, working_edits
 
-    edits = working_edits(repo, repo.head)
+    edits = working_edits(repo, repo.head, reports)
     hidden = newly_hidden(repo, repo.tree(repo.head), edits)
     return _against_head(repo, edits, "the working tree against HEAD", checkout=repo.root, hidden=hidden)
 
@@ -37,7 +38,7 @@ def _against_head(repo: Repo, edits: Edits, description: str, **details: Any) ->
     return compare(before, edits, description, trusted=head, repository=repo.root, **details)
 
 
-def branch(repo: Repo, base: str, head: str | None) -> Change:
+def branch(repo: Repo, base: str, head: str | None, reports: Iterable[StrPath] = ()) -> Change:
     tip = resolve(repo, head or "HEAD")
     fork = repo.run("merge-base", resolve(repo, base), tip, ok=(0, 1)).decode().strip()
     if not fork:
@@ -51,7 +52,7 @@ def branch(repo: Repo, base: str, head: str | None) -> Change:
         return compare(before, _edits(repo, fork, tip), f"{head} against its merge base with {base}", **details)
     from reviewgate.sources.worktree import newly_hidden, working_edits
 
-    edits = working_edits(repo, fork)
+    edits = working_edits(repo, fork, reports)
     details |= {"checkout": repo.root, "hidden": newly_hidden(repo, before, edits)}
     return compare(before, edits, f"the working tree against its merge base with {base}", **details)
 
@@ -81,6 +82,8 @@ def _commits(repo: Repo, fork: str, tip: str) -> Iterator[tuple[str, Change]]:
 
 
 def resolve(repo: Repo, ref: str) -> str:
+    if ".." in ref and not ref.startswith(":/"):
+        raise GateError(f"'{ref}' is a range; name one commit, as in --base main --head topic")
     if found := repo.commit(ref):
         return found
     remote, _, name = ref.partition("/")

@@ -1,8 +1,10 @@
 """The working tree as edits to a commit: what `git add --all` would record."""
 
 import hashlib
+import os
 from collections.abc import Iterable
 
+from reviewgate.model.disk import StrPath
 from reviewgate.model.paths import name_of
 from reviewgate.model.tree import File, Kind, Overlay, Tree
 from reviewgate.sources.compare import Edits
@@ -10,8 +12,11 @@ from reviewgate.sources.disk import Disk
 from reviewgate.sources.git import Repo, encode_path, fields, submodule
 
 
-def working_edits(repo: Repo, commit: str | None) -> Edits:
-    """Every path at which the working tree may differ from `commit`, untracked files included."""
+def working_edits(repo: Repo, commit: str | None, reports: Iterable[StrPath] = ()) -> Edits:
+    """Every path at which the working tree may differ from `commit`, untracked files included.
+
+    An untracked file among `reports` is left out: it is an earlier run's output, and is about to be replaced.
+    """
     disk = Disk(repo.root)
     edits: Edits = {}
     suspects: dict[str, Kind | None] = {}  # tracked paths to read from disk, with the mode that git gives them
@@ -31,7 +36,8 @@ def working_edits(repo: Repo, commit: str | None) -> Edits:
     for path, kind in suspects.items():
         file = disk.file(path) if kind or path in untracked else None
         edits[path] = file.at(path, kind) if file and kind and file.is_regular else file
-    edits |= {path.rstrip("/"): _untracked(disk, path) for path in untracked if path not in suspects}
+    own = {os.path.relpath(os.path.realpath(path), repo.root).replace(os.sep, "/") for path in reports}
+    edits |= {path.rstrip("/"): _untracked(disk, path) for path in untracked - own if path not in suspects}
     return edits | _as_stored(repo, [file for path in suspects if (file := edits[path]) and file.is_regular])
 
 

@@ -282,3 +282,18 @@ def test_a_search_reads_the_same_files_in_git_and_on_disk(repo):
         many = [f"word{n}" for n in range(500)]
         assert tree.grep(many) == []
         assert tree.grep([*many, "eedl"], (".py",)) == tree.grep([*many, "a n"], (".py",)) == ["d/b.py"]
+
+
+def test_a_range_in_place_of_a_commit_is_explained(repo, cli):
+    repo.commit({"a.txt": "1\n"}).commit({"a.txt": "2\n"})
+    done = cli("check", "--base", "HEAD~1...HEAD", cwd=repo.root)
+    assert (done.code, "is a range" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize("source", [(), ("--base", "HEAD")])
+def test_an_earlier_report_is_no_part_of_the_change(repo, cli, source):
+    repo.commit({"reviewgate.toml": '[scope]\nallow = ["a.txt"]\n'}).write({"a.txt": "1\n"})
+    command = ("check", *source, "-o", "out.txt", "--report", "sarif=out.sarif")
+    assert [cli(*command, cwd=repo.root).code for _ in range(2)] == [0, 0]
+    repo.git("add", "out.txt")
+    assert cli(*command).code == 1
