@@ -9,6 +9,7 @@ from typing import Any
 
 from reviewgate.model.disk import read_input_text, write_atomically
 from reviewgate.model.errors import GateError
+from reviewgate.model.text import encodable
 from reviewgate.sources.git import Repo, decode_path
 
 _SETTINGS = {"claude": ".claude/settings.json", "codex": ".codex/hooks.json", "cursor": ".cursor/hooks.json"}
@@ -43,6 +44,8 @@ def install(repo: Repo, hook: str) -> str:
 
 def _git_hook(repo: Repo) -> tuple[Path, bool]:
     path = repo.root / decode_path(repo.run("rev-parse", "--git-path", "hooks/pre-commit")).rstrip("\n")
+    if path.parent.parts[-2:] == (".husky", "_"):  # husky writes this folder anew at every install
+        return _husky_hook(path.parent.with_name(path.name))
     old = path.read_bytes().decode("utf-8", "surrogateescape") if path.exists() else ""
     if "reviewgate hook pre-commit" in old:
         return path, False
@@ -52,7 +55,8 @@ def _git_hook(repo: Repo) -> tuple[Path, bool]:
     first, _, rest = old.partition("\n")
     path.parent.mkdir(parents=True, exist_ok=True)
     runs = path.exists() and path.stat().st_mode & 0o100
-    if runs and not path.is_symlink() and old.isascii() and re.fullmatch(r"#!.*\b(?:ba|da|z)?sh\b.*", first):
+    is_shell = encodable(old) == old and re.fullmatch(r"#!.*\b(?:ba|da|z)?sh\b.*", first)
+    if runs and not path.is_symlink() and is_shell:
         write_atomically(path, f"{first}\n{line}{rest}")  # in place, since many hooks look at their own name
         return path, True
     kept = path.with_name("pre-commit.before-reviewgate")
@@ -62,6 +66,17 @@ def _git_hook(repo: Repo) -> tuple[Path, bool]:
         path.rename(kept)
     write_atomically(path, f"#!/bin/sh\n{line}" + (f'exec "$(dirname "$0")/{kept.name}" "$@"\n' if runs else ""))
     path.chmod(0o755)
+    return path, True
+
+
+def _husky_hook(path: Path) -> tuple[Path, bool]:
+    """Husky runs the project's own script with `sh`, whatever its mode and first line."""
+    old = read_input_text(path, "hook") if path.exists() else ""
+    if "reviewgate hook pre-commit" in old:
+        return path, False
+    first, _, rest = old.partition("\n")
+    line = "reviewgate hook pre-commit || exit $?\n"
+    _write_like(path, f"{first}\n{line}{rest}" if first.startswith("#!") else line + old)
     return path, True
 
 

@@ -5,6 +5,7 @@ import os
 from dataclasses import replace
 
 from reviewgate.checks.review import Mode, Review
+from reviewgate.evidence.answer import read_claim
 from reviewgate.evidence.harness import verifiers_of
 from reviewgate.evidence.transcripts import Transcript, read_transcript
 from reviewgate.gates.final import Evidence, final_verdict
@@ -14,7 +15,7 @@ from reviewgate.hooks.agents import Event, Moment, Reply
 from reviewgate.hooks.session import Session, load_session, save_session, session_file
 from reviewgate.model.disk import StrPath
 from reviewgate.model.errors import GateError
-from reviewgate.model.final import Result
+from reviewgate.model.final import Result, Stance
 from reviewgate.model.findings import Finding, Severity
 from reviewgate.model.text import plural, printable
 from reviewgate.model.verdict import Verdict
@@ -26,6 +27,7 @@ from reviewgate.sources.snapshot import Snapshot, change_since, digest, take_sna
 _LISTED = 10
 _OUTPUT_LINES = 12
 _REASON_LENGTH = 8000  # Claude Code cuts a hook's output at 10,000 characters
+_STILL_OPEN = "reviewgate: this turn changed nothing, and the earlier work has NOT passed; run `reviewgate final`"
 
 
 def handle(event: Event, contract: StrPath | None) -> Reply:
@@ -73,7 +75,9 @@ def _stop(repo: Repo, session: Session, event: Event, contract: StrPath | None) 
     change = change_since(repo, session.start)
     if not session.blocks and (not change.files or digest(change) == session.settled):
         session.unresolved &= bool(change.files)
-        return Reply()
+        answer, session.answer = event.answer or session.answer, None
+        called_done = session.unresolved and read_claim(answer).stance is Stance.COMPLETE
+        return Reply(to_user=_STILL_OPEN if called_done else "")
     review = begin(change, contract, Mode.FINAL)
     unverified = not verifiers_of(review.contract, change.trusted)
     transcript = _transcript(event)

@@ -96,3 +96,19 @@ def test_settings_that_cannot_be_read_are_left_alone(repo, cli, text):
     done = cli("init", "--hook", "claude", cwd=repo.write({".claude/settings.json": text}).root)
     assert (done.code, (repo.root / ".claude/settings.json").read_text()) == (2, text)
     assert "left alone" in done.err
+
+
+def test_huskys_own_script_gains_the_line(repo, cli):
+    repo.write({".husky/_/pre-commit": "generated\n", ".husky/pre-commit": "npm test\n"})
+    repo.git("config", "core.hooksPath", ".husky/_")
+    cli("init", "--hook", "git", cwd=repo.root)
+    assert "already" in cli("init", "--hook", "git").out
+    assert (repo.root / ".husky/pre-commit").read_text() == "reviewgate hook pre-commit || exit $?\nnpm test\n"
+    assert (repo.root / ".husky/_/pre-commit").read_text() == "generated\n"
+
+
+def test_a_shell_hook_in_any_script_keeps_its_name(repo, cli):
+    repo.write({".git/hooks/pre-commit": '#!/bin/sh\n# é\nbasename "$0" > ran.txt\n'})
+    cli("init", "--hook", "git", cwd=repo.root)
+    repo.commit({"a.txt": "1\n"})
+    assert (repo.root / "ran.txt").read_text() == "pre-commit\n"

@@ -160,3 +160,12 @@ def test_its_own_failure_is_shown_and_traps_nobody(agent, repo):
 
 def test_a_bad_flag_does_not_read_as_a_block(cli):
     assert cli("hook", "claude", "--nonsense").code == 1
+
+
+def test_calling_unfinished_work_done_in_a_later_turn_is_shown(agent, repo):
+    agent.prompt()
+    repo.write({"value.txt": "nearly\n"})
+    agent.stop("I could not finish this.")
+    agent.prompt("Is it ready?")
+    assert (agent.stop("Done. All tests pass."), "NOT passed" in agent.shown) == ("", True)
+    assert (agent.stop("No, the check still fails."), agent.shown) == ("", "")
