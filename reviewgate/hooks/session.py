@@ -21,6 +21,7 @@ class Session:
     unresolved: bool = True  # work since `start` has not passed the gate
     blocks: list[str] = field(default_factory=list)  # a digest of each failure that it was sent back with in this turn
     answer: str | None = None  # Cursor hands this over before the stop
+    guessed: bool = False  # `start` is only HEAD at the first stop, so commits before that went unseen
 
 
 def session_file(repo: Repo, name: str) -> Path:

@@ -28,6 +28,10 @@ _LISTED = 10
 _OUTPUT_LINES = 12
 _REASON_LENGTH = 8000  # Claude Code cuts a hook's output at 10,000 characters
 _STILL_OPEN = "reviewgate: this turn changed nothing, and the earlier work has NOT passed; run `reviewgate final`"
+_NO_START = (
+    "reviewgate: nothing is uncommitted and the turn's start is not on record, so its commits were NOT checked; "
+    "`reviewgate init --hook AGENT` adds the event that records it"
+)
 
 
 def handle(event: Event, contract: StrPath | None) -> Reply:
@@ -61,7 +65,7 @@ def _from_history(repo: Repo, event: Event) -> Session:
     """With no record of the start, it is the commit that was checked out when the transcript began."""
     transcript = _transcript(event)
     started = head_at(repo, transcript.started.timestamp()) if transcript and transcript.started else None
-    return Session(Snapshot(started or repo.head, {}))
+    return Session(Snapshot(started or repo.head, {}), guessed=started is None)
 
 
 def _transcript(event: Event) -> Transcript | None:
@@ -76,8 +80,9 @@ def _stop(repo: Repo, session: Session, event: Event, contract: StrPath | None) 
     if not session.blocks and (not change.files or digest(change) == session.settled):
         session.unresolved &= bool(change.files)
         answer, session.answer = event.answer or session.answer, None
-        called_done = session.unresolved and read_claim(answer).stance is Stance.COMPLETE
-        return Reply(to_user=_STILL_OPEN if called_done else "")
+        doubt = _STILL_OPEN if session.unresolved else _NO_START if session.guessed else ""
+        session.guessed = False  # said once; later commits are seen
+        return Reply(to_user=doubt if doubt and read_claim(answer).stance is Stance.COMPLETE else "")
     review = begin(change, contract, Mode.FINAL)
     unverified = not verifiers_of(review.contract, change.trusted)
     transcript = _transcript(event)

@@ -169,3 +169,9 @@ def test_calling_unfinished_work_done_in_a_later_turn_is_shown(agent, repo):
     agent.prompt("Is it ready?")
     assert (agent.stop("Done. All tests pass."), "NOT passed" in agent.shown) == ("", True)
     assert (agent.stop("No, the check still fails."), agent.shown) == ("", "")
+
+
+def test_commits_that_could_not_be_dated_are_said_to_be_unchecked(claude, repo):
+    repo.commit({"plan.txt": "edited\n"})
+    assert (claude.stop(), "NOT checked" in claude.shown) == ("", True)
+    assert (claude.stop(), claude.shown) == ("", "")
