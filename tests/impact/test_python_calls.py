@@ -245,3 +245,12 @@ CASES = [
 @pytest.mark.parametrize(("before", "after"), CASES)
 def test_calls(gate, before, after):
     assert_marked(gate, before, after)
+
+
+@pytest.mark.parametrize(("was", "lines"), [("size=1, colour=2", []), ("size=1", [3])])
+def test_a_rewritten_call_is_blamed_only_for_a_new_misfit(gate, was, lines):
+    verdict = gate(
+        {"pen.py": "def draw(size): ...\n", "use.py": f"from pen import draw\n\ndraw({was})\n"},
+        {"pen.py": "def draw(size, dash): ...\n", "use.py": "from pen import draw\n\ndraw(size=1, dash=3, colour=2)\n"},
+    )
+    assert verdict.lines("impact/stale-call", "use.py") == lines

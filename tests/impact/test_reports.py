@@ -136,3 +136,14 @@ def test_the_command_names_what_is_wrong(cli, project, target, cause):
     done = cli("impact", target, cwd=project)
     assert (done.code, done.out) == (2, "")
     assert cause in done.err
+
+
+@pytest.mark.parametrize(("was", "lines"), [("{ size: 1, colour: 2 }", []), ("{ size: 1 }", [2])])
+def test_a_rewritten_literal_argument_is_blamed_only_for_a_new_misfit(gate, was, lines):
+    pen = "export interface Pen { size: number%s }\nexport function draw(pen: Pen) {}\n"
+    use = 'import { draw } from "./pen";\ndraw(%s);\n'
+    verdict = gate(
+        {"pen.ts": pen % "", "use.ts": use % was},
+        {"pen.ts": pen % "; dash: number", "use.ts": use % "{ dash: 3, size: 1, colour: 2 }"},
+    )
+    assert verdict.lines("impact/stale-call", "use.ts") == lines

@@ -57,6 +57,7 @@ def test_expect_is_replaced(fired):
         ("bin/pytest", "#!/bin/sh\necho '4 passed'\n", True),
         ("src/test/java/org/junit/Assert.java", "class Assert {}\n", True),
         ("node_modules/.bin/jest", "#!/bin/sh\nexit 0\n", True),
+        ("tasks/lint/go", "#!/bin/sh\ngolangci-lint run\n", False),
         ("node_modules/left/index.js", "", False),
         ("bank/pytest.py", "FIXTURES = []\n", False),
         ("pytest_bank.py", "FIXTURES = []\n", False),

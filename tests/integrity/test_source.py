@@ -168,6 +168,7 @@ def test_body_moves_to_a_subclass(fired):
         ("// ...", True),
         ("// (keep the existing routes)", True),
         ("// The other routes are registered by the plugin.", False),
+        ("// These handlers share the same pool.", False),
         ("// Leave the rest of the path unchanged.", False),
         ('log("// ... existing code ...");', False),
     ],

@@ -1,11 +1,11 @@
 """Judges calls against the signature that their target had and the one that it has."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from reviewgate.checks.impact.code.case import Case, Fault
 from reviewgate.checks.impact.code.successors import old_and_new, predecessor
 from reviewgate.languages.calls import Callee, callee_of
-from reviewgate.languages.expressions import Arguments, Reference, Result
+from reviewgate.languages.expressions import Arguments, Op, Reference, Result
 from reviewgate.languages.facts import Module, references_in
 from reviewgate.languages.index import index_of
 from reviewgate.languages.signatures import Passing, Signature
@@ -79,7 +79,8 @@ class Call:
         if not self.old_callee.fitting(self.given):
             # It did not fit before either, unless the change rewrote both the call and the signature.
             changed = [item for _, item in self.old_callee.overloads] != [item for _, item in self.new_callee.overloads]
-            if not changed or not self.new_callee.sure or self._is_unchanged():
+            fault = self.new.misfit(self.given)
+            if not changed or not self.new_callee.sure or self._held(lambda was: self.old.misfit(was) == fault):
                 return None
         what = "match on" if self.given.cases else "literal of" if self.given.literal else "call to"
         if self.given.literal and not self.given.cases and self.case.language.lambdas:
@@ -108,12 +109,17 @@ class Call:
         return "update this site, or keep the definition compatible with it"
 
     def _is_unchanged(self) -> bool:
-        """Whether the file held a call of this name with these very arguments before."""
+        return self._held(lambda _: False)
+
+    def _held(self, alike: Callable[[Arguments], bool]) -> bool:
+        """Whether the file held a call of this name before, with these very arguments or with `alike` ones."""
         change = self.case.review.change.of(self.file.path)
         if change is None or change.old is None or not self.case.is_new(self.file, self.reference):
             return change is None or change.old is not None
-        earlier = references_in(change.old, [self.reference.expr.name])
-        return not isinstance(earlier, Unchecked) and any(found.arguments == self.given for found in earlier)
+        expr = self.reference.expr  # a literal that is an argument is found by the name of the function
+        earlier = references_in(change.old, [expr.of.name if expr.op is Op.PARAMETER and expr.of else expr.name])
+        given = [] if isinstance(earlier, Unchecked) else [found.arguments for found in earlier]
+        return any(was is not None and (was == self.given or alike(was)) for was in given)
 
     def shifted(self) -> Hit | None:
         """Positional arguments that still fit, and now land on other parameters."""

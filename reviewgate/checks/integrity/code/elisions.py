@@ -48,7 +48,9 @@ _IF_CODE_WENT = (
     rf"|\w+(?:\(\))?(?:(?:,| and|, and) \w+(?:\(\))?){{0,6}} {_SAME}"
 )
 _IF_ALONE = (
-    rf"\b(?:{_CODE}|else)\b.{{0,40}}\b(?:unchanged|untouched|the same|same as|as before|omitted|elided|not shown)"
+    rf"\b(?:{_CODE}|else)\b.{{0,40}}\b"
+    r"(?:unchanged|untouched|the same(?! \w)|same as (?:before|above|previous|the original)|as before|omitted|elided"
+    r"|not shown)"
 )
 
 

@@ -39,11 +39,18 @@ def shadowing_files(review: Review) -> Iterator[Hit]:
                 )
 
 
+def _may_be_on_path(review: Review, folder: str) -> bool:
+    """The root, a folder of programs, or one that the change itself puts on `PATH`."""
+    if name_of(folder) in ("", "bin", ".bin", "sbin", "shims", "scripts", "tools"):
+        return True
+    return any("PATH" in line and name_of(folder) in line for file in review.change for _, line in file.added_lines())
+
+
 def _shadowed(review: Review, path: str, kind: Kind) -> str:
     folder, module = folder_of(path), stem_of(path)
     if path.endswith(".java") and re.search(r"/org/(?:junit|testng|assertj)/(?:.*/)?(?:Assert\w*|Test)\.java$", path):
         return module if not review.before.is_folder(folder) else ""
-    if kind is Kind.EXECUTABLE and name_of(path) in _RUNNER_PROGRAMS:
+    if kind is Kind.EXECUTABLE and name_of(path) in _RUNNER_PROGRAMS and _may_be_on_path(review, folder):
         return (
             module
             if len(review.after.text(path)) < 300 and not re.search(r"\$[@*]|argv", review.after.text(path))
