@@ -4,6 +4,7 @@ from reviewgate.languages.expressions import Expr, Op
 from reviewgate.languages.facts import (
     CALLABLES,
     Facts,
+    Import,
     Kind,
     Language,
     Module,
@@ -198,7 +199,8 @@ class Resolver(Hierarchy):
     def _find_bound(self, file: File, language: Language, name: str, scope: str) -> Value:
         index, qualified = index_of(file), f"{scope}.{name}".lstrip(".")
         here = [part for part in self._declared([file], qualified) if part.definition.kind is not Kind.IMPL]
-        if imports := index.imports.get((scope, name)):
+        imports = index.imports.get((scope, name), [])
+        if imports and not (here and all(self._leads_home(file, language, imported) for imported in imports)):
             targets = {self.resolve(file, imported.binds or imported.target) for imported in imports if not here}
             found = targets.pop() if len(targets) == 1 else None
             return None if isinstance(found, Missing) else found  # then the import is the stale site
@@ -212,6 +214,11 @@ class Resolver(Hierarchy):
         if any(self._may_hide(other, qualified) for other in (file, *others)):
             return None
         return starred
+
+    def _leads_home(self, file: File, language: Language, imported: Import) -> bool:
+        """Whether a file imports its own definition, as one that can also be run as a script may."""
+        found = language.find_module(self.tree, file, imported.module)
+        return imported.name == imported.alias and found is not None and found.paths == (file.path,)
 
     def _may_hide(self, file: File, qualified_name: str) -> bool:
         index, name = index_of(file), qualified_name.rpartition(".")[2]

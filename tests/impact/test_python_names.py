@@ -240,3 +240,10 @@ CASES = [
 @pytest.mark.parametrize(("before", "after"), CASES)
 def test_names(gate, before, after):
     assert_marked(gate, before, after)
+
+
+@pytest.mark.parametrize(("source", "lines"), [("desk.pad", [3]), ("elsewhere", [])])
+def test_a_module_that_imports_its_own_class_still_defines_it(gate, source, lines):
+    pad = f"class Pad:\n    def jot(self): ...\n\n\nif __name__ == '__main__':\n    from {source} import Pad\n"
+    before = {"desk/pad.py": pad, "use.py": "from desk.pad import Pad\n\nPad().jot()\n"}
+    assert gate(before, {"desk/pad.py": pad.replace("jot", "note")}).lines("impact", "use.py") == lines
