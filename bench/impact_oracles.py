@@ -53,7 +53,8 @@ def python_project(requirement: str, folder: Path) -> list[str]:
         text = re.sub(r"# *type: *ignore.*", "", path.read_text())
         path.write_text(re.sub(r"\bsys\.(platform|version_info)", r"[sys.\1][0]", text))
     packages = [path.parent.name for path in root.glob("*/__init__.py")]
-    options = ["--check-untyped-defs", "--no-site-packages", "--no-error-summary", "--cache-dir", folder / "cache"]
+    # No cache: mypy would take a file that is rewritten within the second, at the same size, for unchanged.
+    options = ["--check-untyped-defs", "--no-site-packages", "--no-error-summary", "--cache-dir=/dev/null"]
     return [sys.executable, "-m", "mypy", "--config-file=", *options, *packages]
 
 
