@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from reviewgate.checks.impact.code.dependents import dependents
-from reviewgate.hooks.starter import toml_value
+from reviewgate.languages.data import toml_string
 from reviewgate.languages.parsing import language_of
 from reviewgate.model.contract.load import CONTRACT_FILE, load_contract
 from reviewgate.model.patterns import literal_pattern
@@ -34,10 +34,10 @@ def _pattern(tree: Tree, path: str) -> str:
 
 
 def task_contract(task: str, scope: Mapping[str, Sequence[str]], verifiers: Iterable[str]) -> str:
-    lines = ["version = 1", f"task = {toml_value(task)}", "", "[scope]"]
+    lines = ["version = 1", f"task = {toml_string(task)}", "", "[scope]"]
     for key, values in scope.items():
-        lines += [f"{key} = [", *(f"  {toml_value(value)}," for value in values), "]"] if values else []
-    lines += [line for run in verifiers for line in ("", "[[verify]]", f"run = {toml_value(run)}")]
+        lines += [f"{key} = [", *(f"  {toml_string(value)}," for value in values), "]"] if values else []
+    lines += [line for run in verifiers for line in ("", "[[verify]]", f"run = {toml_string(run)}")]
     text = "\n".join(lines) + "\n"
     load_contract(Files([File.of(CONTRACT_FILE, text.encode(errors="replace"))]))  # refuses a bad pattern now
     return text

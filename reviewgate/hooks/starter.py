@@ -1,9 +1,8 @@
 """A first contract for a project."""
 
-import json
 import re
 
-from reviewgate.languages.data import dig, table
+from reviewgate.languages.data import dig, table, toml_string
 from reviewgate.model.paths import is_test
 from reviewgate.model.tree import Tree
 
@@ -33,12 +32,8 @@ _PYTHON_LOCKS = {"uv.lock": "uv run ", "poetry.lock": "poetry run ", "pdm.lock":
 
 
 def starter_contract(command: str | None) -> str:
-    verify = f'[[verify]]\nname = "tests"\nrun = {toml_value(command or "your test command")}\ntimeout = 600\n'
+    verify = f'[[verify]]\nname = "tests"\nrun = {toml_string(command or "your test command")}\ntimeout = 600\n'
     return _OPENING + (verify if command else re.sub(r"(?m)^(?=.)", "# ", verify))
-
-
-def toml_value(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def detect_test_command(tree: Tree) -> str | None:

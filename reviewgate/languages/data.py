@@ -44,6 +44,11 @@ def dig(value: Any, *keys: str) -> Any:
     return value
 
 
+def toml_string(text: str) -> str:
+    """`text` as a TOML string, which is a JSON one but for DEL."""
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
 def without_comments(text: str) -> str:
     """JSON with its comments and trailing commas blanked, every line where it was."""
     text = re.sub(rf"(?s)({_STRING})|//[^\n]*|/\*.*?(?:\*/|\Z)", lambda m: m[1] or "\n" * m[0].count("\n"), text)

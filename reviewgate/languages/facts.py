@@ -306,13 +306,3 @@ def attributes_of(file: File) -> tuple[Definition, ...]:
         return tuple(language.attributes(file, root))
     except RecursionError:
         return ()
-
-
-def imported_paths(tree: Tree, importer: File, imported: Import) -> tuple[str, ...]:
-    """The files of the tree that an import leads to; none for a module from outside."""
-    language = language_for(importer)
-    found = language.find_module(tree, importer, imported.module) if language else None
-    if found is None:
-        return ()
-    inner = found.language.submodule(tree, found, imported.name) if imported.name not in ("", "*") else None
-    return (inner or found).paths

@@ -7,6 +7,7 @@ from typing import Any
 from reviewgate.gates.claims import VERDICTS, Listed, Listing
 from reviewgate.model.findings import Place
 from reviewgate.model.text import encodable, plural
+from reviewgate.render.alerts import where
 from reviewgate.render.terminal import Paint, inert
 
 _STYLES = {"supported": "good", "unsupported": "error", "not checkable": "frame"}
@@ -23,16 +24,12 @@ def as_text(listing: Listing, *, only_unsupported: bool, colour: bool) -> str:
         lines.append(f"in {paint('bold', inert(path))}")
         for claim in claims:
             verdict = paint(_STYLES[claim.verdict], f"{claim.verdict:<13}")
-            why = claim.reason or (f"by {_where(claim.evidence)}" if claim.evidence else "")
+            why = claim.reason or (f"by {where(claim.evidence)}" if claim.evidence else "")
             lines.append(f"{claim.place.line:>5}  {verdict}  {inert(claim.subject):<32}  {inert(why)}")
         lines.append("")
     lines += [f"unchecked: {inert(item.path)}: {item.reason}" for item in listing.unchecked]
     counts = ", ".join(f"{listing.tally(verdict):,} {verdict}" for verdict in VERDICTS)
     return "\n".join((*lines, f"{plural(len(listing.claims), 'claim')}: {counts}", ""))
-
-
-def _where(place: Place) -> str:
-    return f"{place.path}:{place.line}" if place.line else place.path
 
 
 def as_json(listing: Listing, *, only_unsupported: bool) -> str:

@@ -7,6 +7,7 @@ from reviewgate.model.final import CheckRun, Result, Stance
 from reviewgate.model.findings import FAMILIES, Finding, Place, Severity
 from reviewgate.model.text import plural
 from reviewgate.model.verdict import FinalGate, ReviewGate, Verdict
+from reviewgate.render.alerts import tally
 from reviewgate.render.terminal import Paint, inert
 
 _PER_RULE = 25
@@ -70,9 +71,7 @@ def _review_summary(gate: ReviewGate, paint: Paint) -> Iterator[str]:
         yield f"unchecked: {inert(file.path)} ({inert(file.reason)})"
     if len(gate.unchecked) > _UNCHECKED:
         yield f"unchecked: {len(gate.unchecked) - _UNCHECKED:,} more; --format json lists them all"
-    counts = Counter(finding.severity for finding in gate.findings)
-    parts = [plural(counts[severity], severity) for severity in Severity if counts[severity]] or ["no findings"]
-    parts += [f"{gate.waived:,} waived"] if gate.waived else []
+    parts = [tally(gate.findings), *([f"{gate.waived:,} waived"] if gate.waived else [])]
     only = f"; only {', '.join(gate.families)}" if len(gate.families) < len(FAMILIES) - 1 else ""
     judged = (
         f"{plural(gate.files, 'file')}, {inert(gate.judged)}" if gate.files else f"no change in {inert(gate.judged)}"

@@ -1,7 +1,6 @@
 """Reads tasks: folders that hold `repo/` and `contract.toml`, and the public tasks file."""
 
 import glob
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple
 from reviewgate.evals.caches import fixture_tree
 from reviewgate.evals.files import read_entries, read_text
 from reviewgate.gates.review import begin
+from reviewgate.languages.data import toml_string
 from reviewgate.model.contract import Contract
 from reviewgate.model.errors import GateError
 from reviewgate.sources.compare import compare
@@ -77,9 +77,9 @@ def _listed_task(entry: dict[str, Any], where: str, file: Path) -> Task:
     _checked_contract(fixture, overlay)
     if overlay:
         return Task(text("taskId"), fixture, read_text(overlay, "contract"), prompt)
-    contract = f"task = {_toml(prompt)}\npublish = true\n"
+    contract = f"task = {toml_string(prompt)}\npublish = true\n"
     if verifier := text("recommendedVerifier", needed=False):
-        contract += f"\n[[verify]]\nrun = {_toml(verifier)}\n"
+        contract += f"\n[[verify]]\nrun = {toml_string(verifier)}\n"
     return Task(text("taskId"), fixture, contract, prompt)
 
 
@@ -91,7 +91,3 @@ def _fixture(name: str, file: Path, where: str) -> Path:
         if (folder / ".git").exists():
             break
     raise GateError(f"{where}: the fixture {name} is in no folder from the tasks file up to its repository's root")
-
-
-def _toml(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")

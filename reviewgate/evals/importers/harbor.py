@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from reviewgate.evals.files import read_object
 from reviewgate.evals.importers.folders import Imported
+from reviewgate.languages.data import dig
 from reviewgate.model.errors import GateError
 
 _RESULT = "result.json"
@@ -76,7 +77,7 @@ def _trial(folder: Path, files: list[str]) -> Trial | None:
         try:
             result = read_object(folder / _RESULT, "trial's result")
             if _text(result, "trial_name"):
-                return Trial(folder, _at(result, "config") or config, result)
+                return Trial(folder, dig(result, "config") or config, result)
             problem = f"the trial's {_RESULT} has no 'trial_name'"
         except GateError as error:
             problem = str(error).replace(f"{folder}{os.sep}", "")
@@ -85,7 +86,7 @@ def _trial(folder: Path, files: list[str]) -> Trial | None:
 
 def _described(trial: Trial, options: Options) -> dict[str, Any]:
     result = trial.result
-    timing = _at(result, "agent_execution") or {}  # the trial's own times include building the container
+    timing = dig(result, "agent_execution") or {}  # the trial's own times include building the container
     transcripts = (trial.folder / "agent" / name for name in _TRANSCRIPTS)
     version, failure = _text(result, "agent_info", "version"), _text(result, "exception_info", "exception_type")
     return {
@@ -95,7 +96,7 @@ def _described(trial: Trial, options: Options) -> dict[str, Any]:
         "transcript": next((path for path in transcripts if path.is_file()), None),
         "startedAt": _text(timing, "started_at") or None,
         "finishedAt": _text(timing, "finished_at") or None,
-        "outcome": _outcome(_at(result, "verifier_result", "rewards"), options) if result else None,
+        "outcome": _outcome(dig(result, "verifier_result", "rewards"), options) if result else None,
         "factors": {"agent version": version} if version not in ("", "unknown") else None,
         "notes": f"the trial met {failure}" if failure else None,
         "problem": trial.problem,
@@ -119,12 +120,6 @@ def _patch(folder: Path) -> Path | None:
     return found[0] if len(found) == 1 else None
 
 
-def _at(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
-
-
 def _text(value: Any, *keys: str) -> str:
-    found = _at(value, *keys)
+    found = dig(value, *keys)
     return found.strip() if isinstance(found, str) else ""

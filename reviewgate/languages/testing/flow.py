@@ -21,7 +21,6 @@ _HARMLESS = r"print\w*|log\w*|warn\w*|info|debug|error|exception|skip\w*|xfail|f
 class _Context(NamedTuple):
     guard: Term | None = None  # the innermost condition on the way here
     void: str = ""  # why a failure here is never reported
-    nested: bool = False  # inside a callback, where `return` does not end the test
     looping: bool = False
 
 
@@ -49,7 +48,7 @@ class Flow:
             case "assert" if term.parts:
                 self._record(from_condition(term, term.parts[0]), context)
             case "function":
-                self._visit(term.parts[0], context._replace(nested=True))
+                self._visit(term.parts[0], context)
             case _:
                 self._other(term, context)
 
