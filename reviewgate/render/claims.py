@@ -1,6 +1,5 @@
 """The output of `reviewgate claims`."""
 
-import json
 from itertools import groupby
 from typing import Any
 
@@ -8,6 +7,7 @@ from reviewgate.gates.claims import VERDICTS, Listed, Listing
 from reviewgate.model.findings import Place
 from reviewgate.model.text import encodable, plural
 from reviewgate.render.alerts import where
+from reviewgate.render.json import dumps
 from reviewgate.render.terminal import Paint, inert
 
 _STYLES = {"supported": "good", "unsupported": "error", "not checkable": "frame"}
@@ -45,7 +45,7 @@ def as_json(listing: Listing, *, only_unsupported: bool) -> str:
         for claim in _shown(listing, only_unsupported)
     ]
     unchecked = [{"path": encodable(item.path), "reason": item.reason} for item in listing.unchecked]
-    return json.dumps({"schema_version": 1, "claims": claims, "unchecked": unchecked}, indent=2) + "\n"
+    return dumps({"schema_version": 1, "claims": claims, "unchecked": unchecked})
 
 
 def _place(place: Place) -> dict[str, Any]:

@@ -109,3 +109,11 @@ def test_several_formats_from_one_run(repo, cli, tmp_path):
         "scope/stray-file" in text for text in (done.out, (tmp_path / "s").read_text(), (tmp_path / "j").read_text())
     )
     assert cli("check", "--report", "sarif").code == 2
+
+
+@pytest.mark.parametrize("command", [["claims"], ["impact", "lib.py::run"]])
+def test_other_commands_json_starts_no_ci_command(repo, cli, command):
+    files = {"##[error]/README.md": "[guide](none.md)\n", "##[error]/use.py": "from lib import run\n"}
+    done = cli(*command, "--format", "json", cwd=repo.commit(files | {"lib.py": "def run(): ...\n"}).root)
+    assert "##[" not in done.out
+    assert "##[error]/" in str(json.loads(done.out))

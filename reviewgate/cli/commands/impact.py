@@ -1,4 +1,3 @@
-import json
 from collections.abc import Iterator
 
 import click
@@ -10,6 +9,7 @@ from reviewgate.cli.targets import read_target, working_tree
 from reviewgate.gates.redact import Redactor
 from reviewgate.model.text import encodable, plural
 from reviewgate.model.tree import Tree
+from reviewgate.render.json import dumps
 from reviewgate.render.terminal import inert
 
 SCHEMA_VERSION = 1
@@ -69,7 +69,7 @@ class Report:
             ],
             "unchecked": [{"path": self._name(item.path), "reason": item.reason} for item in found.unchecked],
         }
-        return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+        return dumps(document)
 
     def lines(self) -> Iterator[str]:
         found = self.found
