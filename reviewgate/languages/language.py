@@ -127,6 +127,7 @@ class Types:
     implied_by: Literal["methods", "literal", "lambda"] | None = None
     sealed = False  # a value has only the members that its declared type has in the tree (Go, Java)
     of_every_type: tuple[str, ...] = ()  # members that a type has as a value, and its instances do not
+    implied_key = ""  # one that a literal may have although its type does not declare it
     converts = False  # calling a type converts a value to it, and constructs nothing (Go)
 
     def part_files(self, tree: Tree, file: File, definition: Definition) -> Sequence[str]:

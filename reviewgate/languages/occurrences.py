@@ -1,8 +1,9 @@
 """Finds names in a file by searching its bytes, which is far quicker than walking its syntax tree."""
 
 import re
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from reviewgate.model.search import runs_in
@@ -10,7 +11,7 @@ from reviewgate.model.search import runs_in
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-Lines = Container[int] | None  # the only lines to look at; None for all
+Lines = Collection[int] | None  # the only lines to look at; None for all
 
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") | frozenset(range(128, 256))
 # An edit that gains or loses only these names nothing.
@@ -69,6 +70,13 @@ def located(source: bytes, names: Collection[str]) -> Iterator[tuple[int, str]]:
     yield from ((at, name) for name in names for at in offsets(source, name))
 
 
+def _located_on(source: bytes, names: Collection[str], lines: Collection[int]) -> Iterator[tuple[int, str]]:
+    texts, wanted = source.split(b"\n", max(lines, default=0)), frozenset(names)
+    starts = [0, *accumulate(len(text) + 1 for text in texts)]
+    for index in (number - 1 for number in lines if 0 < number <= len(texts)):
+        yield from ((starts[index] + at, name) for at, name in located(texts[index], wanted))
+
+
 def occurrences(
     source: bytes, root: "Node", names: Collection[str], lines: Lines = None
 ) -> Iterator[tuple[str, int, "Node"]]:
@@ -76,12 +84,7 @@ def occurrences(
 
     That node may be a comment or a string.
     """
-    line, counted = 1, 0
-    for at, name in sorted(located(source, names)):
-        if lines is not None:
-            line, counted = line + source.count(b"\n", counted, at), at
-            if line not in lines:
-                continue
+    for at, name in sorted(located(source, names) if lines is None else _located_on(source, names, lines)):
         if node := root.descendant_for_byte_range(at, at + len(name.encode("utf-8", "surrogateescape"))):
             yield name, at, node
 

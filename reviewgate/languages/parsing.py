@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from reviewgate.languages.parts import Part
 from reviewgate.model.filetypes import language_of
 from reviewgate.model.limits import MIB, PARSE_BYTES, PARSE_LINES
-from reviewgate.model.tree import File, Unchecked
+from reviewgate.model.tree import File, Unchecked, per_file
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Parser
@@ -83,6 +83,7 @@ def syntax_tree(file: File) -> "Node | Unchecked":
     return file.problem or too_large(file) or grammar_of(language).parse(file, language)
 
 
+@per_file
 def too_large(file: File) -> Unchecked | None:
     if len(file.utf8) > PARSE_BYTES:
         return Unchecked(file.path, f"too large to parse (over {PARSE_BYTES // MIB} MiB)")

@@ -8,9 +8,8 @@ from reviewgate.languages.scripts import Step
 from reviewgate.languages.settings import Settings, settings_of
 from reviewgate.languages.testing import has_test_name
 from reviewgate.model.change import Change
-from reviewgate.model.filetypes import is_fixture, is_source, is_test
+from reviewgate.model.filetypes import configured_tool, is_fixture, is_source, is_test
 from reviewgate.model.paths import ancestors, join, name_of, stem_of
-from reviewgate.model.resources import rule_data
 from reviewgate.model.tree import File, Tree
 from reviewgate.shell.commands import split_words
 from reviewgate.shell.tools import Tool
@@ -25,14 +24,8 @@ _VALUED = (
 )
 
 
-def tool_of(path: str) -> str | None:
-    """The prefix of the keys in a tool's file of settings; empty for one that several share, None for any other."""
-    names = rule_data("settings.toml")["files"]
-    return next((str(prefix) for pattern, prefix in names.items() if re.fullmatch(pattern, name_of(path))), None)
-
-
 def tool_settings(file: File | None) -> Settings | None:
-    prefix = tool_of(file.path) if file else None
+    prefix = configured_tool(file.path) if file else None
     found = settings_of(file) if file and prefix is not None else {}
     if found is None:
         return None

@@ -10,6 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 from reviewgate.model.paths import folder_of, name_of, stem_of, suffix_of
+from reviewgate.model.resources import rule_data
 from reviewgate.model.tree import File
 
 
@@ -171,6 +172,12 @@ def manifest_language(path: str) -> str | None:
 def settings_language(path: str) -> str | None:
     """The key of the language whose imports this file steers, as a manifest or otherwise."""
     return manifest_language(path) or _BY_SETTINGS.get(name_of(path).partition(".")[0])
+
+
+def configured_tool(path: str) -> str | None:
+    """The prefix of the keys in a tool's file of settings; empty for one that several share, None for any other."""
+    names = rule_data("settings.toml")["files"]
+    return next((str(prefix) for pattern, prefix in names.items() if re.fullmatch(pattern, name_of(path))), None)
 
 
 def _folders(path: str) -> list[str]:

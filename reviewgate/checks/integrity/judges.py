@@ -6,23 +6,15 @@ from reviewgate.checks.integrity._common import edited_code
 from reviewgate.checks.review import Review, per_review
 from reviewgate.checks.rule import rule
 from reviewgate.languages.comments import is_code, is_comment
-from reviewgate.model.filetypes import is_prose, kind_of_file
+from reviewgate.model.filetypes import configured_tool, kind_of_file
 from reviewgate.model.findings import Hit, Place, Severity
-from reviewgate.model.paths import suffix_of
 
-_CODE = (".py", ".go", ".rs", ".java", ".jsx", ".tsx")
 # These switch a checker off for a whole file.
 _BLANKETS = (
     *("# ruff: noqa", "# flake8: noqa", "# mypy: ignore-errors", "# pylint: skip-file", "# pylint: disable=all"),
     *("# type: ignore", "// @ts-nocheck", "/* eslint-disable */", "/* istanbul ignore file */", "//nolint:all"),
     *("#![allow(warnings)]", "#![allow(clippy::all)]", '@SuppressWarnings("all")'),
 )
-
-
-@per_review
-def _touches_settings(review: Review) -> bool:
-    paths = [file.path for file in review.change]
-    return any(not (suffix_of(path) in _CODE or is_prose(path)) for path in paths)
 
 
 @per_review
@@ -53,7 +45,7 @@ def setting_weakened(review: Review) -> Iterator[Hit]:
     silences a checker for a whole existing file. Fix what the tool finds instead.
     """
     yield from _blanket_suppressions(review)
-    if not review.change.whole and _touches_settings(review):
+    if not review.change.whole and any(configured_tool(file.path) is not None for file in review.change):
         from reviewgate.checks.integrity.settings.configuration import weakened_settings
 
         yield from weakened_settings(review)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 from typing import Any, NamedTuple
 
 from reviewgate.model.paths import suffix_of
@@ -80,14 +81,22 @@ def yaml_loader(text: str) -> Any:
     """A safe loader for `text` that accepts any tag."""
     import yaml
 
-    # The C loader overflows the stack on deep nesting, where the Python one raises RecursionError.
-    deep = re.search(r"(?:[\[{]\s*|[-?] +){100}", text) or text.count("[") + text.count("{") > 5000
-    base: Any = yaml.SafeLoader if deep else getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    loader: Any = type("Loader", (base,), {})
+    loader = _loader_class()(text)
+    yaml.composer.Composer.__init__(loader)
+    return loader
+
+
+@cache
+def _loader_class() -> Any:
+    """It parses in C and nests in Python, which raises RecursionError where C would overflow the stack."""
+    import yaml
+
+    bases = (yaml.composer.Composer, yaml.CSafeLoader) if yaml.__with_libyaml__ else (yaml.SafeLoader,)
+    loader: Any = type("Loader", bases, {"__init__": bases[-1].__init__})
     loader.add_multi_constructor("", _untagged)
     for kind in ("timestamp", "value"):
         loader.add_constructor(f"tag:yaml.org,2002:{kind}", lambda loader, node: loader.construct_scalar(node))
-    return loader(text)
+    return loader
 
 
 def _yaml(text: str) -> list[Any] | Invalid:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import StrEnum
+from itertools import groupby
 from typing import NamedTuple
 
 _TOKEN = (
@@ -44,18 +45,22 @@ class _Token(NamedTuple):
 
 def effects_of(sql: str, line: int = 1) -> Iterator[Effect]:
     """In order. `line` is the one on which the text starts."""
-    statement: list[_Token] = []
-    for token in (*_tokens(sql, line), _Token(";", 0)):
-        if token.text == ";":
-            yield from _effects(statement)
-            statement = []
-        else:
-            statement.append(token)
+    return (effect for statement in _statements(sql, line) for effect in _effects(statement))
+
+
+def statements_in(sql: str) -> Iterator[tuple[int, list[str]]]:
+    """Each with its line, as tokens in lower case, less such words as `if exists`."""
+    for statement in _statements(sql, 1):
+        yield statement[0].line, [word for token in statement if (word := token.text.lower()) not in _OPTIONAL]
 
 
 def words_in(sql: str) -> list[str]:
     """Its names, keywords and values in lower case, apart from layout, quoting and comments."""
     return [token.text.lower() for token in _tokens(sql, 1) if token.text[0].isalnum() or token.text[1:]]
+
+
+def _statements(sql: str, line: int) -> Iterator[list[_Token]]:
+    return (list(run) for is_end, run in groupby(_tokens(sql, line), lambda token: token.text == ";") if not is_end)
 
 
 def _tokens(sql: str, line: int) -> Iterator[_Token]:

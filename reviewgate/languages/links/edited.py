@@ -1,12 +1,12 @@
 """The links that an edit takes away and brings. Only the statements that it touches are read."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Generic
 
 from reviewgate.languages.code.nodes import field, type_of
-from reviewgate.languages.embedded import cut_out
 from reviewgate.languages.formats.html import COMPONENTS
+from reviewgate.languages.links.code import FUNCTIONS
 from reviewgate.languages.links.index import L
 from reviewgate.languages.links.model import HOLE, Link
 from reviewgate.languages.links.renames import successor
@@ -20,16 +20,14 @@ if TYPE_CHECKING:
 
 _SHORT_FILE = 3000  # bytes
 _SHORT_STATEMENT = 100
-
-
-Sides = tuple[File | None, File | None]
+_HAS_METHODS = ("class_definition", "class_declaration", "impl_item", "mod_item")
 
 
 def _names(links: Iterable[Link]) -> set[tuple[str, str]]:
     return {(link.name, link.scope) for link in links}
 
 
-def edited_sides(file: FileChange) -> Sides:
+def edited_sides(file: FileChange) -> tuple[File | None, File | None]:
     if file.old is None or file.new is None:
         return file.old, file.new
     return _around(file.old, (hunk.old for hunk in file.hunks)), _around(file.new, (hunk.new for hunk in file.hunks))
@@ -38,12 +36,13 @@ def edited_sides(file: FileChange) -> Sides:
 class Edits(Generic[L]):
     """The declarations, or the uses, that the changed files lost and gained in one namespace."""
 
-    def __init__(self, files: Mapping[FileChange, Sides], read: Callable[[File | None], tuple[L, ...]]) -> None:
-        """Only the edited statements are compared. A name that stands elsewhere in its file is found by the join."""
+    def __init__(self) -> None:
         self.lost: dict[L, FileChange] = {}
         self.gained: dict[FileChange, list[L]] = {}
-        for file, sides in files.items():
-            old, new = map(read, sides)
+
+    def add(self, file: FileChange, old: tuple[L, ...], new: tuple[L, ...]) -> None:
+        """Only the edited statements are compared. A name that stands elsewhere in its file is found by the join."""
+        if old != new:
             had, has = _names(old), _names(new)
             self.lost |= {link: file for link in old if (link.name, link.scope) not in has and link.name.strip(HOLE)}
             self.gained[file] = [link for link in new if (link.name, link.scope) not in had]
@@ -78,22 +77,27 @@ def _around(file: File, lines: Iterable[range]) -> File:
     if root is None:
         return file
     touched = sorted(number for span in lines for number in range(span.start - 1, span.stop + 1))
-    kept = [part for statement in root.named_children for part in _kept(statement, touched)]
-    return cut_out(file, kept, "") if 2 * sum(map(len, kept)) < len(file.utf8) else file
+    left_out = [node.byte_range for statement in root.named_children for node in _untouched(statement, touched)]
+    if 2 * sum(end - start for start, end in left_out) < len(file.utf8):
+        return file
+    pieces, at = [], 0
+    for start, end in left_out:
+        pieces += [file.utf8[at:start], b"\n" * file.utf8.count(b"\n", start, end)]
+        at = end
+    return File.of(file.path, b"".join([*pieces, file.utf8[at:]]))
 
 
-def _kept(statement: "Node", touched: list[int]) -> Iterator[range]:
-    is_short = statement.end_byte - statement.start_byte < _SHORT_STATEMENT
-    if not (is_short or "import" in statement.type or _touches(statement, touched)):
+def _untouched(statement: "Node", touched: list[int]) -> Iterator["Node"]:
+    if not _touches(statement, touched):
+        is_short = statement.end_byte - statement.start_byte < _SHORT_STATEMENT
+        yield from () if is_short or "import" in statement.type else [statement]
         return
-    start = statement.start_byte
-    body = field(statement, "body") if statement.type == "class_definition" else None
+    body = field(statement, "body") if statement.type in _HAS_METHODS else None
     is_header_kept = body is not None and not any(line_of(statement) <= line < line_of(body) for line in touched)
     for member in body.named_children if body and is_header_kept else ():
-        if type_of(field(member, "definition") or member) == "function_definition" and not _touches(member, touched):
-            yield range(start, member.start_byte)
-            start = member.end_byte
-    yield range(start, statement.end_byte)
+        is_method = type_of(field(member, "definition") or member) in FUNCTIONS
+        if is_method and type_of(member.prev_named_sibling) != "decorator" and not _touches(member, touched):
+            yield member
 
 
 def _touches(node: "Node", lines: list[int]) -> bool:

@@ -12,7 +12,7 @@ from reviewgate.languages.occurrences import present
 from reviewgate.languages.parsing import too_large
 from reviewgate.model.filetypes import is_fixture, is_lock_file, is_prose, is_test, is_vendored, language_of
 from reviewgate.model.paths import name_of
-from reviewgate.model.tree import File, Tree, Unchecked
+from reviewgate.model.tree import File, Tree, Unchecked, per_file
 
 _LONGEST_LINE = 300  # on average, in a file that a person wrote
 _NEIGHBOURS = 8
@@ -68,8 +68,7 @@ class Index:
 
     def is_readable(self, file: File) -> bool:
         """Not too large, not minified, and no copy of a library."""
-        size = len(file.utf8)
-        if _is_bundle(file) or size > _LONGEST_LINE * max(10, file.utf8.count(b"\n")):
+        if _is_built(file):
             return False
         if (problem := too_large(file)) and (language_of(file) or is_template(file.path)):
             self._skip(problem)
@@ -123,18 +122,24 @@ class Index:
         """Whether the tree declares most of the other names that the use's file takes; None when it takes none."""
         uses = self.used_in(use.space, self.tree.file(use.place.path))
         others = [other for other in uses if other.sure and other.name != use.name][:_NEIGHBOURS]
-        if not others:
-            return None
-        missing, space = others, use.space
-        for file in self.holding({word for other in others for word in space.declarer_words(other.name)}):
-            declarations = Table(self.declared_in(space, file))
-            missing = [other for other in missing if not self.serving(declarations, other)]
-            if 4 * len(missing) <= len(others):
-                return True
-        return False
+        return 4 * len(self.unserved(use.space, others, len(others) // 4)) <= len(others) if others else None
+
+    def unserved(self, space: Space, uses: list[Uses], enough: int = 0) -> list[Uses]:
+        """Those that no file which spells their names declares. Files are read only until `enough` are left."""
+        holders = self.holding({word for use in uses for word in space.declarer_words(use.name)})
+        for file in sorted(holders, key=lambda file: file.path.count("/")):  # shared names stand near the top
+            if len(uses) > enough:
+                declarations = Table(self.declared_in(space, file))
+                uses = [use for use in uses if not self.serving(declarations, use)]
+        return uses
 
     def served(self, declared: Declares, uses: Table[Uses]) -> list[Uses]:
         return [use for use in uses.near(declared) if self.serves(declared, use)]
+
+
+@per_file
+def _is_built(file: File) -> bool:
+    return _is_bundle(file) or len(file.utf8) > _LONGEST_LINE * max(10, file.utf8.count(b"\n"))
 
 
 def _is_bundle(file: File) -> bool:

@@ -9,6 +9,7 @@ from glob import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from reviewgate.languages.formats.html import HOLE
+from reviewgate.model.filetypes import is_test
 from reviewgate.model.findings import Place
 from reviewgate.model.resources import rule_data
 from reviewgate.model.tree import File
@@ -74,6 +75,10 @@ class Space(ABC):
 
     @abstractmethod
     def used_in(self, file: File) -> Iterable[Uses]: ...
+
+    def follows_edits_of(self, path: str) -> bool:
+        """What a test declares is its own, and what it uses is about to be run."""
+        return not is_test(path) or (self.among_tests and path.endswith(self.suffixes))
 
     def key(self, name: str) -> str | None:
         """What a declaration and a use must share; None where only `serves` can tell."""

@@ -17,10 +17,9 @@ _CITES = r"(?i)\b(?:source|input|schema|spec|template)(?: file)?s? ?:|\bfrom \S+
 
 def named_sources(file: File) -> dict[str, int]:
     """The paths in the head of a file that says that it is generated, as they are written, each with its line."""
-    lines = file.utf8[:_HEAD].decode(errors="replace").split("\n")
+    head = file.utf8[:_HEAD].decode(errors="replace")
+    lines = head.split("\n") if _is_notice(head) else []
     notes = {number: line for number, line in enumerate(lines, 1) if is_comment(file, number) or _is_notice(line)}
-    if not any(map(_is_notice, notes.values())):
-        return {}
     cited = ((number, line) for number, line in reversed(notes.items()) if _is_notice(line) or re.search(_CITES, line))
     found = ((path, number) for number, line in cited for path in re.findall(_PATH, line))
     return {path.replace("\\", "/"): number for path, number in found}

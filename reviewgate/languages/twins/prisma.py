@@ -2,14 +2,13 @@
 
 import re
 
+from reviewgate.languages.formats.sql import statements_in
 from reviewgate.languages.twins.tables import Column, Framework, Step, Table, folded, words_in
 from reviewgate.model.paths import ancestors, name_of
 from reviewgate.model.tree import File, Tree, per_file
 
 _SCALARS = ("String", "Boolean", "Int", "BigInt", "Float", "Decimal", "DateTime", "Json", "Bytes", "Unsupported")
 _MAPPED = r'(?<!@){}map\((?:name: *)?"([^"]+)"'
-_ALTERED = r'(?i)\s*alter table (?:if exists )?(?:[^\s.]+\.)?["`\[]?(\w+)'
-_COLUMN = r'(?i)\b(add|drop|rename) column +(?:if (?:not )?exists )?["`\[]?(\w+)'
 _MIGRATION = "migration.sql"
 
 
@@ -44,20 +43,14 @@ def _history(tree: Tree, path: str) -> list[str]:
 
 @per_file
 def _steps(file: File) -> list[Step]:
-    steps, line = [], 1
-    for statement in re.sub(r"(?s)--[^\n]*|/\*.*?(?:\*/|\Z)", _line_breaks, file.text).split(";"):
-        start = line + statement.count("\n", 0, len(statement) - len(statement.lstrip()))
-        steps.append(Step(start, words_in(statement)))
-        if table := re.match(_ALTERED, statement):
-            last_verbs = {column: verb.lower() for verb, column in re.findall(_COLUMN, statement)}
-            gone = (column for column, verb in last_verbs.items() if verb != "add")
-            steps += [Step(start, folded([table[1], column]), folded([column])) for column in gone]
-        line += statement.count("\n")
+    steps = []
+    for line, words in statements_in(file.text):
+        steps.append(Step(line, words_in(" ".join(words))))
+        clauses = zip(words, words[1:], words[2:], strict=False) if words[:2] == ["alter", "table"] else ()
+        last_verbs = {name: verb for verb, noun, name in clauses if noun == "column" and verb != "alter"}
+        gone = (column for column, verb in last_verbs.items() if verb in ("drop", "rename"))
+        steps += [Step(line, folded([words[2], column]), folded([column])) for column in gone]
     return steps
-
-
-def _line_breaks(comment: re.Match[str]) -> str:
-    return "\n" * comment[0].count("\n")
 
 
 PRISMA = Framework(

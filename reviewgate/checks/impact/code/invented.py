@@ -180,12 +180,12 @@ class _Judge:
             return None  # a component's instance, to which plugins add
         if type.definition.kind is Kind.ENUM and not isinstance(self.now.name(self.file, name), Missing):
             return None  # a bare name, in a function that imports all the enum's members
-        files = self._holders(name)
-        if self.review.roles.is_generated(type.file.path) or self._may_be_made(files, name):
+        if self.review.roles.is_generated(type.file.path):
             return None
+        files = self._holders(name)
         defined = ((file, item) for file in files for item in (*index_of(file).facts.definitions, *attributes_of(file)))
         owners = [(file, item.owner) for file, item in defined if item.short_name == name]
-        if any(self._adds_to(type, file, owner) for file, owner in owners if owner):
+        if any(self._adds_to(type, file, owner) for file, owner in owners if owner) or self._may_be_made(files, name):
             return None
         is_elsewhere = bool(owners)
         if (instance and instance.exact) or types.sealed:
@@ -239,8 +239,8 @@ class _Judge:
         message = f"this {'literal of' if given.literal else 'call to'} `{part.definition.name}` "
         reason = (signature.misfit(given) or "").replace("no longer takes", "does not take").replace("is now ", "is ")
         names = [parameter.name for parameter in signature.parameters]
-        if given.literal and set(given.keywords) - set(names) == {"children"}:
-            return None  # until version 18, React's types gave every component this prop
+        if given.literal and set(given.keywords) - set(names) == {self.language.types.implied_key}:
+            return None
         near = [found for word in given.keywords if word not in names for found in get_close_matches(word, names, n=1)]
         tip = f"did you mean `{near[0]}`?" if near else "pass what it takes, or change its definition"
         place, related = Place(self.file.path, use.line, use.end_line), Related(place_of(part), "it is defined here")

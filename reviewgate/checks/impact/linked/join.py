@@ -1,12 +1,12 @@
 """The one join of declarations and uses, for every namespace."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import cache
 
 from reviewgate.checks.impact.linked import wording
 from reviewgate.checks.review import Review
 from reviewgate.languages.formats.data import Invalid, documents, format_of
-from reviewgate.languages.links.edited import Edits, Sides, edited_sides, kept_lines
+from reviewgate.languages.links.edited import Edits, edited_sides, kept_lines
 from reviewgate.languages.links.index import Index, Table, is_history, may_link
 from reviewgate.languages.links.model import HOLE, Closed, Declares, Link, Space, Uses, is_distinctive
 from reviewgate.languages.links.spaces import SPACES
@@ -30,22 +30,18 @@ class Join:
         self.files = [file for file in self.files if not self._became_invalid(file)]
         self.changed = [file.new for file in self.files if file.new]
         followed = [space for space in SPACES if space.follows_renames or space.reports_invented]
-        edited = {file: self._read(edited_sides(file), followed) for file in self.files}
-        self.declared = {space: Edits(edited, partial(self.after.declared_in, space)) for space in SPACES}
-        self.used = {space: Edits(edited, partial(self.after.used_in, space)) for space in followed}
+        self.declared = {space: Edits[Declares]() for space in SPACES}
+        self.used = {space: Edits[Uses]() for space in followed}
+        for file in self.files:  # every namespace at once, while the file's syntax tree is in memory
+            spaces = [space for space in SPACES if space.follows_edits_of(file.path)]
+            sides = edited_sides(file) if spaces else ()
+            for space in spaces:
+                self.declared[space].add(file, *(self.after.declared_in(space, side) for side in sides))
+                if space in self.used:
+                    self.used[space].add(file, *(self.after.used_in(space, side) for side in sides))
         lost = [link for edits in self.declared.values() for link in edits.lost]
-        self.lost = [link for link in lost if link.space.among_tests or not is_test(link.place.path)]
-        self.lost = [link for link in self.lost if link.space.is_relied_on(link, self.after)]
-        self.after.expect({word for link in self.lost for word in link.space.user_words(link.name)})
-
-    def _read(self, sides: Sides, followed: list[Space]) -> Sides:
-        """Every namespace at once, while the file's syntax tree is still in memory."""
-        for side in sides:
-            for space in SPACES:
-                self.after.declared_in(space, side)
-            for space in followed:
-                self.after.used_in(space, side)
-        return sides
+        self.after.expect({word for link in lost for word in link.space.user_words(link.name)})
+        self.lost = [link for link in lost if link.space.is_relied_on(link, self.after)]
 
     def _became_invalid(self, file: FileChange) -> bool:
         """A data file that no longer parses has not lost its names."""
@@ -176,9 +172,11 @@ class Join:
         """Not used before; now used, and declared nowhere."""
         for space, edits in self.used.items():
             uses = [use for use in edits.all_gained if space.reports_invented and use.sure and use.required]
-            uses = [use for use in uses if HOLE not in use.name and (space.among_tests or not is_test(use.place.path))]
+            uses = [use for use in uses if HOLE not in use.name and use.name not in self._reported]
             near = Table(link for file in self.changed if uses for link in self.after.declared_in(space, file))
-            uses = [use for use in uses if not self.after.serving(near, use) and use.name not in self._reported]
+            uses = [use for use in uses if not self.after.serving(near, use) and not self._was_used_there(use)]
+            self.after.expect({word for use in uses for word in (*space.declarer_words(use.name), *space.cues)})
+            uses = self.after.unserved(space, uses)
             now = self.after.declarations(space, [use.name for use in uses], self.changed) if uses else near
             for use in uses:
                 # A name that the base side used without declaring it comes from elsewhere, or is an older fault.
@@ -194,6 +192,11 @@ class Join:
         """Whether a name that nothing used before has taken its place. Then even a plain word is likely to mean it."""
         new = self.declared[old.space].successor(old)
         return new is not None and not self._was_named(new)
+
+    def _was_used_there(self, use: Uses) -> bool:
+        """`_was_named`, as far as the use's own file can tell, which spares a search."""
+        old = self.review.before.file(use.place.path) if use.space.closed is not Closed.ALWAYS else None
+        return any(other.name == use.name for other in self.before.used_in(use.space, old))
 
     def _was_named(self, link: Link) -> bool:
         return any(use.name == link.name for use in self.before.uses(link.space, [link.name]).near(link))

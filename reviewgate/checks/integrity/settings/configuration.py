@@ -17,11 +17,10 @@ from reviewgate.languages.toolsettings import (
     numbers_of,
     reaches,
     tests_below,
-    tool_of,
     tool_settings,
 )
 from reviewgate.model.change import FileChange
-from reviewgate.model.filetypes import is_test
+from reviewgate.model.filetypes import configured_tool, is_test
 from reviewgate.model.findings import Hit, Severity
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.resources import rule_data
@@ -63,7 +62,7 @@ Weakening = Iterator[tuple[str, str]]  # a word on the line, and what happened
 def weakened_settings(review: Review) -> Iterator[Hit]:
     folders: dict[str, list[FileChange]] = {}
     for file in own_files(review):
-        if tool_of(file.path) is not None and not (is_test(folder_of(file.path) + "/") and file.old is None):
+        if configured_tool(file.path) is not None and not (is_test(folder_of(file.path) + "/") and file.old is None):
             folders.setdefault(folder_of(file.path), []).append(file)
     for folder, files in folders.items():
         sides = {file: (tool_settings(file.old), tool_settings(file.new)) for file in files}

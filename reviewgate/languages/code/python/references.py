@@ -11,7 +11,7 @@ from reviewgate.languages.code.python.scopes import IMPORTS, Scopes, binder_of
 from reviewgate.languages.code.python.strings import named_in_string
 from reviewgate.languages.code.python.syntax import arguments, dotted, expression, last_name
 from reviewgate.languages.expressions import Arguments, Op, Reference, Role, module
-from reviewgate.languages.occurrences import Lines, enclosing, located, occurrences
+from reviewgate.languages.occurrences import Lines, enclosing, occurrences
 from reviewgate.languages.parsing import end_line_of, line_of, text_of
 
 if TYPE_CHECKING:
@@ -35,11 +35,8 @@ def references(source: bytes, root: "Node", names: Collection[str], lines: Lines
 
 def _local_aliases(source: bytes, names: Collection[str]) -> Iterator[str]:
     """`draw` in `draw = canvas.draw_line`, when `draw_line` is among the names."""
-    for at, word in located(source, names):
-        if source.startswith(b"\n", at + len(word)):
-            line = source[source.rfind(b"\n", 0, at) + 1 : at]
-            if alias := re.fullmatch(rb" +(\w+) = [\w.]*", line):
-                yield alias[1].decode()
+    found = re.findall(rb"\n +(\w+) = (?:[\w.]*\.)?(\w+)(?=\n)", source)
+    return (alias.decode() for alias, name in found if name.decode() in names)
 
 
 def _in_dotted_name(node: "Node", parent: "Node", scopes: Scopes) -> Reference | None:
@@ -142,7 +139,7 @@ def _is_probed(node: "Node", word: str) -> bool:
     before = (outer.text or b"")[: node.end_byte - outer.start_byte + 200] if outer.type != "module" else None
     if before is None:
         before = b"".join(up.text or b"" for up, _ in enclosing(node) if up.type in _CONDITIONALS)
-    return re.search(rb"(?:has|get)attr\([^()]*, *[\"']%s[\"']" % re.escape(word.encode()), before) is not None
+    return word.encode() in re.findall(rb"attr\((?:(?<=hasattr\()|(?<=getattr\())[^()]*?, *[\"'](\w+)", before)
 
 
 def _heading(clause: "Node") -> str:

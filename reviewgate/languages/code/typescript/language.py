@@ -102,6 +102,7 @@ class TypeScriptTypes(Types):
     constructor = "constructor"
     constructing_words = ("constructor", "super")
     implied_by = "literal"
+    implied_key = "children"  # until version 18, React's types gave every component this prop
     override_fit = "prefix"
     of_every_type = ("name", "length", "call", "apply", "bind")
 

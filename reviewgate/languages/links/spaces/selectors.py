@@ -74,6 +74,10 @@ class Selectors(Space):
     def serves(self, declared: Declares, use: Uses, index: Index) -> bool:
         return HOLE not in use.name and super().serves(declared, use, index)
 
+    def is_relied_on(self, declared: Declares, index: Index) -> bool:
+        """Most classes are given to many elements, and the first of them spares a look at every user."""
+        return bool(index.unserved(self, [Uses(*declared[:3])]))
+
     def is_switch(self, use: Uses, new: Declares, index: Index) -> bool:
         """An element that takes a class with rules of its own has lost no style."""
         return use.scope == _STYLE and any(rule.scope == _STYLE for rule in index.uses(self, [new.name]).near(new))
