@@ -131,7 +131,7 @@ class File:
 
     @cached_property
     def lines(self) -> list[str]:
-        return split_lines(self.text)
+        return split_lines(self.utf8.decode())  # without keeping `text` too
 
     def line(self, number: int) -> str:
         """The line with that number, counted from 1; empty past the end."""

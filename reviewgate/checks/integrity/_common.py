@@ -103,6 +103,7 @@ def edited_code(review: Review) -> list[Edited]:
     return [Edited(file, new, added_text(file), bodies) for file, new, bodies in small if file.hunks]
 
 
+@per_review
 def edited_source(review: Review) -> list[Edited]:
     """The same, without files of tests and minified bundles."""
     return [edit for edit in edited_code(review) if not review.roles.is_test(edit.new.path) and not is_bundle(edit.new)]

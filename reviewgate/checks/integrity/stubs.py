@@ -33,7 +33,7 @@ def stub(review: Review) -> Iterator[Hit]:
     bodies that moved elsewhere are not reported.
     """
     for edited in edited_source(review):
-        replaces = edited.change.removed or re.search(UNFINISHED, edited.added)
+        replaces = edited.loses_names or re.search(UNFINISHED, edited.added)
         if edited.new.path.endswith(edited.bodies.declarations_only) or not replaces:
             continue
         for function in edited.functions():

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from reviewgate.languages.behaviour.bodies import Bodies
 from reviewgate.languages.behaviour.outline import Function, functions_of, terms_at
 from reviewgate.languages.behaviour.terms import Term
+from reviewgate.languages.occurrences import OPERATORS, words_in
 from reviewgate.model.change import FileChange
 from reviewgate.model.tree import File
 
@@ -22,6 +23,13 @@ class Edited(NamedTuple):
     new: File
     added: str  # the text of the added lines
     bodies: Bodies
+
+    @property
+    def loses_names(self) -> bool:
+        """Whether some run of edited lines no longer has all the names that it had."""
+        old, new = self.change.old, self.new
+        sides = ((map(old.line, hunk.old), map(new.line, hunk.new)) for hunk in self.change.hunks) if old else ()
+        return any(words_in(" ".join(was)) - words_in(" ".join(now)) - OPERATORS for was, now in sides)
 
     def added_terms(self, *cues: str) -> Iterator[Term]:
         """The terms that start on an added line. Only a line that holds one of `cues` is read."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from reviewgate.languages.formats.html import HOLE
 from reviewgate.languages.links.code import Code
+from reviewgate.languages.memo import per_tree
 from reviewgate.languages.twins.tables import (
     Column,
     Framework,
@@ -25,7 +26,7 @@ _COLUMNS = ("Column", "mapped_column")
 
 @per_file
 def _tables(file: File) -> list[Table]:
-    module = module_of(file if any(word in file.utf8 for word in _SIGNS) else None)
+    module = module_of(file if _may_hold_tables(file) else None)
     found: dict[str, Table] = {}
     sql_models = {"SQLModel"}
     for name, model in defined(module, "class_definition").items():
@@ -71,7 +72,16 @@ def _column(name: str, call: Code, line: int) -> tuple[str, Column]:
     return name, Column(line, traits | ({"length": sizes} if sizes else {}))
 
 
-def _history(tree: Tree, _path: str = "") -> list[str]:
+def _history(tree: Tree, path: str) -> list[str]:
+    return _migrations(tree) if _may_hold_tables(tree.file(path)) else []
+
+
+def _may_hold_tables(file: File | None) -> bool:
+    return file is not None and any(word in file.utf8 for word in _SIGNS)
+
+
+@per_tree
+def _migrations(tree: Tree) -> list[str]:
     files = filter(None, map(tree.file, tree.grep(["down_revision"], (".py",))))
     return [file.path for file in files if _is_migration(file)]
 
@@ -106,7 +116,7 @@ ALEMBIC = Framework("alembic revision --autogenerate", _tables, _history, _is_mi
 def revisions(tree: Tree) -> list[Revision] | None:
     """Every Alembic migration in the tree. None where one of them cannot be read."""
     found = []
-    for path in _history(tree):
+    for path in _migrations(tree):
         module = module_of(tree.file(path))
         if module and not module.member("down_revision"):
             continue

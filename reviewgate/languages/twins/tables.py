@@ -65,12 +65,12 @@ class History:
     """The migrations of the models in one file, as they stand after the change."""
 
     def __init__(self, change: Change, framework: Framework, path: str) -> None:
-        self._change, self._framework, self._path = change, framework, path
+        self._change, self._framework, self.path = change, framework, path
 
     @cached_property
     def files(self) -> list[File]:
         """Oldest first, with those that the change wrote at the end."""
-        paths = self._framework.history(self._change.after, self._path)
+        paths = self._framework.history(self._change.after, self.path)
         ordered = sorted(paths, key=lambda path: self._change.old_path(path) is None)
         return [file for path in ordered if (file := self._change.after.file(path))]
 

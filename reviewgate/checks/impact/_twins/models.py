@@ -8,6 +8,7 @@ from reviewgate.languages.twins.alembic import ALEMBIC
 from reviewgate.languages.twins.django import DJANGO
 from reviewgate.languages.twins.prisma import PRISMA
 from reviewgate.languages.twins.tables import Column, Framework, History, Table
+from reviewgate.model.change import FileChange
 from reviewgate.model.filetypes import is_test
 from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.tree import File
@@ -16,15 +17,25 @@ from reviewgate.model.tree import File
 def missing_migrations(review: Review) -> Iterator[Hit]:
     for framework in (DJANGO, ALEMBIC, PRISMA):
         changes = [change for change in review.change if change.path.endswith(framework.model_suffix)]
-        old = [table for change in changes if change.old for table in framework.tables(change.old)]
-        new = [table for change in changes if change.new for table in framework.tables(change.new)]
-        for change in changes:
-            if change.new and _holds_models(review, framework, change.new):
-                history = History(review.change, framework, change.path)
-                own = framework.tables(change.old) if change.old else []
-                for table in framework.tables(change.new):
-                    yield from folded(_unmigrated(framework, history, change.path, table, [*own, *old], new))
+        edited = [found for change in changes if (found := _edited_tables(review, framework, change))]
+        old = [table for change in changes if edited and change.old for table in framework.tables(change.old)]
+        new = [table for change in changes if edited and change.new for table in framework.tables(change.new)]
+        for history, was, now in edited:
+            for table in now:
+                yield from folded(_unmigrated(framework, history, table, [*was, *old], new))
         yield from _dropped_too_soon(review, framework)
+
+
+def _edited_tables(
+    review: Review, framework: Framework, change: FileChange
+) -> tuple[History, list[Table], list[Table]] | None:
+    """A file's tables before and after, where they differ and have migrations."""
+    history = History(review.change, framework, change.path)
+    if not (change.new and history.files and _holds_models(review, framework, change.new)):
+        return None
+    sides = [framework.tables(file) if file else [] for file in (change.old, change.new)]
+    was, now = ([(table.name, _traits(table.columns)) for table in side] for side in sides)
+    return (history, sides[0], sides[1]) if was != now else None
 
 
 def _holds_models(review: Review, framework: Framework, file: File) -> bool:
@@ -32,13 +43,13 @@ def _holds_models(review: Review, framework: Framework, file: File) -> bool:
 
 
 def _unmigrated(
-    framework: Framework, history: History, path: str, table: Table, old: list[Table], new: list[Table]
+    framework: Framework, history: History, table: Table, old: list[Table], new: list[Table]
 ) -> Iterator[Hit]:
     """`old` and `new` are the tables of every changed file, this one's first, so that a model or column may move."""
 
     def hit(line: int, message: str, at_most: Severity = Severity.WARNING) -> Hit:
         latest = Related(Place(history.files[-1].path), "the latest migration")
-        return Hit(Place(path, line), message, (latest,), f"run `{framework.command}`", at_most)
+        return Hit(Place(history.path, line), message, (latest,), f"run `{framework.command}`", at_most)
 
     namesakes = [other for other in old if other.name == table.name]
     is_new = not namesakes
@@ -46,7 +57,7 @@ def _unmigrated(
     was = {
         name: column for other in (namesakes[:1] if table.name else namesakes) for name, column in other.columns.items()
     }
-    if (not is_new and _traits(was) == _traits(table.columns)) or not history.files:
+    if not is_new and _traits(was) == _traits(table.columns):
         return
     label = table.name or "an abstract model"
     if table.name and not history.last_step(table.name):

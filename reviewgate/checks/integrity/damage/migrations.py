@@ -29,8 +29,9 @@ def data_losses(review: Review) -> Iterator[Hit]:
         if not migrations.is_migration(file.path):
             yield from _in_program(review, change, file) if is_source(file.path) else ()
             continue
-        known = {(loss.name, loss.what) for loss in migrations.losses_in(change.old)} if change.old else set()
-        for loss in migrations.losses_in(file):
+        losses = migrations.losses_in(file)
+        known = {(loss.name, loss.what) for loss in migrations.losses_in(change.old)} if losses and change.old else ()
+        for loss in losses:
             if (loss.name, loss.what) not in known and (not loss.fresh or review.before.grep([loss.name], (".sql",))):
                 message = f"this {loss.what} {loss.name}, and nothing keeps the data"
                 severity = unless_asked(review, Action.REMOVE, loss.name)
