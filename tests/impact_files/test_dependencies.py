@@ -41,6 +41,7 @@ def python(code):
         (pyproject("click"), python("from yaml import safe_load"), "error"),
         (pyproject("types-requests"), python("import requests.adapters"), "error"),
         (pyproject(), python("import little_known"), "warning"),
+        (pyproject(), python("try:\n    import tomllib\nexcept ImportError:\n    import toml"), "error"),
         (pyproject(), python("def load():\n    import pandas"), "warning"),
         (pyproject(more='[dependency-groups]\ndev = ["rich"]'), python("import rich"), "warning"),
         ({"requirements.txt": "flask\n"}, {"app.py": "import redis"}, "error"),
@@ -62,6 +63,7 @@ def test_new_import_that_nothing_declares(gate, before, after, severity):
     [
         (pyproject("Pillow", "psycopg2-binary", "ruamel.yaml"), python("import PIL, psycopg2, ruamel.yaml, os, kiln")),
         (pyproject(), python("try:\n    import orjson\nexcept ImportError:\n    orjson = None")),
+        (pyproject("orjson"), python("try:\n    import orjson\nexcept ImportError:\n    import yaml")),
         (pyproject(), python("from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import numpy")),
         (pyproject(), python("import httpx") | pyproject("httpx")),
         (pyproject(more='optional-dependencies.plot = ["matplotlib"]'), python("import matplotlib")),

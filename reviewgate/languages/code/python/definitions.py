@@ -1,6 +1,7 @@
 """The definitions and imports of a Python file."""
 
 import re
+import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -227,7 +228,14 @@ def _inside(parent: "Node", node: "Node", context: Context) -> Context:
         return context._replace(guarded=context.guarded or not IMPORT_FAILURES.isdisjoint(caught_by(parent)))
     if node.type == "block" and last_name(field(parent, "condition")) == "TYPE_CHECKING":
         return context._replace(types_only=True)
-    return context
+    return context._replace(guarded=True) if node.type == "except_clause" and _tries_a_package(parent) else context
+
+
+def _tries_a_package(statement: "Node") -> bool:
+    """Then what the handler imports is a second choice. A stand-in for a standard module is needed where that lacks."""
+    imports = parts(field(statement, "body"), "import_statement", "import_from_statement")
+    tops = (found.module.partition(".")[0] for node in imports for _, found in imports_in(node))
+    return any(top and top not in sys.stdlib_module_names for top in tops)
 
 
 def caught_by(statement: "Node") -> set[str]:
