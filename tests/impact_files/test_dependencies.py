@@ -105,6 +105,16 @@ def test_dependency_removed(gate, manifest, without, code):
     assert found(gate, manifest | code, without | dict.fromkeys(code, "")) == []
 
 
+def test_dependency_that_pnpm_now_hoists(gate):
+    before = package(dependencies={"h3": "1"}) | {
+        "a.ts": "import h3 from 'h3';",
+        "pnpm-lock.yaml": "packages:\n  h3@1.0.0: {}\n",
+    }
+    hoisted = {"pnpm-workspace.yaml": "publicHoistPattern:\n  - h3\n"}
+    assert (REMOVED, "package.json", "warning") in found(gate, before, package())
+    assert found(gate, before, package() | hoisted) == []
+
+
 def test_renamed_module_is_reported_where_it_is_imported(gate):
     before = go_mod() | go_file("example.com/till/tax")
     assert found(gate, before, go_mod(name="example.com/shop")) == [(REMOVED, "main.go", "error")]

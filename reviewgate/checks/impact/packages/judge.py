@@ -19,6 +19,7 @@ from reviewgate.model.text import plural
 from reviewgate.model.tree import File, Tree, Unchecked
 
 _SITES_SHOWN = 5
+_LISTS = (".txt", ".npmrc", "pnpm-workspace.yaml")
 
 
 def _ecosystem(tree: Tree, language: str | None) -> Ecosystem | None:
@@ -59,11 +60,11 @@ def undeclared(review: Review, sites: list[Site]) -> Iterator[Hit]:
 
 
 def _is_installed_aside(review: Review, name: str) -> bool:
-    """Whether a script, a CI job or a plain list names the package, as those that install tools for tests do."""
+    """Whether a script, a CI job, a plain list or pnpm's settings name the package, and so may install or hoist it."""
     spellings = {name.lower(), name.lower().replace("_", "-")}
     paths = review.after.grep({*spellings, *(spelling.title() for spelling in spellings)})
     files = (review.after.file(path) for path in paths if not manifest_language(path))
-    lists = (file for file in files if file and (kind_of_file(file) or file.path.endswith(".txt")))
+    lists = (file for file in files if file and (kind_of_file(file) or file.path.endswith(_LISTS)))
     return any(present(file.utf8.lower(), spellings) for file in lists)
 
 
@@ -122,6 +123,8 @@ def removed(review: Review) -> Iterator[Hit]:
             elif found:
                 tip = "restore it, or update the imports"
                 hit = _hit(Place(change.path), name, "is no longer a dependency", found, tip)
+                if hit.at_most is Severity.WARNING and _is_installed_aside(review, name):
+                    hit = hit._replace(at_most=Severity.NOTE)
                 yield hit._replace(related=(*hit.related, was))
 
 
