@@ -27,6 +27,7 @@ from reviewgate.languages.values import (
     Symbol,
     Value,
     as_used,
+    as_value,
     method_of,
     symbol_of,
 )
@@ -66,7 +67,8 @@ class Resolver(Hierarchy):
             return None
         if expr.op in (Op.PARAMETER, Op.PASSED):
             return (self._passed if expr.op is Op.PASSED else self._declared_by_parameter)(file, expr, expr.of)
-        inner = self.follow(as_used(self.resolve(file, expr.of), called=expr.op is Op.CALL))
+        inner = as_used(self.resolve(file, expr.of), called=expr.op is Op.CALL)
+        inner = self.follow(as_value(inner) if expr.op in (Op.MEMBER, Op.CALL) else inner)
         return self.member(inner, expr.name) if expr.op is Op.MEMBER else self._step(expr, inner)
 
     def meaning(self, file: File, reference: Reference) -> Value:

@@ -97,6 +97,14 @@ def as_used(value: Value, *, called: bool) -> Value:
     return value._replace(parts=parts) if parts else Missing(value.file, value.definition.short_name, value.sure)
 
 
+def as_value(value: Value) -> Value:
+    """An interface may share its name with a variable or a function, which is what running code means by it."""
+    if not isinstance(value, Symbol) or value.definition.kind is not Kind.INTERFACE:
+        return value
+    parts = tuple(part for part in value.parts if part.definition.kind in (Kind.VARIABLE, Kind.FUNCTION))
+    return value._replace(parts=parts or value.parts)
+
+
 def method_of(collection: Many, method: str) -> Gives | None:
     if method in ("get", "pop", "popleft", "shift", "at", "find", "findLast"):
         return Gives(collection.element)

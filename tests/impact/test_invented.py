@@ -150,6 +150,21 @@ CASES = [
         "type Pair = [first: Cart, second: Cart];",
         "function f(cart: Cart | string) { return cart.length; }",
     ),
+    *adding(
+        TYPESCRIPT,
+        "src/page.ts",
+        "type Theme = { dark: boolean };\nconst Theme = JSON.parse('{}');\nTheme.Provider;",
+        "type Theme = { dark: boolean };\nconst Theme = JSON.parse('{}');\n(given: Theme) => given.light;" + ERROR,
+    ),
+    *adding(
+        {
+            "cart.js": "export class Cart {}\n",
+            "a.test.js": "import { jest } from 'j';\nimport { Cart } from './cart';\n",
+        },
+        "a.test.js",
+        "jest.mock('./cart');\nCart.mockClear();",
+        "Cart.mockClear();" + ERROR,
+    ),
     *adding(TYPESCRIPT, "src/page.ts", "track(1);", more={"src/env.d.ts": "declare function track(n: number): void;"}),
     *adding(
         TYPESCRIPT,

@@ -64,6 +64,8 @@ def test_new_import_that_nothing_declares(gate, before, after, severity):
         (pyproject("Pillow", "psycopg2-binary", "ruamel.yaml"), python("import PIL, psycopg2, ruamel.yaml, os, kiln")),
         (pyproject(), python("try:\n    import orjson\nexcept ImportError:\n    orjson = None")),
         (pyproject("orjson"), python("try:\n    import orjson\nexcept ImportError:\n    import yaml")),
+        (package(), {"a.ts": "import '@@/package.json'; import '~/a'; import 'raw!a'; import 'virtual:a/b';"}),
+        (cargo(), {"src/lib.rs": "macro_rules! load { () => {}; }\npub(crate) use load;"}),
         (pyproject(), python("from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import numpy")),
         (pyproject(), python("import httpx") | pyproject("httpx")),
         (pyproject(more='optional-dependencies.plot = ["matplotlib"]'), python("import matplotlib")),

@@ -214,6 +214,7 @@ FIXTURE = "from pytest import fixture\n@fixture\ndef %s(): ...\n"
     [
         ("/api/boxes/:id?", "/api/boxes/:id", {"r.jsx": ROUTER}, "a.js", CLIENT),
         ("boxes", "bags", {"s.js": "app.get('/api/crates', f)\nif (path === '/api/%s') f()"}, "a.js", CLIENT),
+        ("boxes", "bags", {"s.js": "app.get('/api/crates', f)\nunder.Path('/%s').Then(f)"}, "a.js", CLIENT),
         ("box_one", "bag_one", {"locales/en.json": '{"cart": {"%s": "a"}}'}, "a.js", "t('cart.box_one')"),
         ("paid_user", "other", {"tests/fixtures/a.py": FIXTURE}, "tests/test_a.py", "def test_a(paid_user): ..."),
     ],

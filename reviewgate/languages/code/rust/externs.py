@@ -29,7 +29,8 @@ def crate_uses(file: File, facts: Facts) -> Iterator[tuple[str, int]]:
         return
     found: dict[str, int] = {}
     for imported in facts.imports:
-        found.setdefault(imported.module.partition("::")[0], imported.line)
+        if f"macro_rules! {imported.module} " not in file.text:  # `use name;` also gives a macro a path
+            found.setdefault(imported.module.partition("::")[0], imported.line)
     # A glob import of another crate may bring modules along.
     if not any(item.name == "*" and item.module.partition("::")[0] not in _OWN for item in facts.imports):
         for start in re.finditer(rb"(?<![\w:.$#])([a-z]\w*)::(?!<)", file.utf8):

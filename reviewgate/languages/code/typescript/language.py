@@ -133,6 +133,8 @@ class TypeScriptDynamics(Dynamics):
         return "this." in line and re.search(r"this\.[\w#$]+ *(?:[,:]|[?|]*=(?!=))", line) is not None
 
     def may_make_member(self, file: File, name: str) -> bool:
+        if name.startswith("mock") and b".mock(" in file.utf8:
+            return True  # Jest and Vitest put their own functions in a module's place
         root = root_of(file)
         nodes = (node for _, _, node in occurrences(file.utf8, root, [name])) if root else ()
         return root is None or any(
@@ -177,11 +179,9 @@ class TypeScript(Language):
 
 
 def _package_name(spelling: str) -> str:
-    if spelling.startswith((".", "/", "#", "~", "$", "@/")) or ":" in spelling or "!" in spelling:
-        return ""
-    name = "/".join(spelling.partition("?")[0].split("/")[: 2 if spelling.startswith("@") else 1])
-    is_whole = "/" in name or not name.startswith("@")
-    return name if is_whole and name == name.lower() and name not in _NODE_MODULES.split() else ""
+    """Empty for what npm would not take as a name, such as a path, an alias, a URL or a loader's request."""
+    found = re.fullmatch(r"((?:@[a-z0-9][a-z0-9._-]*/)?[a-z0-9][a-z0-9._-]*)(?:[/?][^:!]*)?", spelling)
+    return found[1] if found and found[1] not in _NODE_MODULES.split() else ""
 
 
 def _scopes(file: File, root: "Node") -> Scopes:
