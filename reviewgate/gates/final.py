@@ -1,6 +1,7 @@
 """The final gate."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -28,6 +29,7 @@ from reviewgate.model.disk import StrPath
 from reviewgate.model.errors import GateError, nearest
 from reviewgate.model.final import CheckRun
 from reviewgate.model.findings import Severity
+from reviewgate.model.parallel import T, has_spare_core, started
 from reviewgate.model.paths import folder_of, join
 from reviewgate.model.tree import FileMode, Tree, Unchecked
 from reviewgate.model.verdict import FinalGate, ReviewGate, Verdict
@@ -66,15 +68,20 @@ def final_verdict(
     prompts = review.prompts or (evidence.transcript.prompts if evidence.transcript else ())
     review = Review(work, _with_runner(review.contract, prefix, mutants, families), review.mode, prompts)
     redactor = redactor_of(review)
-    reviewed = review_gate(review, only=families, fail_on=fail_on)
 
-    # Whatever is read from the tree is read before a verifier can write to it.
+    # Whatever is read from the disk is read before a verifier can write to it. The other files come from git.
+    for file in filter(None, (*(file.new for file in work), *left.values())) if work.checkout else ():
+        _ = file.data
     missing = {path: fault for path in review.contract.require.files if (fault := _lack(review.after, path))}
     digest = tree_digest(review.after) if any(ledger.is_own for ledger in ledgers) else ""
     answer = evidence.transcript.answer if evidence.answer is None and evidence.transcript else evidence.answer
     answer = answer and uncoloured(answer)
+    with _meanwhile(review, lambda: (review_gate(review, only=families, fail_on=fail_on), redactor.learned)) as result:
+        recorded = evidence.recorded
+        checks, comparisons = run_checks(review, authored, left) if recorded is None else (recorded, ())
+        reviewed, secrets = result()
+    redactor.learn(secrets)
     reading = Reading(answer and redactor.text(answer))
-    checks, comparisons = run_checks(review, authored, left) if evidence.recorded is None else (evidence.recorded, ())
     reviewed = _with_run_findings(reviewed, review, comparisons)
 
     case = Case(
@@ -93,6 +100,14 @@ def final_verdict(
     said = statements_of(case, redactor.text) if "protocol" in families else ()
     lacking = tuple(map(redactor.text, missing))
     return Verdict(reviewed, FinalGate(reviewed, runs, lacking, reading.claim, findings, said))
+
+
+def _meanwhile(review: Review, job: Callable[[], T]) -> AbstractContextManager[Callable[[], T]]:
+    """The review takes a spare core while the verifiers run. Two runs never overlap, as they may share a port."""
+    if review.change.repository and has_spare_core():
+        return started(job)
+    done = job()
+    return nullcontext(lambda: done)
 
 
 def the_work(change: Change, inputs: Iterable[StrPath] = ()) -> Change:

@@ -25,12 +25,14 @@ class Redactor:
     def __init__(self, files: Iterable[File] = (), patterns: tuple[Pattern, ...] = ()) -> None:
         self._files = files
         self._patterns = patterns
+        self.learned: set[str] = set()
         self._texts: dict[str, str] = {}
         self._lines: dict[File, list[str]] = {}
 
     def learn(self, values: Iterable[str]) -> None:
         """Remember values that a rule found, so that they are hidden wherever they stand."""
-        for value in values:
+        for value in set(values) - self.learned:
+            self.learned.add(value)
             self._known.add(value)
             self._texts.clear()
 

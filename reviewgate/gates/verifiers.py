@@ -14,7 +14,6 @@ from reviewgate.evidence.written import left_by_a_failure, remember_written
 from reviewgate.gates.redact import Redactor
 from reviewgate.gates.runs.runner import Runner
 from reviewgate.gates.runs.sides import Sides
-from reviewgate.model.change import Change
 from reviewgate.model.contract import Contract
 from reviewgate.model.contract.completion import Verify
 from reviewgate.model.final import CheckRun, Result
@@ -47,7 +46,6 @@ def run_checks(
         return () if review.contract.tier == "low" else (CheckRun("verify", Result.MISSING, reason=reason),), ()
     if reason := "a patch without its repository cannot be run" if change.fragments else why_nothing_runs():
         return tuple(CheckRun(verify.title, Result.MISSING, verify.run, reason=reason) for verify in verifiers), ()
-    _read_ahead(change, left)
     runner = Runner(review, verifiers)
     sides = Sides(change, runner.judged, verifiers)
     steered = review.contract.runner.compare and sides.steer_the_runner()
@@ -95,12 +93,6 @@ def _without_leftovers(runner: Runner, verify: Verify, check: CheckRun, left: Ma
         return check
     names = ", ".join(sorted(left)[:3]) + (", ..." if len(left) > 3 else "")
     return replace(clean, reason=f"{clean.reason} without the files that an earlier run left ({names})")
-
-
-def _read_ahead(change: Change, left: Mapping[str, File | None]) -> None:
-    """Files are read on first use, and a verifier may overwrite them."""
-    for file in filter(None, (*(file.new for file in change), *left.values())) if change.checkout else ():
-        _ = file.data
 
 
 def _reproduced(run: CheckRun, base: CheckRun) -> CheckRun:

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import jsonschema
 import pytest
@@ -100,6 +102,13 @@ def test_what_a_verifier_writes_is_no_part_of_the_change(task):
     assert [task.final().gate.status for _ in range(3)] == ["success"] * 3
     task.repo.write({"report.xml": "the agent's own"})
     assert task.final().paths("scope") == ["report.xml"]
+
+
+def test_the_program_reviews_the_change_as_it_was_while_a_verifier_overwrites_it(task):
+    task.contract(check=verify("echo > app.py; echo > unread.py")).fix({"unread.py": "breakpoint()\n"})
+    command = [sys.executable, "-m", "reviewgate", "final", "--only", "integrity", "--contract", task.contract_file]
+    done = subprocess.run(command, cwd=task.repo.root, capture_output=True, text=True)
+    assert "error[integrity/debugger-left]" in done.stdout
 
 
 def test_no_record_of_a_verifiers_files_is_kept_inside_the_tree(task, monkeypatch):
