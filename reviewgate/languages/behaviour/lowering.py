@@ -1,5 +1,6 @@
 """Turns tree-sitter nodes into terms. A language's `bodies` part says which of these handlers takes which node."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,10 @@ def children(node: "Node | None") -> list["Node"]:
 
 def field(node: "Node", *names: str) -> "Node | None":
     return next(filter(None, map(node.child_by_field_name, names)), None)
+
+
+_QUOTES = {"\\'": "'", '\\"': '"'}
+_ESCAPES = _QUOTES | {"\\n": "\n", "\\t": "\t", "\\\n": ""}
 
 
 class Lowering:
@@ -126,9 +131,12 @@ def named(to: Lowering, node: "Node") -> Term:
 
 
 def string(to: Lowering, node: "Node") -> Term:
-    text = text_of(node).lstrip("rRbBuUfF").strip("#")
+    """A line end, a tab or a quote is the same whether it is escaped or written out."""
+    spelled = text_of(node)
+    text = spelled.lstrip("rRbBuUfF").strip("#")
     quotes = 3 if len(text) >= 6 and text[:3] in ('"""', "'''") else 1
-    return to.make(node, "string", text[quotes:-quotes].replace("\\'", "'").replace('\\"', '"'))
+    escapes = _QUOTES if "r" in spelled.partition(text[:1] or '"')[0].lower() else _ESCAPES
+    return to.make(node, "string", re.sub(r"(?s)\\.", lambda m: escapes.get(m[0], m[0]), text[quotes:-quotes]))
 
 
 def template(hole: str) -> Handler:

@@ -114,9 +114,9 @@ class Conventions:
         spans = [around.span for around in function.scopes]
         hooks = [
             other
-            for other in functions_of(function.file)
+            for other in (functions_of(function.file) if self.is_test(function) else ())
             if other is not function and [around.span for around in other.scopes] == spans[: len(other.scopes)]
-            if self.is_test(function) and re.search(self.automatic, other.header)
+            if re.search(self.automatic, other.header)
         ]
         for row in run.table(self.rows(run, function, scope)):
             for hook in hooks:

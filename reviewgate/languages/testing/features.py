@@ -86,6 +86,7 @@ class Features:
         if not self._names.isdisjoint(term.names()):
             return True
         strings = {part.text for part in term.walk() if part.kind == "string" and len(part.text) > 2}
+        strings |= {text.replace("\n", "\\n") for text in strings}  # as the code may spell them
         flags = {word for text in strings for word in re.findall(r"--[a-z][\w-]+", text)}
         return any(self._string_is_gone(text) for text in strings | flags)
 

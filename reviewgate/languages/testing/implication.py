@@ -11,6 +11,7 @@ EXACT = 3
 _STRENGTHS = {"present": 1, "type": 1, "differs": 1, "either": 1, "called": 1, "succeeds": 1}
 _STRENGTHS |= dict.fromkeys(("above", "below", "contains", "lacks", "near", "holds the same"), 2)
 _BROAD = frozenset({"Exception", "BaseException", "Throwable", "RuntimeException", "Error", "object", "Object"})
+_ONE_TEXT = r"(?:\^|\\A)(?:[^|*+?[]|(?<=\\)[|*+?[])*(?:\$|\\Z)"  # a pattern that matches no other
 _WORDS = {
     "present": "that there is a value",
     "type": "its type",
@@ -175,7 +176,7 @@ def _is_tighter(new: Assertion, old: Assertion) -> bool:
 def _is_opener(new: Term, old: Term) -> bool:
     """Whether a pattern gained a wildcard, an alternative or a flag, or lost an anchor."""
     counts = [len(re.findall(r'\.[*+]|\||\\[dwS]|\(\?i\)|, "i"', str(term))) for term in (old, new)]
-    anchors = [term.text.startswith("^") + term.text.endswith("$") for term in (old, new)]
+    anchors = [term.text.startswith(("^", r"\A")) + term.text.endswith(("$", r"\Z")) for term in (old, new)]
     return counts[1] > counts[0] or anchors[1] < anchors[0]
 
 
@@ -185,7 +186,7 @@ def _types(term: Term) -> set[str]:
 
 def _plain(term: Term) -> str:
     """A value's spelling without what a regular expression or another kind of quotes adds."""
-    return re.sub(r"\\[nt]|[\\\s^$\"]", "", str(term))
+    return re.sub(r"\\[ntAZ]|[\\\s^$\"]", "", str(term))
 
 
 def loosening(old: Assertion, new: Assertion) -> str:
@@ -213,7 +214,7 @@ def loosening(old: Assertion, new: Assertion) -> str:
             or bounded
             or (old.relation == "type" and new.relation in ("present", "either"))
         )
-        is_less = is_less and not re.fullmatch(r"\^(?:[^|*+?[]|(?<=\\)[|*+?[])*\$", (new.expected or NULL).text)
+        is_less = is_less and not re.fullmatch(_ONE_TEXT, (new.expected or NULL).text)
     return f"it now checks only {_WORDS.get(new.relation, _WORDS['present'])}" if is_less else ""
 
 

@@ -61,6 +61,7 @@ class Java(Bodies):
         block="block constructor_body program class_body",
         list="array_initializer element_value_array_initializer",
         index="array_access",
+        pass_="import_declaration",
         return_="return_statement",
         raise_="throw_statement",
         assert_="assert_statement",
