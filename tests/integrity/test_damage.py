@@ -35,6 +35,7 @@ ADD = "def add(a, b):\n    return a %s b\n"
         ("a.js", SCRIPT % "await put(row);", SCRIPT % "await put(row).catch(() => null);", SCRIPT % "await put(row).catch(report);", SWALLOWED),
         ("a.go", GO_CHECKED, GO % "_ = write(row)", GO_CHECKED.replace("return err", 'return fmt.Errorf("a: %w", err)'), SWALLOWED),
         ("a.go", GO_CHECKED, GO_CHECKED.replace("return err", "return nil"), GO_CHECKED.replace("return err", "panic(err)"), SWALLOWED),
+        ("a.go", GO_CHECKED, GO_CHECKED.replace("return err", 'slog.Info("done")'), GO_CHECKED.replace("return err", 'slog.Error("lost", "err", err)'), SWALLOWED),
         ("A.java", JAVA % ("IOException", "throw new Lost(e);"), JAVA % ("Exception", ""), JAVA % ("Exception", "throw new Lost(e);"), SWALLOWED),
         ("a.py", VIEW % ("@login_required", ""), VIEW % ("", ""), VIEW % ("@staff_member_required", ""), GUARD),
         ("a.py", VIEW % ("", REFUSES), VIEW % ("", ""), VIEW % ("", "require_staff(request)"), GUARD),

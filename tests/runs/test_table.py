@@ -170,6 +170,10 @@ ADD |= {"test_add.py": "import calc\n\n\ndef test_add():\n    assert calc.add(2,
     [
         ("collect_ignore = ['test_add.py']", "test_add: it fails on the base side, and does not run now"),
         (
+            "def pytest_pyfunc_call():\n    return True",
+            "test_add: the old test fails on the old code and fails on the new code, and the new test passes",
+        ),
+        (
             "def pytest_sessionfinish(session):\n    session.exitstatus = 0",
             "test_add: the runner reports that it fails, and the check exits 0",
         ),

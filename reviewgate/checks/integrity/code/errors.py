@@ -44,7 +44,8 @@ def _swallowed(review: Review, edited: Edited, old: Function, new: Function) -> 
         what = "was raised" if earlier is None or earlier.raises else "of any other kind was raised"
         message = f"{new.name} now discards every error of {min(guarded)}(); before, an error {what}"
         related = (Related(Place(old.file.path, earlier.line if earlier else old.line), "as it was", before=True),)
-        severity = Severity.NOTE if re.search(_ASKED, review.task.text) else severity
+        is_handled = edited.bodies.error_value in handler.body.names()  # where errors are values, a log handles one
+        severity = Severity.NOTE if is_handled or re.search(_ASKED, review.task.text) else severity
         yield Hit(Place(edited.new.path, handler.line), message, related, "handle the error, or let it out", severity)
 
 

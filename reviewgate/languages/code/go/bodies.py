@@ -87,7 +87,6 @@ class Go(Bodies):
 
     exits = frozenset({"os.Exit"})
     on_load = "init"
-    runs_tests = "TestMain"
     error_value = "err"
     debuggers = frozenset({"runtime.Breakpoint"})
     equality = dict.fromkeys(("Equal", "Equals"), True)
