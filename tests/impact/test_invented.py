@@ -153,6 +153,7 @@ CASES = [
     *adding(
         TYPESCRIPT,
         "src/page.ts",
+        "import * as all from './cart';\nimport empty = all.emptyCart;\nempty();",
         "type Theme = { dark: boolean };\nconst Theme = JSON.parse('{}');\nTheme.Provider;",
         "type Theme = { dark: boolean };\nconst Theme = JSON.parse('{}');\n(given: Theme) => given.light;" + ERROR,
     ),

@@ -92,6 +92,9 @@ class Definer:
             ]
         if kind in DECLARATIONS:
             return [found for item in parts(node) for found in self._variable(item, outer, context)]
+        if kind == "import_alias" and (alias := first(node)):  # `import Link = router.Link`
+            self.found.append(self.start(outer, text_of(alias), Kind.VARIABLE, context, alias))
+            return [text_of(alias)]
         if title is None or title.type == "string":
             return []
         found = self.start(outer, text_of(title), Kind.FUNCTION, context, title)
