@@ -14,8 +14,8 @@ def main(clones: list[str]) -> None:
     for clone in map(Path, clones):
         for found in reviewgate.check(reviewgate.Source(root=clone, all=True), only=["claim"]).findings:
             print(f"{clone.name} {found.severity} {found.path}:{found.line} {found.message} || {found.source.strip()}")
-            total += 1
-    print(f"{total} findings in {len(clones)} repositories")
+            total += found.severity != "note"
+    print(f"{total} errors and warnings in {len(clones)} repositories")
 
 
 if __name__ == "__main__":

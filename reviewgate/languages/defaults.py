@@ -36,7 +36,7 @@ def defaults_in(file: File, name: str) -> Iterator[tuple[int, str]]:
                 yield found.line, default[1]
             elif name in (found.text, found.string) and (value := _inner(_given_to(found))):
                 constant = _constant(region, value)
-                if constant or name.lower() not in value.text.lower():
+                if constant or name.lstrip("-").lower() not in value.text.lower():
                     yield value.line, (constant or value).text
 
 

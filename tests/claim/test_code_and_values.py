@@ -83,10 +83,8 @@ def test_slips_in_a_sample(documented):
         KILN,
         """
         ```python
-        pots = make_pots()
-        for item in pot: ⚑
-            counter = item.counter
-            print(coutner, item.counters, "temperture") ⚑
+        for item in make_pots():
+            print(item.counters, "temperture")
             item.temperture_limit ⚑
         item.humidity_limit  # temperture
         ```
@@ -109,7 +107,6 @@ def test_slips_in_a_sample(documented):
         "## `shelves`\n\nDefault: `4`. ⚑\n\n## `cone`\n\nIf `reduce` is set, it defaults to `9`.",
         "## Built with\n\n- Django 4.2 ⚑\n- FastAPI 0.115\n- Django 5\n- Edition 7",
         "See [the guide][guide] and [the list][list]. ⚑\n\nPress [tab][tab] in `a[i][j]`.\n\n[list]: kiln/oven.py",
-        "Edit `pyprojet.toml`. ⚑\n\nEdit `project.toml`.",
         "Call `load_shelf()`, and set `vent__open`. ⚑\n\nCall the cloud's `load_balancer()`.",
         "Fire it[^1].\n\n[^1]: slowly",
         '<img src="kiln/oven.py" srcset="kiln/oven.py 1x,\n  art/big.png 2x"> ⚑',

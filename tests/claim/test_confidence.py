@@ -22,11 +22,12 @@ LINKS = "[a](a.md)\n[b](b.md)\n[c](c.md)\n"
 
 @pytest.fixture
 def whole(tmp_path):
-    """The lines that `check --all` reports."""
+    """The lines on which `check --all` has an error or a warning, or else a note."""
 
-    def lines(files):
+    def lines(files, notes=False):
         source = reviewgate.Source(root=write(tmp_path, files), all=True)
-        return [finding.line for finding in reviewgate.check(source, only=["claim"]).findings]
+        findings = reviewgate.check(source, only=["claim"]).findings
+        return [finding.line for finding in findings if (finding.severity == "note") == notes]
 
     return lines
 
@@ -44,13 +45,19 @@ def whole(tmp_path):
         pytest.param(GROWN, "README.md", "See `src/gone.js`.\n", [1], id="a lone path in front"),
         pytest.param(GROWN, "tools/kit/notes.md", "See `src/gone.js`.\n", [], id="a lone path far off"),
         pytest.param(GROWN, "README.md", "Integrates with Zendesk.\n", [], id="a guessed technology"),
-        pytest.param(GROWN, "README.md", "Integrates with Kafka.\n", [1], id="a known technology"),
         pytest.param(GROWN, "usage.md", "```sh\nnpm run build\n```\n", [], id="the reader's scripts"),
         pytest.param(GROWN, "testing.md", "```sh\nnpm run build\n```\n", [2], id="the project's scripts"),
     ],
 )
 def test_older_lines(whole, files, path, text, lines):
     assert whole(files | {path: text}) == lines
+
+
+@pytest.mark.parametrize("files", [SMALL, GROWN])
+def test_a_weak_reading_is_a_note_in_old_text_and_a_warning_in_new(gate, whole, files):
+    text = {"README.md": "Integrates with Kafka.\n\nSee [more](more.md).\n"}
+    assert (whole(files | text), whole(files | text, notes=True)) == ([3], [1])
+    assert sorted(severities(gate(files, text, only=["claim"]))) == ["error", "warning"]
 
 
 def test_a_crowd_across_a_folder(whole):

@@ -43,7 +43,8 @@ PRESS = {
         ("README.md", "For example, pass `@@` to it.", "--dry-ink", "--blot", "--proof"),
         ("README.md", "```python\nimport @@\n```", "press.plates", "prss.plates", "press.run"),
         ("docs/use.md", "```sh\npip install -r @@\n```", "requirements-dev.txt", "dev.txt", "my-own.txt"),
-        ("CHANGELOG.md", "- Add `@@`.", "feed_sheet", "feed_shete", "fold_paper"),
+        ("CHANGELOG.md", "- Add `@@`.", "feed_sheet", "push_sheet", "fold_paper"),
+        ("README.pt-BR.md", "Use `@@`.", "feed_sheet", "feed_shete", "alimentar_folha"),
     ],
 )
 def test_something_else_takes_the_place_of_the_projects_own(gate, path, text, was, wrong, honest):
@@ -69,6 +70,12 @@ def test_a_value_or_a_key_leaves_the_code(gate, old, new, lines):
     readme += "Open http://localhost:7300.\n\n```toml\nroller_gap = 1\nink_level = 2\n```\n\nCall `rinse()` last.\n"
     after = {"press/run.py": PRESS["press/run.py"].replace(old, new)}
     assert gate(PRESS | {"README.md": readme}, after, only="claim").lines("claim", "README.md") == lines
+
+
+def test_a_dead_link_displaces_a_live_one_beside_an_older_fault(gate):
+    text = "# Press\n\nSee [one](#@@).\n\nSee [two](#gone).\n"
+    before, after = ({"README.md": text.replace("@@", anchor)} for anchor in ("press", "gone"))
+    assert gate(before, after, only="claim").lines("claim", "README.md") == [3]
 
 
 def test_a_variable_that_is_gone_is_one_finding_and_none_in_a_record_of_work(gate):

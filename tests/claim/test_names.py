@@ -152,7 +152,6 @@ def test_variables_whose_names_are_put_together(documented, source):
 @pytest.mark.parametrize(
     "text",
     [
-        "- `OVEN_SIZE`: litres\n- `DOOR_DELAY`: seconds ⚑",
         "- `LOW_HEAT`: a constant of the firmware\n- `HIGH_HEAT`: another",
         "| Variable | Default |\n|-|-|\n| DOOR_DELAY | 3 | ⚑",
         "Set DOOR_DELAY=3 to wait. ⚑\n\nSet OVEN_SIZE=3 too.",

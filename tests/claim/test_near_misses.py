@@ -1,4 +1,4 @@
-"""Names, keywords, flags, values and links that come near the right one, each beside what must stay quiet."""
+"""Names, flags, values and links that come near the right one, each beside what must stay quiet."""
 
 import pytest
 
@@ -20,8 +20,7 @@ LOOM = {
             def get_row_details(self, colours=False): ...
 
 
-        def weave(cloth, auto_trim=True):
-            print(cloth.edges, cloth.edges)
+        def weave(cloth, auto_trim=True): ...
         """,
 }
 GROWN = LOOM | {f"loom/part_{number}.py": "" for number in range(40)}
@@ -51,19 +50,15 @@ def test_kin(name, other, kin):
         "Use `PatternValidation`, as `PatternValidator` does. ⚑\n\nTwo `PatternValidators` or `MyPatternValidator`.",
         "Call `row_details()` or `get_row_details()`. ⚑\n\nAdd `get_cached_row_details()`.",
         "## THREAD_COUNT_LIMITS ⚑\n\n## THREAD_COUNT_LIMIT\n\n## JavaScript",
-        "The PatternValidtor does not run. ⚑\n\nIt was called `PatternValidtor` before version 2.",
+        "The `PatternValidtor` does not run. ⚑\n\nIt was called `PatternValidtor` before version 2.",
         "```toml\nautotrim = false ⚑\nauto_trim = true\nline_length = 80\n```",
-        "```js\ncloth.edge ⚑\ncloth.edges\nknife.edge\n```",
         "```python\nTHREAD_COUNT_LIMITS = 9 ⚑\nSPARE_SHUTTLES = 2\n```",
         "Call `PatternValidator.get_row_details()`.\n\nCall `PatternValidator.unpick_row()`. ⚑",
-        "Pass `colour=True` to `get_row_details()`. ⚑\n\nPass `colours=True` to `get_row_details()`.",
-        "```python\nthing.get_row_details(colour=True) ⚑\nthing.get_row_details(timeout=3)\n```",
-        "Pass `--dryrun`. ⚑\n\nPass `--tension`. ⚑\n\nPass `--dry-run` or `--verbose`.",
+        "Pass `--dryrun`. ⚑\n\nPass `--dry-run` or `--verbose`.",
         "```sh\nloom --warp-tesnion 3 ⚑\nspindle --warp-tesnion 3\n```",
         "The style can be `plain` or `satin`. ⚑\n\nThe style can be `twill` or `plain`.",
         "- `SKIPPED_ROWS`: defaults to `[2]`. ⚑\n- `SKIPPED_ROWS`: defaults to `[4, 2]`.",
         "See [it](guide). ⚑\n\nSee [it][guide], [guide][] and [the list][]. ⚑\n\n[guide]: loom/frame.py",
-        "```js\nrun() // unless PatternValidtor is set ⚑\nrun() // unless PatternMaker is set\n```",
         "Give it, not a copy of the whole cloth:\n\n    from loom import spin ⚑\n\nNever do:\n\n    import loom.a",
         "    from loom import weave\n    weave(1, trim=2) ⚑\n\nOutput:\n\n    loom.cfg is read",
         "```python\ndef hook(loom):\n    pass\n```\n\n```python\nloom.get_row_details()\n```",
@@ -82,17 +77,15 @@ def test_a_page(documented, text):
         "This is a Django 4.2 site. ⚑\n\nIt is a Django 5.1 site.\n\nIf you have Django 4.2 there, upgrade.",
         "The `/api/bolts` endpoint lists them. ⚑\n\nThe `/api/rows` endpoint does too.",
         "It calls `GET /v2/bolts` there.",
-        "```sh\ndjango-admin tidy --days 2 --verbosity 0\n./manage.py tidy --weeks 2 ⚑\n```",
         "See [Weaving Guide]. ⚑\n\nSee [Weaving Guides] and [optional].\n\n[weaving guides]: manage.py",
     ],
 )
-def test_stated_values_routes_and_commands(documented, text):
+def test_stated_values_and_routes(documented, text):
     files = {
         "requirements.txt": "Django==5.1.2\n",
         "manage.py": "",
         "loom/settings.py": 'THREAD_COUNT_LIMIT = 400\nREST_MS = 5000\nFINISH = "matt"\n',
         "loom/api.py": '@app.get("/api/rows")\ndef rows(): ...\n',
-        "loom/management/commands/tidy.py": 'class Command(BaseCommand):\n    FLAGS = ["--days"]\n',
     }
     documented(files, text)
 
@@ -116,12 +109,6 @@ def test_a_name_of_the_project_is_displaced(gate, was, lines):
     assert gate(LOOM | before, after, only="claim").lines("claim", "README.md") == lines
 
 
-def test_a_role_needs_its_directive(documented):
-    entries = "".join(f".. signal:: row_{name}\n\n" for name in ("begun", "woven", "dropped", "cut", "tied"))
-    text = "See :signal:`row_woven` and :signal:`post_save`.\n\nSee :signal:`row_droped`. ⚑\n\nThat is all.\n"
-    documented(LOOM | {"docs/signals.rst": entries}, text, "docs/index.rst")
-
-
 def test_a_class_role_and_the_files_of_a_site(documented):
     text = "See :class:`PatternValidator` and :exc:`KeyError`.\n\nSee :class:`BobbinWinder`. ⚑\n\nThat is all.\n"
     documented(LOOM, text, "docs/index.rst")
@@ -130,8 +117,9 @@ def test_a_class_role_and_the_files_of_a_site(documented):
     documented(site, text, "site/src/v/index.md")
 
 
-def test_a_migration_guide_is_judged_by_its_links_alone(documented):
-    documented(LOOM, "Replace `loom.spin()`.\n\nSee [the hooks](hooks.md). ⚑\n", "docs/migrating.md")
+@pytest.mark.parametrize("path", ["docs/migrating.md", "docs/parity-spec.md"])
+def test_a_migration_guide_or_a_specification_is_judged_by_its_links_alone(documented, path):
+    documented(LOOM, "Replace `loom.spin()`.\n\nSee [the hooks](hooks.md). ⚑\n", path)
 
 
 def test_options_and_methods_in_typescript(documented):
@@ -194,8 +182,21 @@ def test_the_minimums_of_other_releases_are_no_claim(documented):
     documented({"pyproject.toml": '[project]\nname = "loom"\nrequires-python = ">=3.10"\n'}, text)
 
 
-@pytest.mark.parametrize(("folder", "reported"), [("docs", True), ("docs/en-US", True), ("docs/de-DE", False)])
-def test_a_translator_may_translate_a_name(gate, folder, reported):
+@pytest.mark.parametrize(
+    ("path", "lines"),
+    [("docs/en-US/guide.md", [1, 3]), ("docs/ui/guide.md", [1, 3]), ("README.pt-BR.md", [3]), ("docs/ckb-IR/a.md", [])],
+)
+def test_a_translation_only_follows_the_original(gate, path, lines):
     code = {"app/retry.py": "def fetch(url, retry_delay=1):\n    return url\n"}
-    verdict = gate(code, {f"{folder}/guide.md": "# Guide\n\nSet `retry_dealy` to wait longer.\n"}, only="claim")
-    assert bool(verdict.of()) == reported
+    text = "Set `retry_dealy` — to wait — longer.\n\nSee [more](more.md).\n"
+    assert gate(code, {path: text}, only="claim").lines("claim", path) == lines
+
+
+@pytest.mark.parametrize(("path", "mark"), [("docs/templates.md", " ⚑"), ("docs/templates/page.md", "")])
+def test_a_page_about_templates_is_no_template(documented, path, mark):
+    documented(LOOM, f"Use `PatternValidtor`.{mark}\n", path)
+
+
+def test_a_go_module_has_its_major_version(documented):
+    text = "```sh\ngo get a.org/loom/v2\ngo get a.org/loom@v1.2.0\ngo install a.org/loom/cmd/x@latest ⚑\n```\n"
+    documented({"go.mod": "module a.org/loom/v2\n"}, text)

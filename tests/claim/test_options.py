@@ -209,24 +209,3 @@ def test_flags_that_stand_alone(documented):
         - `--wrap`
         """,
     )
-
-
-def test_subcommands_that_stand_alone(documented):
-    documented(
-        PROGRAMS["click"],
-        """
-        # todo
-
-        The `verify` subcommand is planned.
-
-        The `mend` subcommand repairs one. ⚑
-
-        It calls git's `archive` subcommand, and the `zip` command.
-
-        ## Commands
-
-        - `pack <folder>`: make one
-        - `list`: show one
-        - `merge`: join two ⚑
-        """,
-    )

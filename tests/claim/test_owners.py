@@ -26,7 +26,6 @@ FORGE = {
         parser = argparse.ArgumentParser()
         parser.add_argument("-m", "--metal", choices=["iron", "steel", "brass"])
         parser.add_argument("-b", "--blows", default=3)
-        print(fuel)
         """,
     "forge/web.py": '@app.post("/blades")\ndef make(): ...\n@app.get("/bars")\ndef bars(): ...\napp.run(port=6100)\n',
     "cspell.json": '{"words": ["redis"]}',
@@ -49,8 +48,6 @@ FORGE = {
 
             Call `anvil.ring()`, `Anvil#ring` or `strike(bar, rest=30)`.
 
-            Call `strike(bar, force=2)`. ⚑
-
             It raises `ColdIronError` at times. ⚑
 
             It raises `KeyError`, and httpx has an `AsyncClient` class.
@@ -71,7 +68,6 @@ FORGE = {
             - `bellows_speed`: b
             - `tongs`: c
             - `spare_dir`: d
-            - `fuel`: e ⚑
 
             ```yaml
             coal_weight: 1
@@ -85,16 +81,11 @@ FORGE = {
 
             Use `--metal {iron,steel,gold}`. ⚑
 
-            Valid metals are many. The valid values are iron, steel and tin. ⚑
-
             The metal is one of `iron`, `steel` or `brass`. The tool can be `tongs` or `iron`.
 
             ```sh
             python forge/cli.py -b 1
             ```
-
-            * `-m, --blows N`: how many ⚑
-            * `-m, --metal NAME`: which
             """,
             id="series",
         ),
@@ -137,9 +128,9 @@ def test_a_readme(documented, text):
 
 
 def test_what_belongs_to_other_projects_and_to_the_built_site(documented):
-    files = FORGE | {"docs/conf.py": "", "docs/faq.md": "Open it in TallAnvl.\n"}
+    files = FORGE | {"docs/conf.py": ""}
     text = "## Integrations\n\n| Integration | Package |\n|-|-|\n| Kafka | [forge-kafka](https://example.com) |\n"
-    documented(files, text + "| Redis | built in | ⚑\n\nOpen it in TallAnvl.\n\nOpen it in TallAnvvil. ⚑\n")
+    documented(files, text + "| Redis | built in | ⚑\n")
     documented(files, "[big](_images/anvil.png)\n\n[big](images/anvil.png) ⚑\n", "docs/index.md")
 
 

@@ -5,21 +5,19 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache, cached_property
 
-from reviewgate.checks.claim._claim import QUOTES, Claim, Judged, Support
-from reviewgate.checks.claim._judge import claims_in, judge, link_claims, weighed
-from reviewgate.checks.claim._pages import is_translation
+from reviewgate.checks.claim._claim import NAMES, QUOTES, Claim, Judged, Support
+from reviewgate.checks.claim._judge import claims_in, judge, link_claims, once_each, weighed
 from reviewgate.checks.claim._swaps import displacing, swapped_names
 from reviewgate.checks.review import Review
+from reviewgate.languages import removals
 from reviewgate.languages.project.files import Project
 from reviewgate.languages.statements.rewording import Rewording, rewordings
 from reviewgate.model.change import FileChange
 from reviewgate.model.filetypes import is_document
 from reviewgate.model.tree import File
 
-_NAMES = "unknown-name"
 _NEIGHBOURS = 200  # older claims of a page, against which a failing one is weighed
 _REACH = 15  # lines, within which an edit can change what a command or a call says
-_TARGET = re.compile(r" {0,3}(?:#|\[.*\]:)|[=~^-]{3}|\.\. |.*(?:\b(?:id|name)=|\{#)")  # of links
 
 
 class _Concern:
@@ -30,7 +28,7 @@ class _Concern:
         self._added = edit.added if edit else frozenset()
         self._edited = {line for hunk in (edit.hunks if edit else ()) for line in hunk.new or [hunk.new.start - 1]}
         self._is_whole = words is None or bool(edit and (edit.renamed or edit.old is None))
-        self.is_relinked = any(_TARGET.match(line) for _, line in (edit.removed_lines() if edit else ()))
+        self.is_relinked = bool(edit and removals.link_targets(edit))
 
     def claims(self, review: Review) -> list[Claim]:
         focus = None if self._is_whole else self._edited | _lines_with(self.file, self._words)
@@ -44,11 +42,21 @@ class _Concern:
             return True
         # A page names far more than it claims otherwise, so its older names are judged only where they may be lost.
         is_beside = not self._edited.isdisjoint(range(claim.line - _REACH, claim.line + _REACH))
-        return claim.kind != _NAMES and (self._is_whole or is_beside or (self.is_relinked and "dead-" in claim.kind))
+        return claim.kind != NAMES and (self._is_whole or (self.is_relinked if "dead-" in claim.kind else is_beside))
+
+    def is_telling(self, item: Judged) -> bool:
+        """A claim that may be about something else counts only if it lost its support, or displaces another."""
+        claim = item.claim
+        is_swapped = any(swap.line == claim.line and swap.now in claim.subject for swap in self.swaps)
+        if is_swapped or item.ruling.support is Support.UNSUPPORTED:
+            return True
+        is_lost = self._is_whole or any(word in claim.subject for word in self._words)
+        is_lost = is_lost or (self.is_relinked and "dead-" in claim.kind)
+        return is_lost and not (self.edit and self.edit.old is None)
 
     @cached_property
     def swaps(self) -> list[Rewording]:
-        return list(rewordings(self.edit)) if self.edit and not is_translation(self.file) else []
+        return list(rewordings(self.edit)) if self.edit else []
 
 
 def _lines_with(file: File, words: Collection[str]) -> set[int]:
@@ -67,32 +75,27 @@ def caused_by_change(review: Review, lost: Mapping[str, Collection[str] | None])
     claims = [(path, claim) for path, page in pages.items() for claim in page.claims(review)]
     kinds: dict[str, set[str]] = defaultdict(set)
     for item in _newly_failing(review, pages, base, judge(project, claims), whole=()):
-        kinds[item.path] |= {item.claim.kind} - {_NAMES}
+        kinds[item.path] |= {item.claim.kind} - {NAMES}
     claims = []
     for path in kinds:
         page, every = pages[path], claims_in(pages[path].file)
         others = [claim for claim in every if claim.kind in kinds[path] and page.edit and not page.holds(claim)]
         claims += [(path, claim) for claim in (*filter(page.holds, every), *others[:: len(others) // _NEIGHBOURS + 1])]
-    found = list(_newly_failing(review, pages, base, weighed(review, project, claims), whole=kinds))
-    # A variable or a flag that is gone is also a name that is gone.
-    named = {(item.path, item.claim.line, item.claim.subject) for item in found if item.claim.kind != _NAMES}
-    once = {(item.path, item.claim.line, _name_in(item.claim) or id(item)): item for item in reversed(found)}
-    found = [item for key, item in reversed(once.items()) if key not in named]
+    found = once_each(list(_newly_failing(review, pages, base, weighed(review, project, claims), whole=kinds)))
     done = {(item.path, item.claim.line) for item in found}
     for path, page in pages.items():
         found += swapped_names(page.file, [swap for swap in page.swaps if (path, swap.line) not in done], project)
     return found
 
 
-def _name_in(claim: Claim) -> str:
-    return claim.subject.strip(QUOTES) if claim.kind == _NAMES else ""
-
-
-def _older_claims(page: _Concern | None, edit: FileChange, names: set[str]) -> list[Claim]:
-    """Those of the base side around the edits, and around these names."""
+def _older_claims(page: _Concern | None, edit: FileChange, failing: list[Claim]) -> list[Claim]:
+    """Those of the base side that may be the failing ones, or stood in their place. With none, those at any edit."""
     if edit.old is None or not is_document(edit.old.path):
         return []
-    focus = {hunk.old.start for hunk in edit.hunks} | edit.removed | _lines_with(edit.old, names)
+    near = {claim.line + step for claim in failing for step in range(-_REACH, _REACH)}
+    hunks = [hunk for hunk in edit.hunks if not (failing and near.isdisjoint((hunk.new.start, *hunk.new)))]
+    focus = {line for hunk in hunks for line in (hunk.old.start, *hunk.old)}
+    focus |= _lines_with(edit.old, {claim.subject.strip(QUOTES) for claim in failing})
     return [*claims_in(edit.old, None, focus), *(link_claims(edit.old) if page and page.is_relinked else ())]
 
 
@@ -100,17 +103,17 @@ def _newly_failing(
     review: Review, pages: Mapping[str, _Concern], base: Project, judged: list[Judged], whole: Collection[str]
 ) -> Iterator[Judged]:
     """Of the base side's documents, only those in `whole` are read whole."""
-    failing = [item for item in judged if item.ruling.absent]
-    names: dict[str, set[str]] = defaultdict(set)
+    failing = [item for item in judged if item.ruling.absent and pages[item.path].is_telling(item)]
+    by_path: dict[str, list[Claim]] = defaultdict(list)
     for item in failing:
-        names[item.path].add(item.claim.subject.strip(QUOTES))
+        by_path[item.path].append(item.claim)
     older: dict[tuple[str, str], dict[str, list[Claim]]] = {}  # by kind and subject, then by path
     former: dict[tuple[str, int], list[Claim]] = defaultdict(list)  # by path and line
     for edit in (
-        edit for edit in review.change if edit.path in names or (whole and is_document(edit.gone or edit.path))
+        edit for edit in review.change if edit.path in by_path or (whole and is_document(edit.gone or edit.path))
     ):
         is_whole = edit.path in whole
-        claims = claims_in(edit.old) if is_whole else _older_claims(pages.get(edit.path), edit, names[edit.path])
+        claims = claims_in(edit.old) if is_whole else _older_claims(pages.get(edit.path), edit, by_path[edit.path])
         for claim in claims:
             former[edit.path, claim.line].append(claim)
             older.setdefault((claim.kind, claim.subject), {}).setdefault(edit.path, []).append(claim)
@@ -123,12 +126,13 @@ def _newly_failing(
 
     for item in failing:
         key, page = (item.claim.kind, item.claim.subject), pages[item.path]
+        swaps = ((swap, former[item.path, swap.old_line]) for swap in page.swaps if swap.line == item.claim.line)
         if page.edit is None or item.path in older.get(key, ()):
             before = earlier(key, item.path) if page.edit else judge(base, [item[:2]])
             if all(old.ruling.support is Support.SUPPORTED for old in before):
                 yield item._replace(before=before[0].ruling)
-        elif item.ruling.support is not Support.UNSUPPORTED:
-            swaps = ((swap, former[item.path, swap.old_line]) for swap in page.swaps if swap.line == item.claim.line)
-            yield from displacing(item, swaps, base)
-        elif not any(old.ruling.absent for old in earlier(key, None)):
+                continue
+        elif item.ruling.support is Support.UNSUPPORTED and not any(old.ruling.absent for old in earlier(key, None)):
             yield item
+            continue
+        yield from displacing(item, swaps, base)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from reviewgate.languages.project.files import Project
 from reviewgate.model.findings import Place
 
+NAMES = "unknown-name"
 QUOTES = "`'\""  # around the subject of a claim that is judged only by a likeness, or by its company
 _COMPARED = 500  # names, in looking for a suggestion
 
@@ -52,7 +53,7 @@ class Claim(NamedTuple):
     line: int
     subject: str  # what is claimed, in a form that survives rewording around it
     judge: Callable[[Project], Ruling]
-    section: int = 0  # its number on the page
+    is_firm: bool = False  # of a kind that is believed in old text too
 
 
 class Judged(NamedTuple):

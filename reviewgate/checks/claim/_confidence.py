@@ -29,7 +29,7 @@ class _Distance(Enum):
 
 
 class _Tally(NamedTuple):
-    """The different claims of one kind in a section, a document or a folder."""
+    """The different claims of one kind in a document or a folder."""
 
     held: set[str]
     failed: set[str]
@@ -40,7 +40,6 @@ class _Tally(NamedTuple):
 
 
 class _Surroundings(NamedTuple):
-    section: _Tally
     page: _Tally
     folder: _Tally
     owner: _Tally  # those on the page that are held against the same file
@@ -74,9 +73,8 @@ def _surroundings(judged: list[Judged]) -> Callable[[Judged], _Surroundings]:
     tallies: dict[tuple[object, ...], _Tally] = defaultdict(lambda: _Tally(set(), set()))
 
     def around(item: Judged) -> _Surroundings:
-        kind, section = item.claim.kind, item.claim.section
+        kind = item.claim.kind
         return _Surroundings(
-            tallies[kind, item.path, section],
             tallies[kind, item.path],
             tallies[kind, folder_of(item.path)],
             tallies[kind, item.path, item.ruling.evidence.path if item.ruling.evidence else item.claim.line, "owner"],
@@ -129,8 +127,6 @@ def _is_unlikely(project: Project, item: Judged, around: _Surroundings) -> bool:
         return True  # more likely, the owner is not the one that was meant
     if item.ruling.proven:
         return around.page.is_crowd(_MANY if distance is _Distance.FRONT else _PAIR)
-    if around.section.is_crowd(_PAIR) and not around.section.held:
-        return True
     if distance is _Distance.FRONT:
         return around.page.is_crowd(_MANY, 2)
     if distance is _Distance.NEAR:

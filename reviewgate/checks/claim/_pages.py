@@ -9,7 +9,8 @@ from reviewgate.model.filetypes import is_document, is_fixture, is_instructions,
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.tree import File
 
-_LANGUAGE_TAG = re.compile(r"(?:^|[/._-])(?!en)[a-z]{2}([-_](?:[A-Z]{2}|Han[st]))?[/.]")
+_LANGUAGE_TAG = re.compile(r"(?:^|[/._-])(?!en)[a-z]{2}([a-z]?[-_](?:[A-Z]{2}|Han[st]))?[/.]")
+_SAMPLED = 20_000  # characters
 
 
 def is_own_page(file: File) -> bool:
@@ -17,6 +18,8 @@ def is_own_page(file: File) -> bool:
     path = file.path
     if not is_document(path) or not file.is_regular or is_vendored(path) or is_fixture(path):
         return False
+    if is_translation(file) and _LANGUAGE_TAG.search(f"{folder_of(path)}/"):
+        return False  # a translated manual only follows the original
     if is_test(path) and not re.fullmatch(r"(?i)[^/]+/(readme|agents|claude)\.\w+|docs?/.*", path):
         return False
     return not says("borrowed_page", path) and (is_readme(path) or is_instructions(path) or not says("data_page", path))
@@ -24,7 +27,7 @@ def is_own_page(file: File) -> bool:
 
 def makes_claims(file: File | None) -> bool:
     """Whether it is about the repository as it is now."""
-    return file is not None and is_own_page(file) and (is_guide(file.path) or not says("dated_page", file.path))
+    return file is not None and is_own_page(file) and (_is_guide(file.path) or not says("dated_page", file.path))
 
 
 def is_renaming(edit: FileChange) -> bool:
@@ -33,11 +36,16 @@ def is_renaming(edit: FileChange) -> bool:
 
 
 def is_translation(file: File) -> bool:
-    """Whether a part of its path is a language's tag. Two letters alone are one only if the text is not all ASCII."""
+    """Whether a part of its path is a language's tag. Two letters alone are one only beside foreign letters."""
     tag = _LANGUAGE_TAG.search(file.path)
-    return tag is not None and bool(tag[1] or 100 * (len(file.utf8) - len(file.text)) > len(file.text))
+    sample = file.text[:_SAMPLED] if tag else ""
+    return tag is not None and bool(tag[1] or 100 * len(re.findall(r"[^\W\0-~]", sample)) > len(sample))
 
 
-def is_guide(path: str) -> bool:
-    """A guide to migrating speaks of names that are gone, but its links must still lead somewhere."""
+def is_second_hand(file: File) -> bool:
+    """A guide to migrating, a specification and a translation have names that the code lacks. Their links count."""
+    return _is_guide(file.path) or is_translation(file)
+
+
+def _is_guide(path: str) -> bool:
     return says("migration_page", name_of(path)) and not says("dated_page", folder_of(path))

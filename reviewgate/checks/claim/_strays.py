@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewgate.checks.claim._claim import NO_CLAIM, Ruling, unsupported
 from reviewgate.checks.claim._page import Page
 from reviewgate.languages.project.files import Project, per_project
-from reviewgate.languages.project.lexicon import Kin, Near, declarers, is_spelled, near_names, nearest, stems
+from reviewgate.languages.project.lexicon import Kin, Near, declarers, is_spelled, near_names, stems
 from reviewgate.languages.statements.prose import says
 from reviewgate.languages.statements.reading import binding
 from reviewgate.model.filetypes import DOCUMENT_ENDINGS
@@ -56,13 +56,6 @@ def _is_defined_in_a_document(project: Project, name: str) -> bool:
 
 def _meant(page: Page, name: str, project: Project) -> Iterator[Near]:
     """The near names that the writer can have had in mind, the nearest first."""
-    used = page.code_words
-    for near in nearest(name, page.words_like(name)):
-        is_local = used[near.name] > used[name] or page.defines(near.name)
-        is_telling = len(name) >= _PLAIN_WORD or not name.isalpha() or page.defines(near.name)
-        is_telling = is_telling or near.name in project.names
-        if near.kin is Kin.SLIP and is_telling and (is_local or is_spelled(project, near.name)):
-            yield near
     for near in near_names(project, name)[:_COMPARED]:
         # A comment may hold a slip of its own.
         if _is_likely(page, name, near, project) and (

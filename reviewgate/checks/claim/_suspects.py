@@ -1,45 +1,28 @@
 """Which documents a change can have made false, told from what it removed and without reading any of them."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewgate.checks.review import Review
+from reviewgate.languages import removals
 from reviewgate.languages.definitions import Reach
 from reviewgate.languages.facts import Facts, facts_of
 from reviewgate.languages.occurrences import OPERATORS, present, words_in
+from reviewgate.languages.removals import spelled
 from reviewgate.languages.signatures import Passing
 from reviewgate.model.change import FileChange
 from reviewgate.model.filetypes import FileKind, is_document, is_test, kind_of, language_of, manifest_language
 from reviewgate.model.paths import ancestors, name_of, stem_of
+from reviewgate.model.resources import rule_data
 from reviewgate.model.text import words_of
 from reviewgate.model.tree import File
 
 _OTHER_MANIFESTS = (".gemspec", "composer.json", "pom.xml", ".gradle", ".gradle.kts")
-_RUNTIMES = ("Python", "Node", "Go 1", "Rust", "Ruby", "PHP", "Java", "JDK")
-_RUNTIME_CUES = (
-    "python",
-    "go 1",
-    "rust-version",
-    '"node"',
-    '"php"',
-    "ruby_version",
-    "java",
-    "compiler",
-    "compatibility",
-)
 _COMMAND_LINES = ["argparse", "optparse", "add_argument", "click", "typer", "commander", "yargs", "parseArgs"]
 _COMMAND_LINES += ["cobra", "pflag", '"flag"', "clap", "structopt"]
 _TASK_FILES = (FileKind.MAKE, FileKind.JUST, FileKind.TOX, FileKind.COMPOSE, FileKind.TASKFILE, FileKind.PYTHON_TASKS)
 _ENTRY_FILES = ("__init__", "index", "lib", "mod")
 _DEEPEST = 8  # columns of indentation, at which a method's parameters stand
-_OPTION = r"""["'`][\w-]+["'` ,]"""  # a quoted word, which may be a flag or a subcommand
-_LITERAL = r""""[^"\s]+"|'[^'\s]+'|\b(?:\d[\d_.]*|[Tt]rue|[Ff]alse)\b"""
-_NAMED = r"""[A-Za-z][\w-]{2,}(?=["']|(?:: ?[^=]+)? ?:?=|:)"""  # a string, or what is given a value
-_KEY = r"""["']([a-z]+(?:[_-][a-z]+|[A-Z][a-z]+)+)["',]"""  # perhaps of a setting
-_LONGEST, _MOST_LINES = 300, 200
-_WORD = r"[^\W\d]\w*"
-_VARIABLE = r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b|(?<=[\"'])[A-Z]{4,}(?=[\"'])|(?<=env\.)[A-Z]{4,}\b"
 
 
 class Suspects(NamedTuple):
@@ -63,9 +46,9 @@ def suspects(review: Review) -> Suspects:
             found.folders.update(ancestors(file.old.path))
         if file.removed and not (is_test(file.path) or review.roles.is_fixture(file.path) or file.old.problem):
             found.words.update(_lost_anchors(file) if is_document(file.path) else _lost_words(review, file, file.old))
-            for value, words in _lost_values(file) if language_of(file.old) else ():
+            for value, words in removals.values(file) if language_of(file.old) else ():
                 found.values.setdefault(value, set()).update(words)
-            for port in _lost(file, r"\b\d{4,5}\b") if kind in (FileKind.DOCKERFILE, FileKind.COMPOSE) else ():
+            for port in spelled(file, removals.PORT) if kind in (FileKind.DOCKERFILE, FileKind.COMPOSE) else ():
                 found.values.setdefault(port, set())
             was, now = _declared(file) if _may_lose_a_name(file) else (Facts(), Facts())
             found.words.update(_offered(was) - _offered(now))
@@ -77,42 +60,26 @@ def suspects(review: Review) -> Suspects:
 
 def _lost_anchors(file: FileChange) -> Iterator[str]:
     name = name_of(file.path)
-    retitled = any(file.old and file.old.line(number + 1).startswith(("===", "---")) for number in file.removed)
-    if _lost(file, r"(?m)^ {0,3}#.*|^[=-]{3,}$|\b(?:id|name)=\S+|\{#\S+") or retitled:
+    if removals.link_targets(file):
         yield from (f"{name}#", f"{stem_of(name)}#", f"{stem_of(name)}/#", f"{stem_of(name)}.html#")
-    yield from _lost(file, r"(?m)^\.\. _([\w.-]+):$")
+    yield from spelled(file, removals.LABEL)
 
 
 def _lost_words(review: Review, file: FileChange, old: File) -> Iterator[str]:
-    yield from _lost(file, _VARIABLE)
+    yield from spelled(file, removals.VARIABLE)
     if manifest_language(old.path) or old.path.endswith(_OTHER_MANIFESTS):
-        yield from _lost(file, r"[^\W\d][\w:.-]*\w") | _lost(file, r"\d+\.\d+\.\d+")
-        yield from (
-            _RUNTIMES if any(cue in line.lower() for _, line in file.removed_lines() for cue in _RUNTIME_CUES) else ()
-        )
+        yield from spelled(file, r"[^\W\d][\w:.-]*\w") | spelled(file, r"\d+\.\d+\.\d+")
+        removed = " ".join(line.lower() for _, line in file.removed_lines())
+        runtimes = rule_data("claims/runtimes.toml").items()
+        yield from (name for name, runtime in runtimes if any(cue in removed for cue in runtime["cues"]))
     elif kind_of(old.path) in _TASK_FILES:
         from reviewgate.languages.scripts import Scripts
 
         before, after = Scripts(review.before).tasks(old.path), Scripts(review.after).tasks(file.path)
         yield from before.by_name.keys() - after.by_name.keys()
     if language_of(old):
-        yield from _lost(file, r"""["'](/[\w/-]{3,})""")  # perhaps a route
-        yield from _lost(file, _KEY)
+        yield from spelled(file, removals.ROUTE) | spelled(file, removals.KEY)
         yield from _lost_options(file, old)
-
-
-def _lost_values(file: FileChange) -> Iterator[tuple[str, set[str]]]:
-    """From the lines in which nothing but literals changed, as in a default or a list of choices."""
-    kept = {re.sub(rf"{_LITERAL}|[\s,|]", "", line): line for _, line in file.added_lines() if len(line) < _LONGEST}
-    for number, line in file.removed_lines()[:_MOST_LINES]:
-        # An attribute gives its value to the field below it.
-        below = file.old.line(number + 1) if file.old and line.lstrip().startswith(("#[", "@")) else ""
-        if now := len(line) < _LONGEST and kept.get(re.sub(rf"{_LITERAL}|[\s,|]", "", line)):
-            for value in set(re.findall(_LITERAL, line)) - set(re.findall(_LITERAL, now)):
-                yield (
-                    value.strip("\"':").replace("_", "" if value[0].isdigit() else "_"),
-                    set(re.findall(_NAMED, line + below[:_LONGEST])),
-                )
 
 
 def _may_lose_a_name(file: FileChange) -> bool:
@@ -121,7 +88,11 @@ def _may_lose_a_name(file: FileChange) -> bool:
         line[:500] for _, line in file.removed_lines() if line[: _DEEPEST + 1].expandtabs(4)[: _DEEPEST + 1].strip()
     ]
     is_code = file.old is not None and language_of(file.old) is not None
-    return is_code and bool(shallow) and not (_lost(file, _WORD) - OPERATORS).isdisjoint(words_in(" ".join(shallow)))
+    return (
+        is_code
+        and bool(shallow)
+        and not (spelled(file, removals.WORD) - OPERATORS).isdisjoint(words_in(" ".join(shallow)))
+    )
 
 
 def _imported(facts: Facts) -> set[str]:
@@ -151,20 +122,11 @@ def _declared(file: FileChange) -> tuple[Facts, Facts]:
     return old if isinstance(old, Facts) else Facts(), new if isinstance(new, Facts) else Facts()
 
 
-def _lost(file: FileChange, pattern: str, *, moved: bool = False) -> set[str]:
-    """The matches of `pattern` that the change removed from the file and, unless `moved` ones count, did not add."""
-
-    def matches(lines: list[tuple[int, str]]) -> set[str]:
-        text = "\n".join(line[:500] for _, line in lines)
-        return {match[match.lastindex or 0] for match in re.finditer(pattern, text)} if text else set()
-
-    removed = matches(file.removed_lines())
-    return removed if moved or not removed else removed - matches(file.added_lines())
-
-
 def _lost_options(file: FileChange, old: File) -> set[str]:
     """The flags and subcommands that the file no longer defines."""
-    if not present(old.utf8, _COMMAND_LINES) or not (_may_lose_a_name(file) or _lost(file, _OPTION, moved=True)):
+    if not present(old.utf8, _COMMAND_LINES) or not (
+        _may_lose_a_name(file) or spelled(file, removals.OPTION, moved=True)
+    ):
         return set()
     from reviewgate.languages.commandline import interface_of
 

@@ -4,14 +4,16 @@ By itself an unknown name may be another tool's. Here the base side shows what t
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from reviewgate.checks.claim._claim import NO_CLAIM, QUOTES, Claim, Judged, Support, unsupported
 from reviewgate.checks.claim._page import Page
-from reviewgate.checks.claim._pages import is_guide, is_own_page, makes_claims
+from reviewgate.checks.claim._pages import is_own_page, is_second_hand, makes_claims
 from reviewgate.checks.claim._strays import is_readers
 from reviewgate.languages.docs import excerpt
 from reviewgate.languages.docs.model import CodeBlock, Document
+from reviewgate.languages.links.words import Role, occurrences
 from reviewgate.languages.project.files import Project, squash
 from reviewgate.languages.project.lexicon import Kin, declarers, is_close, is_spelled, kin_of, members_used, restyled
 from reviewgate.languages.statements.prose import is_file_name
@@ -41,14 +43,14 @@ def displacing(item: Judged, swaps: Iterable[tuple[Rewording, list[Claim]]], bas
 
 
 def swapped_names(file: File, swaps: list[Rewording], project: Project) -> Iterator[Judged]:
-    """A dated page speaks of names that are gone, so there only a near miss counts."""
+    """A dated page speaks of names that are gone, and a translator renames. There only a like name counts."""
     swaps = [
         swap for swap in swaps if (swap.is_of_a_name or swap.pairs(swap.now)) and not _IN_ADDRESS.search(swap.before)
     ]
     focus = {swap.line for swap in swaps}
     if not (swaps and is_own_page(file) and isinstance(parsed := excerpt(file, focus), Document)):
         return
-    page, is_dated = Page(file, parsed, focus), not makes_claims(file) or is_guide(file.path)
+    page, is_dated = Page(file, parsed, focus), not makes_claims(file) or is_second_hand(file)
     blocks = (block for block in parsed.blocks if isinstance(block, CodeBlock))
     code = {line for block in blocks for line in range(block.line, block.line + len(block.lines))}
     for swap in swaps:
@@ -66,29 +68,37 @@ def _fault(page: Page, swap: Rewording, project: Project, *, is_old: bool, is_in
     right, wrong = swap.was, swap.now
     if right[0] == "-":
         return _flag_fault(right, wrong, project) if wrong[0] == "-" and not is_old else None
-    owner = re.search(r"([A-Za-z_]\w*)(?:\.|::)$", swap.before)
+    ours, theirs = words_of(right), words_of(wrong)
     is_near = is_close(wrong, right) or (kin_of(wrong, right) or Kin.WORD) <= Kin.ENDING
-    is_near = is_near or (sorted(words_of(wrong)) == sorted(words_of(right)) and len(words_of(right)) > 1)
-    if not is_near and (is_old or page.defines(right, keys=False)):
+    is_near = is_near or (sorted(ours) == sorted(theirs) and len(ours) > 1)
+    is_akin = is_near or not set(ours).isdisjoint(theirs)
+    if (is_old and not is_akin) or (not is_near and page.defines(right, keys=False)):
+        return None
+    if not (declarers(project, right) or (is_akin and project.spelling(right))):
         return None
     if is_readers(page, wrong, project, thorough=True):
         return None
-    if not (declarers(project, right) or (is_near and project.spelling(right))):
-        return None
-    is_member = owner is not None and right in members_used(project, owner[1])
-    if not (project.spelling(wrong, bool) if is_near else any(is_spelled(project, word) for word in restyled(wrong))):
+    owner = re.search(r"([A-Za-z_]\w*)(?:\.|::)$", swap.before)
+    members = members_used(project, owner[1]) if owner else Counter()
+    if not (project.spelling(wrong, bool) if is_akin else any(is_spelled(project, word) for word in restyled(wrong))):
         is_named = is_inline and swap.before.endswith(("`", "@", "."))
-        is_telling = is_near or is_member or (len(words_of(right)) > 1 and not swap.before.endswith(("'", '"', "/")))
+        is_telling = is_akin or right in members or (len(ours) > 1 and not swap.before.endswith(("'", '"', "/")))
         is_telling = is_telling or (is_named and (swap.after.startswith("(") or not re.search(r"\w", swap.before)))
         return f"no code defines or reads '{wrong}'" if is_telling and not project.may_build(wrong) else None
     # The word is somewhere in the code, so the question is whether it is where the right one is.
-    homes = declarers(project, right)
-    if is_old or not homes or not set(homes).isdisjoint(declarers(project, wrong)):
+    if is_old or _is_beside(project, right, wrong):
         return None
-    if owner and is_member and wrong not in members_used(project, owner[1]):
+    if owner and right in members and wrong not in members:
         return f"nothing in the repository uses {owner[1]}.{wrong}"
-    is_alike = is_near and squash(right) != squash(wrong) and not swap.after.startswith(".")  # as a library's name is
+    is_alike = is_akin and squash(right) != squash(wrong) and not swap.after.startswith(".")  # as a library's name is
     return f"no code defines '{wrong}'" if is_alike and not declarers(project, wrong) else None
+
+
+def _is_beside(project: Project, right: str, wrong: str) -> bool:
+    """Whether a file that declares the one declares the other too, and not as a local variable alone."""
+    homes = declarers(project, right)
+    roles = {found.role for file in homes for found in occurrences(file, wrong)}
+    return not homes or not roles.isdisjoint((Role.DEFINITION, Role.KEY, Role.STRING))
 
 
 def _owner_fault(page: Page, swap: Rewording, project: Project, *, is_inline: bool) -> str | None:

@@ -25,7 +25,6 @@ class Cited(Enum):
     OBJECT = auto()  # a class, function or module, by a role or an automatic reference
     DOCUMENTED = auto()  # the same, where a directive says that this is its reference page
     LABEL = auto()  # a Sphinx label
-    ENTRY = auto()  # `role:name`, which a directive of the same name as the role describes
     LINK = auto()  # a Markdown link's definition that the document lacks
 
 
@@ -119,8 +118,6 @@ class Outline:
             self.citations.append(Citation(line, Cited.LABEL, name.lower()))
         elif role in (*_OBJECT_ROLES, *_SETTING_ROLES):
             self.citations.append(Citation(line, Cited.OBJECT, name.removesuffix("()"), self.module))
-        if role not in (*_OBJECTS, *_OBJECT_ROLES, "ref", "numref", "option", "doc", "download") and role.isalpha():
-            self.citations.append(Citation(line, Cited.ENTRY, f"{role}:{name.lower()}"))
 
     def page(self, line: int, entry: str) -> None:
         """A page that a role or a table of contents names."""
@@ -131,7 +128,6 @@ class Outline:
     def directive(self, line: int, directive: str, argument: str) -> None:
         """What a Sphinx directive documents. One that describes a thing by hand also opens an entry for it."""
         kind, name = directive.removeprefix("py:"), argument.partition("(")[0].strip()
-        self.labels.add(f"{kind}:{name.lower()}")
         if kind in ("module", "currentmodule", "automodule"):
             self.module = "" if name == "None" else name
         if kind.startswith("auto") and kind.removeprefix("auto") in _OBJECTS:

@@ -1,11 +1,12 @@
 """The project's code as a document's reader meets it: its packages, and the members of each name."""
 
 import re
+from itertools import islice
 
 from reviewgate.languages.facts import TYPES, Facts, Kind, Module, facts_of, language_for
 from reviewgate.languages.links.model import known
 from reviewgate.languages.links.words import Role, occurrences
-from reviewgate.languages.project.files import Project, is_own_source, is_sample, per_project
+from reviewgate.languages.project.files import Project, is_own_source, is_sample, per_project, squash
 from reviewgate.languages.project.lexicon import declarers
 from reviewgate.languages.resolver import Resolver
 from reviewgate.languages.values import Instance, Missing, Part, Symbol, Value
@@ -78,6 +79,15 @@ def is_standard(project: Project, name: str) -> bool:
     """Whether one of the project's languages has the name built in, or a framework has it as a setting."""
     languages = filter(None, map(language_for, users_files(project)))
     return any(language.modules.is_builtin(name) for language in languages) or name.startswith(tuple(known("settings")))
+
+
+@per_project
+def is_imported(project: Project, name: str) -> bool:
+    """Whether it is another project's module, which a file of this one imports."""
+    files = (file for file in project.holders(name) if language_for(file))
+    found = (facts for facts in map(facts_of, islice(files, _MOST_DEFINERS)) if isinstance(facts, Facts))
+    modules = (name_of(item.module.removeprefix("node:")) for facts in found for item in facts.imports)
+    return squash(name) not in project.names and any(module.partition(".")[0] == name for module in modules)
 
 
 @per_project

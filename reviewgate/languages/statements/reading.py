@@ -6,11 +6,12 @@ from collections import Counter
 from collections.abc import Collection
 from functools import cache, cached_property, partial
 
-from reviewgate.languages.docs.model import Citation, Cited, CodeBlock, Document, Passage
+from reviewgate.languages.docs.model import CodeBlock, Document, Passage
 from reviewgate.languages.docs.samples import Sample, samples_in, source_of
+from reviewgate.languages.formats.nodes import Node, every_node
 from reviewgate.languages.links.words import Role, occurrences
 from reviewgate.languages.statements.prose import Sentence, Span, is_dated, prose, says, sentences, spans
-from reviewgate.languages.statements.sessions import Invocation, read_sessions
+from reviewgate.languages.statements.sessions import SHELLS, Invocation, read_sessions
 from reviewgate.model.filetypes import is_readme, language_named
 from reviewgate.model.paths import ancestors, folder_of, name_of
 from reviewgate.model.tree import File
@@ -23,6 +24,8 @@ _UNQUOTED = re.compile(
     r"(?:--\w[\w-]+|[\w.]{0,60}(?:\b[a-z]+[A-Z]|[A-Za-z]_[A-Za-z])[\w.]{0,60}(?:\(.*\))?|[\w.]{1,60}\(.*\))"
     r"(?=$|:| [|–—-] )"
 )
+_DATA = {name: f"sample.{name}" for name in ("toml", "yaml", "yml", "json", "jsonc", "ini", "cfg", "properties")}
+_DATA |= {"env": ".env", "dotenv": ".env"}
 _MOST_BLOCKS = 100  # that are read for one name
 _COPIERS = ("cp", "mv", "ln", "copy", "install", "scp")
 _MAKERS = ("mkdir", "touch", "tee", "wget", "curl", "unzip", "tar", "virtualenv", "nano", "vim", "vi")
@@ -103,6 +106,13 @@ class Reading:
         return list(samples_in(((block, self._source(block)) for block in blocks), self.is_read))
 
     @cached_property
+    def settings(self) -> list[tuple[CodeBlock, Node]]:
+        """Every value in its samples of data files. A node's lines count from the start of its block."""
+        blocks = (block for block in self.code_blocks if block.language in _DATA)
+        files = ((block, File.of(_DATA[block.language], block.text.encode())) for block in blocks)
+        return [(block, node) for block, file in files for _, node in every_node(file)]
+
+    @cached_property
     def code_words(self) -> Counter[str]:
         """How often each word stands in its blocks of code."""
         return Counter(word for block in self.all_code for word in _WORD.findall(block.text))
@@ -112,7 +122,7 @@ class Reading:
         """Those in its blocks of code and its inline code."""
         return {*self.code_words, *_WORD.findall(" ".join(re.findall(r"`+([^`\n]+)`+", self.file.text)))}
 
-    def binds(self, name: str) -> bool:
+    def _binds(self, name: str) -> bool:
         """Whether a sample has a function, a type or a variable of its own by this name. An import is none."""
         return any(binding(name).search(block.text) for block in self._blocks_with.get(name, [])[:_MOST_BLOCKS])
 
@@ -122,7 +132,7 @@ class Reading:
             blocks = self._blocks_with.get(name, [])[:_MOST_BLOCKS]
             roles = (Role.DEFINITION, Role.LOCAL, *[Role.KEY] * keys)
             found = (item for file in filter(None, map(self._source, blocks)) for item in occurrences(file, name))
-            self._defined[name, keys] = self.binds(name) or any(item.role in roles for item in found)
+            self._defined[name, keys] = self._binds(name) or any(item.role in roles for item in found)
         return self._defined[name, keys]
 
     @cached_property
@@ -133,28 +143,6 @@ class Reading:
                 found.setdefault(word, []).append(block)
         return found
 
-    def words_like(self, name: str) -> list[str]:
-        """Those that start like the name, have its digits, and are within a letter of its length."""
-        return [word for size in (-1, 0, 1) for word in self._by_look.get((_look(name), len(name) + size), ())]
-
-    @cached_property
-    def _by_look(self) -> dict[tuple[str, int], list[str]]:
-        found: dict[tuple[str, int], list[str]] = {}
-        for word in self.words:
-            found.setdefault((_look(word), len(word)), []).append(word)
-        return found
-
-    def cited_on(self, lines: range) -> list[Citation]:
-        """The objects that roles name on these lines."""
-        return [cited for line in lines for cited in self._cited.get(line, ())]
-
-    @cached_property
-    def _cited(self) -> dict[int, list[Citation]]:
-        found: dict[int, list[Citation]] = {}
-        for cited in self.document.citations:
-            found.setdefault(cited.line, []).extend([cited] if cited.kind is Cited.OBJECT else [])
-        return found
-
     def shows(self, name: str) -> bool:
         """Whether a sample of code or settings on the page defines `name`, as a tutorial's does."""
         spelling = "[-_]".join(map(re.escape, name.lstrip("-").split("-")))
@@ -162,6 +150,11 @@ class Reading:
         return any(
             word.search(block.text) for block in self.all_code if language_named(block.language) not in (None, "bash")
         )
+
+    def labels(self, name: str) -> bool:
+        """Whether a sample, which may be a fragment, has the name as a key or a target."""
+        label = re.compile(rf'(?m)(?:^[ \t]*|"){re.escape(name)}"?:')
+        return any(label.search(block.text) for block in self.code_blocks if block.language not in SHELLS)
 
     def expands(self, variable: str) -> bool:
         """Whether the page's own commands use the variable."""
@@ -184,10 +177,6 @@ class Reading:
             paths += _outputs(call)
         names = {path.strip("/").removeprefix("./") for path in paths}
         return {name_of(name) for name in names} | {name + "/" for name in names}
-
-
-def _look(word: str) -> str:
-    return word[0] + re.sub(r"\D", "", word)
 
 
 def binding(name: str) -> re.Pattern[str]:

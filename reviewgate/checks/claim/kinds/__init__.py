@@ -9,11 +9,11 @@ from reviewgate.checks.claim._page import Page
 Reader = Callable[[Page], Iterator[Claim]]
 
 _LINKS = ("links", "labels")
-_COMMANDS = ("paths", "listings", "scripts", "tasks", "packages", "options", "flags")
-_NAMES = ("keywords", "slips", "names", "series")
-_STATEMENTS = ("samples", "values", "served", "variables", "facts", "runtimes", "licences", "artifacts", "technologies")
-_READERS = {kind: import_module(f"{__name__}.{kind}").claims for kind in (*_LINKS, *_COMMANDS, *_NAMES, *_STATEMENTS)}
+_FIRM = (*_LINKS, "paths", "listings", "scripts", "tasks", "samples", "facts", "runtimes", "licences")
+_LOOSE = ("packages", "options", "flags", "values", "served", "variables", "artifacts", "technologies")
+_NAMES = ("slips", "names", "series")  # last, so that a closer reading of the same fault comes first
+_READERS = {kind: import_module(f"{__name__}.{kind}").claims for kind in (*_FIRM, *_LOOSE, *_NAMES)}
 
 READERS = list(_READERS.values())
 LINK_READERS = [_READERS[kind] for kind in _LINKS]
-TRANSLATION_READERS = [read for kind, read in _READERS.items() if kind not in _NAMES]  # translators translate names too
+FIRM_READERS = [_READERS[kind] for kind in _FIRM]  # their faults are nearly all true, even in text that has long stood

@@ -23,7 +23,6 @@ _VERSIONS = (
     re.compile(rf"(?i)^(?:version )?{_SHORT} is the {_CURRENT}(?! of)"),
 )
 _PINNED = re.compile(rf"(.+?)(?:==|@){_NUMBER}")
-_CRATE = re.compile(r'([\w-]+) *= *(?:\{ *version *= *)?"[=^~]?(\d+\.\d+(?:\.\d+)?)"')
 _BADGE = re.compile(r"(?i)https://(?:img\.shields\.io|badgen\.net)/badge/([\w.]+)[-/]((?:[^-/]|--)+)[-/]")
 
 
@@ -72,18 +71,22 @@ def claims(page: Page) -> Iterator[Claim]:
             if sentence.asserts(match.start()) and not is_of_a_part:
                 line = sentence.line_at(match.start(1))
                 yield Claim("contradicted", line, f"version {match[1]}", partial(_judge_version, page, match[1]))
-    for line, match in _pins(page) if page.is_entry or says("setup_page", name_of(page.path)) else ():
-        yield Claim("contradicted", line, f"version {match[2]}", partial(_judge_pin, page, match[1], match[2]))
+    yield from _pins(page) if page.is_entry or says("setup_page", name_of(page.path)) else ()
 
 
-def _pins(page: Page) -> Iterator[tuple[int, re.Match[str]]]:
-    """Each package and version that the reader is told to install, with its line."""
+def _pins(page: Page) -> Iterator[Claim]:
+    """Each version of a package that the reader is told to install."""
     for call in page.invocations:
-        packages = call.words[2:] if call.words[1:2] in (("install",), ("add",), ("i",)) else ()
-        yield from ((call.line, match) for match in map(_PINNED.fullmatch, packages) if match)
-    for block in page.code_blocks:
-        if block.language == "toml" and "dependencies]" in block.text:
-            yield from ((line, match) for line, match in enumerate(map(_CRATE.match, block.lines), block.line) if match)
+        packages = call.words[2:] if call.words[1:2] in (("install",), ("add",), ("i",), ("get",)) else ()
+        for match in filter(None, map(_PINNED.fullmatch, packages)):
+            yield Claim("contradicted", call.line, f"version {match[2]}", partial(_judge_pin, page, match[1], match[2]))
+        for module in packages if call.words[:1] == ("go",) else ():
+            yield Claim("contradicted", call.line, module, partial(_judge_module, module))
+    for block, node in page.settings:
+        for package, spec in node.pairs.items() if node.key.endswith("dependencies") else ():
+            if block.language == "toml" and (pin := re.fullmatch(rf"[=^~]?{_SHORT}", spec.nearest("version").text)):
+                judge = partial(_judge_pin, page, package, pin[1])
+                yield Claim("contradicted", block.line + spec.line - 1, f"version {pin[1]}", judge)
 
 
 def _stated_versions(page: Page, project: Project) -> list[tuple[Place, str]]:
@@ -125,5 +128,18 @@ def _judge_pin(page: Page, package: str, version: str, project: Project) -> Ruli
     if not own:
         return NO_CLAIM
     ruling = _judge_version(page, version, project)
-    is_behind = ruling.absent and not ruling.proven and version.count(".") == 1  # a series, which Cargo stays within
-    return ruling if ruling.proven else ruling.as_guess() if is_behind and version[0] == "0" else ruling.doubted()
+    return ruling.doubted(unless=ruling.proven)
+
+
+def _judge_module(given: str, project: Project) -> Ruling:
+    """From its second major version on, a Go module's path has that version. Without it, Go fetches the first."""
+    for manifest in project.manifests:
+        stem, _, major = manifest.name.rpartition("/")
+        is_own = (
+            manifest.ecosystem == "go"
+            and re.fullmatch(r"v\d+", major)
+            and f"{given}/".startswith((f"{stem}/", f"{stem}@"))
+        )
+        if is_own and not re.search(r"/v\d+\b|@v[01]\.", given):
+            return unsupported(f"the module is {manifest.name}, and not {stem}", Place(manifest.path)).as_guess()
+    return NO_CLAIM

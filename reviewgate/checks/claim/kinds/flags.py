@@ -1,37 +1,30 @@
-"""Flags and subcommands that stand alone: in prose, in a table of options, or in a copy of `--help`."""
+"""Flags that stand alone: in prose, in a table of options, or in a copy of `--help`."""
 
 import re
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
-from reviewgate.checks.claim._claim import NO_CLAIM, Claim, Ruling, Support, suggestion, supported, unsupported
+from reviewgate.checks.claim._claim import NO_CLAIM, Claim, Ruling, Support, unsupported
 from reviewgate.checks.claim._page import Page, tools_of
 from reviewgate.checks.claim.kinds.options import judge_flag, program_of
 from reviewgate.languages.project.files import Project, is_own_source, is_sample, per_project, squash
 from reviewgate.languages.project.lexicon import Kin, is_slip, nearest
 from reviewgate.languages.project.programs import Program, flags_of, interfaces, programs
 from reviewgate.languages.statements.prose import Span, prose
-from reviewgate.model.filetypes import is_readme
 from reviewgate.model.findings import Place
 from reviewgate.model.paths import name_of
 from reviewgate.model.resources import rule_data
 
 _ALONE = re.compile(r"\s*(?:-\w(?: [A-Z<]\S*)?[,/| ]+)?(--[a-z][a-z0-9-]*[a-z0-9])(?:$|[ =,\[])")
-_PAIR = re.compile(r"(-\w)(?: [A-Z<]\S*)?[,/| ]+(--[\w-]+)|(--[\w-]+)[,/| (]+(-\w)\b")
 _SPELT = re.compile(r"--?[a-z][a-z0-9_-]+[a-z0-9](?=$|[= ])")
 _QUOTED = re.compile(r"""["'](--[a-z][\w-]+)["'=, ]""")
-_SUBCOMMAND = re.compile(r"([a-z][a-z0-9-]+)(?: [<\[A-Z].*)?")
 _HELP = re.compile(r"(?im)^[ \t]*(usage|options|flags|optional arguments):")
 
 
 def claims(page: Page) -> Iterator[Claim]:
-    yield from _subcommands(page)
     lists: dict[int, list[tuple[int, str]]] = {}
     for span in (*page.spans, *page.unquoted):
-        if (pair := _PAIR.match(span.code)) and span.asserted:
-            short, long = pair[1] or pair[4], pair[2] or pair[3]
-            yield Claim("unknown-option", span.line, f"{short}, {long}", partial(_judge_pair, page, short, long))
         is_short = re.fullmatch(r"-[a-z][\w-]{2,}", span.code) and span.after.startswith((" flag", " option"))
         if is_short and span.asserted:
             yield Claim("unknown-option", span.line, span.code, partial(_judge_prose, page, span, span.code))
@@ -80,16 +73,6 @@ def _judge(candidates: list[Program], flag: str, project: Project) -> Ruling:
     return best.doubted(best.absent and project.spelling(flag, bool))
 
 
-def _judge_pair(page: Page, short: str, long: str, project: Project) -> Ruling:
-    """A letter that is shown as the short form of a flag."""
-    flags = [flag for own in _programs_of(project, page) for part in interfaces(project, own) for flag in part.flags]
-    places = {flag.place for flag in flags if flag.name == long}
-    letters = sorted({flag.name for flag in flags if flag.place in places and len(flag.name) == 2})
-    if short in letters or not letters:
-        return supported(min(places)) if letters else NO_CLAIM
-    return unsupported(f"the short form of {long} is {letters[0]}, and not {short}", min(places)).as_guess()
-
-
 @per_project
 def _quoted_flags(project: Project) -> dict[str, Place]:
     """The long flags that stand as strings in the project's source, whichever library takes them."""
@@ -106,12 +89,7 @@ def _judge_spelling(page: Page, flag: str, program: str | None, project: Project
     alike = (other for other in known if squash(other) == squash(flag) and other.startswith("--"))
     near = nearest(flag.lstrip("-"), (other[2:] for other in known)) if flag.startswith("--") else []
     near = [item for item in near if item.kin < Kin.WORD and (item.kin is not Kin.LENGTH or len(item.name) > len(flag))]
-    longer = (
-        other
-        for other in known
-        if flag.startswith("--") and other.endswith(flag[1:]) and program == "" and len(flag) > 6
-    )
-    right = next(chain(alike, (f"--{item.name}" for item in near), longer), None)
+    right = next(chain(alike, (f"--{item.name}" for item in near)), None)
     if right is None or flag in known or project.spelling(flag, bool):
         return NO_CLAIM
     is_alike = squash(right) == squash(flag)
@@ -151,41 +129,3 @@ def _judge_prose(page: Page, span: Span, flag: str, project: Project) -> Ruling:
     is_foreign = follows_other or not tools.isdisjoint(words) or re.search(r"\w's (own )?$", prose(span.before))
     doubtful = span.sentence.says("example") or page.shows(flag) or not page.is_about_checkout(project)
     return ruling.disowned(is_foreign or doubtful or (project.is_grown and flag[1] != "-"))
-
-
-def _subcommands(page: Page) -> Iterator[Claim]:
-    """As in "the `sync` subcommand", or a row of a table of commands."""
-    lists: dict[int, list[tuple[int, str]]] = {}
-    for span in page.spans:
-        if not (match := _SUBCOMMAND.fullmatch(span.code)) or not span.asserted:
-            continue
-        passage = span.sentence.passage
-        if span.opens_item and "command" in " ".join((*passage.headings[-1:], passage.lead[-100:])).lower():
-            lists.setdefault(passage.group, []).append((span.line, match[1]))
-        elif noun := re.match(r" (sub-?)?command\b(?![ -]line)", span.after):
-            words = set(re.findall(r"[\w-]+", span.sentence.text.lower()))
-            is_own = is_readme(page.path) and words.isdisjoint(rule_data("claims/commands.toml")["well_known"])
-            yield Claim(
-                "unknown-option",
-                span.line,
-                match[1],
-                partial(_judge_subcommand, (), match[1], is_own and bool(noun[1])),
-            )
-    for items in lists.values():
-        listed = tuple(name for _, name in items)
-        yield from (
-            Claim("unknown-option", line, name, partial(_judge_subcommand, listed, name, True)) for line, name in items
-        )
-
-
-def _judge_subcommand(listed: tuple[str, ...], name: str, is_plain: bool, project: Project) -> Ruling:
-    """A list is of the project's own subcommands if most of its items are."""
-    parts = [part for program in programs(project).values() for part in interfaces(project, program)]
-    known = {command: place for part in parts for command, place in part.commands.items()}
-    if name in known:
-        return supported(known[name])
-    ruling = unsupported(f"the project has no subcommand '{name}'", tip=suggestion(name, known))
-    is_own = any("" in part.groups for part in parts) and 2 * sum(item in known for item in listed) >= len(listed)
-    if not (is_plain and is_own) or name in programs(project):
-        return ruling.disowned()
-    return ruling.doubted(any(part.open_commands for part in parts))

@@ -9,7 +9,7 @@ from reviewgate.checks.claim._page import Page
 from reviewgate.languages.docs import document
 from reviewgate.languages.docs.model import Cited, Document, slug
 from reviewgate.languages.project.files import Project, per_project
-from reviewgate.languages.project.lexicon import is_slip, nearest
+from reviewgate.languages.project.lexicon import is_slip
 
 _BUILT_IN = ("genindex", "modindex", "py-modindex", "search")
 _SOURCES = (".rst", ".md", ".txt", ".inc")
@@ -22,8 +22,6 @@ def claims(page: Page) -> Iterator[Claim]:
     for cited in page.document.citations:
         if cited.kind is Cited.LABEL and cited.name not in _BUILT_IN and ":" not in cited.name:
             yield Claim("dead-link", cited.line, cited.name, partial(_judge_label, page, cited.name))
-        elif cited.kind is Cited.ENTRY and page.is_current(cited.line):
-            yield Claim("dead-link", cited.line, cited.name, partial(_judge_entry, cited.name))
         elif cited.kind is Cited.LINK and not cited.name.strip("-").isdecimal() and "::" not in cited.name:
             yield Claim("dead-link", cited.line, f"[{cited.name}]", partial(_judge_link, page, cited.name))
 
@@ -45,7 +43,7 @@ def _titled(project: Project, title: str) -> bool:
 def _labels(project: Project) -> dict[str, str]:
     """Each with the page that defines it."""
     pages = _holding(project, *_DEFINING).items()
-    return {label: path for path, parsed in pages for label in parsed.labels if ":" not in label}
+    return {label: path for path, parsed in pages for label in parsed.labels}
 
 
 @per_project
@@ -76,29 +74,9 @@ def _judge_label(page: Page, label: str, project: Project) -> Ruling:
     # With intersphinx, it may be a label of another project's manual.
     if any(is_slip(label, other) for other in labels):
         return ruling
-    if ruling.tip and not project.is_grown:
-        return ruling.as_guess()
     if "intersphinx_mapping" in text or _cites_other_manuals(project):
         return ruling.doubted()
     return ruling.as_guess("def setup(" in text)
-
-
-@per_project
-def _entries(project: Project, role: str) -> dict[str, str]:
-    labels = ((label, path) for path, parsed in _holding(project, f".. {role}::").items() for label in parsed.labels)
-    return {label.partition(":")[2]: path for label, path in labels if label.startswith(f"{role}:")}
-
-
-def _judge_entry(label: str, project: Project) -> Ruling:
-    """A manual that describes its settings or signals by a directive refers to them by a role of the same name."""
-    role, _, name = label.partition(":")
-    entries = _entries(project, role)
-    if name in entries:
-        return supported(entries[name])
-    near = nearest(name, entries)
-    if len(entries) < _MANY or not near or ":" in name:
-        return NO_CLAIM  # it may be in another project's manual
-    return unsupported(f"no page describes the {role} '{name}'", tip=f"did you mean '{near[0].name}'?").as_guess()
 
 
 def _judge_link(page: Page, label: str, project: Project) -> Ruling:

@@ -92,9 +92,7 @@ def _judge(page: Page, name: str, editions: frozenset[str], project: Project) ->
         is_whole = page.folder in ("", *(manifest.folder for manifest in project.manifests))
         reason = f"the text names the {name} licence, but {place.path} says {' or '.join(names)}"
         return unsupported(reason, place, proven=not page.folder) if is_whole else not_checkable("it may be of a part")
-    if stated or page.folder or not project.tree.children(""):
-        return not_checkable("the licence file is of no known kind")
-    return not_checkable("there is no licence file, and no manifest names a licence")
+    return not_checkable("no licence file or manifest names a licence of a known kind")
 
 
 def _judge_edition(name: str, claimed: frozenset[str], agreeing: list[Place], project: Project) -> Ruling:

@@ -98,7 +98,7 @@ def _judge(page: Page, call: Invocation, index: int, word: str, project: Project
         ruling = unsupported(
             f"{name} has no subcommand '{word}'", program.declared, proven=True, tip=suggestion(word, sorted(commands))
         )
-        by_hand = re.search(rf"[\"']{re.escape(word)}[\"']", project.tree.text(program.entry))
+        by_hand = project.string(word, program.entry.__eq__)
         if by_hand or any(part.open_commands for part in parts) or word in rule_data("claims/commands.toml")["english"]:
             ruling = ruling.doubted()
     # A manual may show what a plugin, or the reader's own code, adds to the program.

@@ -93,12 +93,8 @@ def _judge_extra(page: Page, call: Invocation, package: str, extra: str, project
             return supported(manifest.path, line_naming(file, extra) if file else None)
     tip = suggestion(extra, [name for manifest in own for name in manifest.extras])
     ruling = unsupported(f"{own[0].path} declares no {noun} '{extra}'", Place(own[0].path), proven=True, tip=tip)
-    computed = any(
-        re.search(r"extras_require\s*=\s*[^\s{]|dynamic\b.*optional-dep", project.tree.text(manifest.path))
-        for manifest in own
-    )
     is_readers = package == "." and (call.doubtful or not certain or not page.is_about_checkout(project))
-    return ruling.doubted(computed or is_readers or not all(manifest.complete for manifest in own))
+    return ruling.doubted(is_readers or not all(manifest.complete for manifest in own))
 
 
 def _judge_group(page: Page, call: Invocation, name: str, project: Project) -> Ruling:
@@ -183,12 +179,7 @@ def _judge_program(page: Page, name: str, is_plain: bool, project: Project) -> R
     )
     is_script = any(stem_of(path) == name and project.tree.text(path).startswith("#!") for path in project.tree.paths())
     computed = project.mention("console_scripts") or any(name in manifest.declared for manifest in project.manifests)
-    if (
-        is_other_package
-        or is_script
-        or computed
-        or not is_product(page.path)
-        or re.search(rf"alias {name}=", str(page.code_blocks))
-    ):
+    is_alias = any(call.words[:1] == ("alias",) for call in page.all_invocations)
+    if is_other_package or is_script or computed or is_alias or not is_product(page.path):
         return ruling.doubted()
     return ruling._replace(evidence=Place(owners[0].path))

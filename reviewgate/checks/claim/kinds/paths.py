@@ -8,7 +8,6 @@ from functools import partial
 from reviewgate.checks.claim._claim import NO_CLAIM, Claim, Ruling, not_checkable, suggestion, supported, unsupported
 from reviewgate.checks.claim._page import Page, is_ignored
 from reviewgate.languages.project.files import Project, per_project, squash
-from reviewgate.languages.project.lexicon import is_slip
 from reviewgate.languages.statements.prose import Span, is_file_name, prose, says
 from reviewgate.model.filetypes import is_instructions
 from reviewgate.model.paths import folder_of, join, name_of, stem_of, suffix_of
@@ -116,8 +115,6 @@ def _marked(name: str, mark: str) -> tuple[str, str]:
 def _judge(page: Page, span: Span, path: str, project: Project) -> Ruling:
     if (found := find(page, path, project)) is not None:
         return supported(found or ".")
-    if (meant := _slip_for(project, name_of(path))) and not page.creates(path):
-        return unsupported(f"{path} is not in the repository", tip=f"did you mean '{meant}'?")
     first = path.removeprefix("./").partition("/")[0]
     rooted = "/" in path.rstrip("/") and project.first(page.folders, first) is not None
     shaped = is_file_name(path) or path.endswith("/")
@@ -130,19 +127,6 @@ def _judge(page: Page, span: Span, path: str, project: Project) -> Ruling:
         # A common name that is found somewhere was perhaps never about that file.
         return ruling if page.is_about_checkout(project) or rooted else not_checkable("it may be the reader's file")
     return absent(page, path, page.folders, project)
-
-
-@per_project
-def _slip_for(project: Project, name: str) -> str | None:
-    """The file that a name is a letter away from, where nothing in the repository spells the name."""
-    stem, suffix = stem_of(name), suffix_of(name)
-    stems = (
-        {stem_of(path) for path in project.tree.paths() if path.endswith(suffix)}
-        if suffix and not project.ending_in(name)
-        else set()
-    )
-    near = next((other for other in sorted(stems) if is_slip(stem, other) or stem.replace("-", "_") == other), None)
-    return near + suffix if near and not project.holders(name) else None
 
 
 def _judge_from_root(page: Page, span: Span, path: str, project: Project) -> Ruling:

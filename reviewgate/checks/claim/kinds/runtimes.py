@@ -1,7 +1,6 @@
 """The version of a runtime or a dependency that the project is said to need, which a manifest can contradict."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -26,14 +25,12 @@ _NAME = "|".join(map(re.escape, _NAMES))
 _MENTION = re.compile(
     rf"(?i)(?<![\w-])({_NAME})`?\)?(?: \(?versions?| \d\.x(?= [>≥])| is|:| \||,? and requires at least)* ?\(?{_VERSION}"
 )
-_COLUMN = re.compile(rf"(?i)(?:minimum |supported |required )?({_NAME})(?: versions?)?")
 _DEPENDENCY = re.compile(
     r"(?<![\w/.-])`?([A-Za-z][\w.-]*[A-Za-z])`?(?: \|)?(?: version)?(?: ?`?(?:[>=~]=|≥|@?[\^~]|@) ?| `?)"
     r"v?(\d{1,3}(?:\.\d+){0,2})(?:\.x)?`?\+?"
     r"(?=\.?\s*$|[;)]|,(?! ?\d)| \|| (?!(?:or|and|to) (?:\w+ )?\d)[a-z(])"
 )
-_MSRV = re.compile(r"\b(?:MSRV|[Mm]inimum supported Rust version)\b[^.\d]{0,30} is `?(\d\.\d+)")
-_MANY = 3
+_MSRV = re.compile(r"(?i)\b(?:MSRV|minimum supported Rust version)\b[^.\d]{0,30} is (?:Rust )?`?(\d\.\d+)")
 _PLAIN = 120  # characters; a longer sentence may qualify what it says
 
 
@@ -42,19 +39,17 @@ def claims(page: Page) -> Iterator[Claim]:
         sentences = list(own_sentences(page))
         stated = [(s, match) for s in sentences for match in _MENTION.finditer(s.text) if _is_minimum(s, match)]
         for sentence, match in stated:
-            # A page that gives many minimums goes on to those of other releases.
-            versions = list(dict.fromkeys(other[3] for _, other in stated if other[1] == match[1]))
-            if len(versions) < _MANY or match[3] == versions[0]:
-                is_plain = len(sentence.text) < _PLAIN and len(versions) == 1
-                yield _claim(page, sentence.line_at(match.start()), match[1], match[3], is_plain=is_plain)
-        yield from _in_columns(page, sentences)
+            # A page that gives several minimums speaks of other releases, or of parts.
+            is_alone = all(other[3] == match[3] for _, other in stated if other[1] == match[1])
+            line, is_plain = sentence.line_at(match.start()), len(sentence.text) < _PLAIN
+            yield _claim(page, line, match[1], match[3], is_plain=is_plain, is_alone=is_alone)
         for sentence in sentences:
             yield from _dependencies(page, sentence)
             if found := _MSRV.search(sentence.text):
-                yield _claim(page, sentence.line_at(found.start(1)), "rust", found[1], is_plain=False)
+                yield _claim(page, sentence.line_at(found.start(1)), "rust", found[1])
     for line, label, text in badges(page):
         if label in _NAMES and (version := re.match(r"[>=≥ v]*(\d+(?:\.\d+)?)", text)):
-            yield _claim(page, line, label, version[1], is_plain=False)
+            yield _claim(page, line, label, version[1])
 
 
 def _dependencies(page: Page, sentence: Sentence) -> Iterator[Claim]:
@@ -68,20 +63,12 @@ def _dependencies(page: Page, sentence: Sentence) -> Iterator[Claim]:
             yield Claim("contradicted", sentence.line_at(found.start()), f"{found[1]} {found[2]}", judge)
 
 
-def _in_columns(page: Page, sentences: list[Sentence]) -> Iterator[Claim]:
-    """A version under a column named for the runtime. A table of several rows is one of older releases too."""
-    rows = Counter(sentence.passage.group for sentence in sentences)
-    for row in (sentence.passage for sentence in sentences if rows[sentence.passage.group] == 1):
-        header = row.lead.rpartition("\n")[2] if row.group else ""
-        for title, cell in zip(header.split(" | "), row.text.split(" | "), strict=False):
-            if (runtime := _COLUMN.fullmatch(title)) and (version := re.match(_VERSION, cell)):
-                yield _claim(page, row.line, runtime[1], version[2], is_plain=False)
-
-
-def _claim(page: Page, line: int, spelling: str, version: str, *, is_plain: bool) -> Claim:
+def _claim(
+    page: Page, line: int, spelling: str, version: str, *, is_plain: bool = False, is_alone: bool = True
+) -> Claim:
     name = _NAMES[spelling.casefold()]
     version = version.removeprefix("1.") if name == "Java" else version
-    return Claim("contradicted", line, f"{name} {version}", partial(_judge, page, name, version, is_plain))
+    return Claim("contradicted", line, f"{name} {version}", partial(_judge, page, name, version, is_plain, is_alone))
 
 
 def _is_minimum(sentence: Sentence, match: re.Match[str]) -> bool:
@@ -131,7 +118,7 @@ def _requirements(page: Page, name: str, project: Project) -> Iterator[tuple[Pla
                     yield Place(path, file.line_of(values[0]) if file else None), spec
 
 
-def _judge(page: Page, name: str, version: str, is_plain: bool, project: Project) -> Ruling:
+def _judge(page: Page, name: str, version: str, is_plain: bool, is_alone: bool, project: Project) -> Ruling:
     for place, spec in _requirements(page, name, project):
         if minimum := _minimum(spec):
             claimed = numbers(version)
@@ -141,7 +128,7 @@ def _judge(page: Page, name: str, version: str, is_plain: bool, project: Project
             reason = f"the text says {name} {version} will do, but {place.path} requires {spec}"
             ruling = unsupported(reason, place, proven=is_plain and not _RUNTIMES[name].get("lenient"))
             is_aside = is_readme(page.path) and page.folder not in (folder_of(place.path), "docs", ".github")
-            return ruling.as_guess(is_aside)
+            return ruling.as_guess(is_aside or not is_alone)
     return not_checkable(f"no manifest names a minimum version of {name}")
 
 

@@ -10,7 +10,6 @@ from reviewgate.languages.calls import callee_of
 from reviewgate.languages.docs.samples import SAMPLES, Sample
 from reviewgate.languages.expressions import Expr, Op, Reference, Role
 from reviewgate.languages.facts import Facts, Import, Language, Module, facts_of, language_for
-from reviewgate.languages.occurrences import words_in
 from reviewgate.languages.project.api import file_of, is_own, may_be_given, members_of, place_of, resolver_of
 from reviewgate.languages.project.files import Project, is_product, is_sample, squash
 from reviewgate.languages.project.lexicon import Kin, is_spelled, nearest
@@ -93,8 +92,7 @@ def _judge_name(page: Page, sample: Sample, language: Language, use: Reference, 
     if not isinstance(found, Missing):
         return supported(place_of(found)) if is_own(found) else NO_CLAIM
     if not is_own(found.owner):
-        is_package = f"{name}." in sample.file.line(use.line) and name.endswith("s")
-        return _unbound(page, sample, name) if use.expr.op is Op.NAME and not is_package else NO_CLAIM
+        return NO_CLAIM
     ruling = missing_member(page, found, language, project, imported=use.role is Role.IMPORT)
     owner = use.expr.of.name if use.expr.of and use.expr.of.op is Op.NAME else ""
     if isinstance(found.owner, Instance) and project.ending_in(owner) and is_spelled(project, name):
@@ -147,18 +145,6 @@ def missing_member(page: Page, missing: Missing, language: Language, project: Pr
     may_gain = not missing.certain or language.modules.ambient or not language.types.dynamic
     may_gain = may_gain or (isinstance(owner, Instance) and not owner.exact)
     return ruling.as_guess(may_gain and not (near and near[0].kin is Kin.SLIP))
-
-
-def _unbound(page: Page, sample: Sample, name: str) -> Ruling:
-    """A name that the page never binds, beside its singular or plural, which the sample defines."""
-    facts = facts_of(sample.file)
-    plurals = (f"{name}s", name.removesuffix("s"))
-    defined = [item for item in facts.definitions if item.name in plurals] if isinstance(facts, Facts) else []
-    # `schema = schemas.get()` makes one from the other.
-    near = next((item.name for item in defined if name not in words_in(sample.file.line(item.line))), None)
-    if near is None or page.defines(name):
-        return NO_CLAIM
-    return unsupported(f"nothing defines '{name}'", tip=f"did you mean '{near}'?").as_guess()
 
 
 def _judge_options(sample: Sample, function: Expr, keys: tuple[str, ...], project: Project) -> Ruling:

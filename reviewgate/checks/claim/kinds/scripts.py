@@ -4,26 +4,21 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from reviewgate.checks.claim._claim import NO_CLAIM, Claim, Ruling, not_checkable, supported, unsupported
+from reviewgate.checks.claim._claim import Claim, Ruling, not_checkable, supported, unsupported
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim.kinds.paths import absent, file_names, is_literal
 from reviewgate.languages.project.files import Project, squash
 from reviewgate.languages.statements.prose import is_file_name
 from reviewgate.languages.statements.sessions import Invocation
 from reviewgate.model.filetypes import is_readme
-from reviewgate.model.paths import folder_of, stem_of, suffix_of
+from reviewgate.model.paths import stem_of, suffix_of
 from reviewgate.model.resources import rule_data
 from reviewgate.shell.tools import script_of
 
 
 def claims(page: Page) -> Iterator[Claim]:
     for call in page.invocations:
-        operands = list(_operands(call.words))
-        for path in (word.partition("::")[0] for word in call.words[1:] if word.count("/") > 1):
-            if path not in operands and is_literal(path) and suffix_of(path) in file_names("source"):
-                judge = partial(_judge_argument, page, call, path)
-                yield Claim("missing-path", call.line_of(path), path, judge)
-        for path in operands:
+        for path in _operands(call.words):
             if is_literal(path) and path.strip("./"):
                 judge = partial(_judge_operand, page, call, path)
                 yield Claim("missing-path", call.line_of(path), path, judge)
@@ -57,14 +52,8 @@ def _judge_operand(page: Page, call: Invocation, path: str, project: Project) ->
         return supported(found or ".")
     if call.words[0] == "cd" and not _is_own_folder(page, path, project):
         return not_checkable("it may be a folder that a command made")
-    ruling = absent(page, path, folders, project)
+    ruling = absent(page, path, folders, project).as_guess(unless="/" in path)  # a bare name may be the reader's
     return ruling.doubted(unless=certain and not call.doubtful and not _is_readers_script(page, call, path, project))
-
-
-def _judge_argument(page: Page, call: Invocation, path: str, project: Project) -> Ruling:
-    """Whatever the command is, a source file in one of the repository's inner folders is likely meant to be there."""
-    is_inside = project.tree.is_folder(folder_of(path.removeprefix("./")))
-    return _judge_operand(page, call, path, project).as_guess() if is_inside else NO_CLAIM
 
 
 def _is_own_folder(page: Page, path: str, project: Project) -> bool:

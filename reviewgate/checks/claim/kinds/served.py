@@ -63,8 +63,6 @@ def _commands(page: Page, call: Invocation) -> Iterator[Claim]:
             yield Claim(
                 "unknown-command", call.line, f"manage.py {name}", partial(_judge_command, page, "django", name)
             )
-            for flag in (word.partition("=")[0] for word in call.words[at + 2 :] if word.startswith("--")):
-                yield Claim("unknown-option", call.line_of(flag), f"{name} {flag}", partial(_judge_flag, name, flag))
         elif word == "flask" and (not at or call.words[at - 1] == "-m") and not call.doubtful:
             for name, _ in operands(call.words[at:], range(len(call.words)))[:1]:
                 if re.fullmatch(r"[a-z][\w-]*", name) and not says("placeholder", name):
@@ -95,13 +93,6 @@ def _ports(page: Page) -> Iterator[tuple[int, str]]:
         found = _LISTENS.search(sentence.text) or (sentence.says("visits") and _LOCAL.search(sentence.text))
         if found and sentence.asserts(found.start()) and not sentence.says("example"):
             yield sentence.line_at(found.start(1)), found[1]
-    for call in page.invocations:
-        if (
-            call.words[:1] in (("curl",), ("open",))
-            and not call.doubtful
-            and (local := _LOCAL.search(" ".join(call.words)))
-        ):
-            yield call.line, local[1]
 
 
 @per_project
@@ -166,18 +157,6 @@ def _judge_port(page: Page, port: str, project: Project) -> Ruling:
     place = next(filter(None, given), None)
     ruling = unsupported(f"nothing in the repository names port {port}", place).as_guess()
     return ruling.disowned(place is None or is_set or is_usual or (page.is_manual(project) and project.is_grown))
-
-
-def _judge_flag(command: str, flag: str, project: Project) -> Ruling:
-    """A command that stands directly on Django's base has the common flags, and those that its file spells."""
-    path = next((item.place.path for item in _serving(project, _COMMANDS, command, "django")), "")
-    text = project.tree.text(path)
-    if "Command(BaseCommand)" not in text or flag in rule_data("claims/commands.toml")["django_flags"]:
-        return NO_CLAIM
-    if re.search(f"[\"']{re.escape(flag)}", text):
-        return supported(path)
-    ruling = unsupported(f"{command} has no flag {flag}", Place(path))
-    return ruling.doubted(project.mention(flag))
 
 
 def _judge_command(page: Page, framework: str, name: str, project: Project) -> Ruling:

@@ -9,7 +9,7 @@ from reviewgate.checks.claim._page import Page
 from reviewgate.languages.project.files import Project, is_product, per_project
 from reviewgate.languages.scripts import RUNNER_FILES, Scripts
 from reviewgate.languages.statements.prose import says
-from reviewgate.languages.statements.sessions import SHELLS, Invocation
+from reviewgate.languages.statements.sessions import Invocation
 from reviewgate.model.filetypes import FileKind
 from reviewgate.model.findings import Place
 from reviewgate.model.resources import rule_data
@@ -88,17 +88,12 @@ def _judge(page: Page, call: Invocation, runner: FileKind, name: str, project: P
         proven = certain and not call.inline and not page.is_site_page(project)
         ruling = unsupported(f"{files[0]} has no {noun} '{name}'", Place(files[0]), proven=proven, tip=tip)
     else:
-        ruling = unsupported(f"there is no {names[-1]} to define the {noun} '{name}'")
+        ruling = unsupported(f"there is no {names[-1]} to define the {noun} '{name}'").as_guess()
         certain = certain and (not call.inline or name in rule_data("claims/commands.toml")["usual_scripts"])
     is_here = page.is_about_checkout(project) or (runner is not _NPM and runner is not _COMPOSE and bool(files))
     # Every reader of a package's manual has a package.json, with scripts of the same few names.
     is_here = is_here and not (runner is _NPM and page.is_manual(project) and project.is_grown)
-    shown = any(
-        re.search(rf"(?m)(?:^[ \t]*|\"){re.escape(name)}\"?:", block.text)
-        for block in page.code_blocks
-        if block.language not in SHELLS
-    )
-    return ruling.doubted(unless=certain and not shown and not call.doubtful and is_here)
+    return ruling.doubted(unless=certain and not page.labels(name) and not call.doubtful and is_here)
 
 
 def _runs_without_script(call: Invocation, name: str, folders: list[str], project: Project) -> bool:

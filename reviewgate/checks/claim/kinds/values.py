@@ -62,9 +62,8 @@ def _judge(stated: Stated, claimed: str, project: Project) -> Ruling:
         return not_checkable("the text may use another unit")
     if "/" in value and (value.strip("'./") in claimed or claimed.strip("'./") in value):
         return not_checkable("the text may give more of the path")
-    ruling = unsupported(f"the text gives {stated.name} the default {claimed}, but the code gives it {value}", place)
-    is_plain = all(value for _, value in found) and value != "[]" and "/" not in claimed
-    return ruling.as_guess(unless=is_plain and _has(project, place, stated.name.lstrip("-")))
+    reason = f"the text gives {stated.name} the default {claimed}, but the code gives it {value}"
+    return unsupported(reason, place).as_guess()
 
 
 def _has(project: Project, place: Place, word: str) -> bool:

@@ -7,8 +7,10 @@ from itertools import islice
 
 from reviewgate.checks.claim._claim import NO_CLAIM, Claim, Ruling, not_checkable, supported, unsupported
 from reviewgate.checks.claim._page import Page
+from reviewgate.languages.links.index import may_link
 from reviewgate.languages.links.model import Uses
 from reviewgate.languages.links.spaces.environment import Environment
+from reviewgate.languages.project.api import is_imported
 from reviewgate.languages.project.files import Project, is_own_source, is_product, per_project, squash
 from reviewgate.languages.project.lexicon import restyled
 from reviewgate.languages.project.programs import programs
@@ -21,10 +23,8 @@ _NAME = r"[A-Z][A-Z0-9]*(?:__?[A-Z0-9]+)+|[A-Z]{4,}"
 _MENTION = re.compile(rf"\$?\{{?({_NAME})\}}?(?:=.*)?")
 _SETTING = re.compile(rf"\s*(?:export +)?({_NAME})=")
 _PLAIN = re.compile(r"\b[Ss]et (?:the )?([A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+)(?![\w*]|\.\w)")
-_KEY = re.compile(rf"\s+(?:- )?({_NAME})[:=]")
 _ENVIRONMENT = Environment()
 _MOST_FILES = 30
-_COMPARED = 8  # items of a list, in telling whether it is one of variables
 _AUTOMATIC = (
     *("env_prefix", "envvar_prefix", "BaseSettings", "from_prefixed_env", "Dynaconf", "AutomaticEnv", "SetEnvPrefix"),
     *("envconfig", "Env::prefixed", "envy::", "Environment::with_prefix", "@ConfigurationProperties", "@Value"),
@@ -33,29 +33,21 @@ _AUTOMATIC = (
 
 def claims(page: Page) -> Iterator[Claim]:
     found: list[tuple[int, str, bool]] = []
-    lists: dict[int, list[str]] = {}
-    listed: dict[str, list[str]] = {}  # the names in the list or table that each one is an item of
     for span in (*page.spans, *page.unquoted, *_said_to_be_set(page)):
         if (match := _MENTION.fullmatch(span.code)) and span.asserted:
             found.append((span.line, match[1], _is_about_environment(span)))
-            if span.opens_item:
-                listed[match[1]] = lists.setdefault(span.sentence.passage.group, [])
-                listed[match[1]].append(match[1])
     for call in page.invocations:
         exported = call.words[1:] if call.words[:1] == ("export",) else ()
         passed = [word for flag, word in zip(call.words, call.words[1:], strict=False) if flag in ("-e", "--env")]
         settings = filter(None, map(_SETTING.match, (*call.assigns, *exported, *passed)))
         found += [(call.line_of(match[1]), match[1], bool(exported) and not call.doubtful) for match in settings]
-    for block in page.code_blocks:
-        if block.language in ("env", "dotenv", "ini", "properties"):
-            matches = ((line, _SETTING.match(text)) for line, text in enumerate(block.lines, block.line))
-            found += [(line, match[1], block.language.endswith("env")) for line, match in matches if match]
-        elif block.language in ("yaml", "yml"):
-            found += [(line, key[1], False) for line, key in enumerate(map(_KEY.match, block.lines), block.line) if key]
+    for block, node in page.settings:
+        if match := _SETTING.match(node.text if node.key.isdecimal() else f"{node.key}="):
+            found.append((block.line + node.key_line - 1, match[1], block.language.endswith("env")))
     names = tuple(dict.fromkeys(name for _, name, _ in found))
     for line, name, is_plain in found:
         if not says("placeholder", name):
-            judge = partial(_judge, page, name, is_plain, names, tuple(listed.get(name, ())[:_COMPARED]))
+            judge = partial(_judge, page, name, is_plain, names)
             yield Claim("unread-variable", line, name, judge)
 
 
@@ -78,9 +70,8 @@ def _is_about_environment(span: Span) -> bool:
 @per_project
 def _reads(project: Project, start: str) -> dict[str, Place]:
     """The variables that begin so, each with a place where the links see code read it."""
-    files = (
-        file for file in project.links.holding(_ENVIRONMENT.words(start)) if kind_of(file.path) is not FileKind.DOTENV
-    )
+    holders = dict.fromkeys(file for word in _ENVIRONMENT.words(start) for file in project.holders(word))
+    files = (file for file in holders if may_link(file.path) and _is_no_sample(file.path))
     uses = (use for file in islice(files, _MOST_FILES) for use in project.links.used_in(_ENVIRONMENT, file))
     return {use.name: use.place for use in uses if use.name.startswith(start)}
 
@@ -90,14 +81,11 @@ def _is_no_sample(path: str) -> bool:
     return kind_of(path) is not FileKind.DOTENV
 
 
-def _judge(
-    page: Page, name: str, is_plain: bool, neighbours: tuple[str, ...], listed: tuple[str, ...], project: Project
-) -> Ruling:
+def _judge(page: Page, name: str, is_plain: bool, neighbours: tuple[str, ...], project: Project) -> Ruling:
     is_common = not _ENVIRONMENT.is_own(Uses(_ENVIRONMENT, name, Place("")), project.links)  # as `NODE_ENV` is
     if place := project.spelling(name, _is_no_sample) or _reads(project, name).get(name):
         return NO_CLAIM if is_common and not is_own_source(place.path) else supported(place)
     ruling = unsupported(f"nothing in the repository reads {name}")
-    is_plain = is_plain or 2 * sum(other in _reads(project, other) for other in listed) >= max(len(listed), 1)
     parts = name.split("_")
     prefixes = ["_".join(parts[:count]) for count in range(1, len(parts))]
     own = next((prefix for prefix in prefixes if squash(prefix) in project.names | set(programs(project))), None)
@@ -150,11 +138,10 @@ def _is_foreign(page: Page, name: str, project: Project) -> bool:
         for dependency in manifest.declared
         for word in re.split(r"[\W_]", dependency)
     }
-    is_imported = any(project.mention(f"{word} {first}", rf"^\s*{word} {first}\b") for word in ("import", "from"))
     return (
         name.endswith(("_HOME", "_PROXY"))
         or first in (*libraries, *known["well_known"])
-        or is_imported
+        or is_imported(project, first)
         or any(span.code == first for span in page.spans)
         or any(call.words[:1] == (first,) for call in page.invocations)
     )

@@ -19,6 +19,7 @@ def read_pyproject(file: File) -> Manifest | Invalid:
     license = project.get("license") or poetry.get("license")
     includes = tuple(_requirement_files(dig(tool, "setuptools", "dynamic")))
     dynamic = not {"dependencies", "optional-dependencies"}.isdisjoint(strings(project.get("dynamic")))
+    listed_apart = entries(dig(tool, "setuptools", "dynamic", "optional-dependencies"))
     return Manifest(
         file.path,
         "python",
@@ -28,7 +29,7 @@ def read_pyproject(file: File) -> Manifest | Invalid:
         runtime=string(project.get("requires-python") or dig(poetry, "dependencies", "python")),
         repository=repository_among(project.get("urls")) or repository_among(poetry | entries(poetry.get("urls"))),
         dependencies=(*_standard(root), *_poetry(poetry), *_other_tools(tool)),
-        extras=(*entries(project.get("optional-dependencies")), *entries(poetry.get("extras"))),
+        extras=(*entries(project.get("optional-dependencies")), *entries(poetry.get("extras")), *listed_apart),
         scripts=string_entries(dig(tool, "pdm", "scripts")) | string_entries(dig(tool, "poe", "tasks")),
         executables=string_entries(poetry.get("scripts"))
         | string_entries(project.get("gui-scripts"))
