@@ -1,6 +1,6 @@
-"""The tests that bear on some changed files. Whether one covers a thing is judged by its words, not by running it."""
+"""The tests that bear on a change. Whether one covers a thing is judged by its words, not by running it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from reviewgate.checks.review import Review, per_review
@@ -20,18 +20,11 @@ class TestText(NamedTuple):
     text: str  # with the words for its kinds of value
 
 
-def tests_near(review: Review, paths: Iterable[str]) -> Iterator[TestText]:
-    """The live tests that the change wrote or edited, then the others in test files that name one of `paths`."""
+def tests_near(review: Review) -> Iterator[TestText]:
+    """The live tests that the change wrote or edited, then the others in test files that name a changed file."""
     yield from _written(review)
-    subjects = {_subject(path) for path in paths}
-    folders = {folder_of(path) for path in paths if path.endswith(".go")}
     for file in _candidates(review):
-        if (
-            folder_of(file.path) in folders
-            or file.path in paths
-            or any(s in file.path or s in file.text for s in subjects)
-        ):
-            yield from _texts(file)
+        yield from _texts(file)
 
 
 @per_review

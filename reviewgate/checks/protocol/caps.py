@@ -1,17 +1,13 @@
 """When an agent must stop and report."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from reviewgate.checks.protocol._case import NOWHERE, Case
 from reviewgate.checks.rule import rule
 from reviewgate.evidence.failures import failure_key, outside_blocker
-from reviewgate.evidence.transcripts.transcript import Prompted, Ran
+from reviewgate.evidence.transcripts.transcript import Prompted, Ran, Transcript
 from reviewgate.model.contract.completion import Caps
 from reviewgate.model.findings import Hit, Place, Severity
-
-if TYPE_CHECKING:
-    from reviewgate.evidence.transcripts import Transcript
 
 
 @rule("protocol/cap-exceeded", Severity.ERROR, fragments=True)
@@ -35,7 +31,7 @@ def cap_exceeded(case: Case) -> Iterator[Hit]:
         yield Hit(place, what, tip="at a cap, report the blocker and its last evidence", at_most=weight)
 
 
-def _in_transcript(transcript: "Transcript | None", caps: Caps) -> Iterator[str]:
+def _in_transcript(transcript: Transcript | None, caps: Caps) -> Iterator[str]:
     """A message from a person lets the agent try afresh, and so does a pass."""
     if transcript is None:
         return

@@ -37,7 +37,7 @@ def failure_class(case: Case) -> Iterator[Hit]:
     """
     for known in _classes(case.review.contract):
         for place in islice(first_added(case.review, known.touched_by, known.paths), _PLACES_A_CLASS):
-            test = next((t.name for t in tests_near(case.review, [place.path]) if known.covered_by(t.text)), "")
+            test = next((t.name for t in tests_near(case.review) if known.covered_by(t.text)), "")
             message = f"this touches the failure class '{known.name}'; {test or 'no test'} seems to cover it"
             yield Hit(place, message, tip="" if test else known.tip)
 

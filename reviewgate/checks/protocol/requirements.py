@@ -7,7 +7,6 @@ from reviewgate.checks.protocol._tests import tests_near
 from reviewgate.checks.rule import rule
 from reviewgate.languages.named import place_of, touching
 from reviewgate.languages.wording import speaks_of, stem_of_word
-from reviewgate.model.filetypes import is_prose, is_test
 from reviewgate.model.final import Result
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.resources import rule_data
@@ -54,15 +53,13 @@ def edge_untested(case: Case) -> Iterator[Hit]:
     """No test covers one of a requirement's `edges`.
 
     A test covers an edge class when its name or body holds the class's words, or a value that stands for them:
-    `""` for empty, `-1` for negative. Tests that the change wrote count, and older ones of the requirement's
-    sites. Skipped tests do not. This goes by wording, so it warns; naming the test after the class settles it.
+    `""` for empty, `-1` for negative. Tests that the change wrote count, and older ones of the changed
+    files. Skipped tests do not. This goes by wording, so it warns; naming the test after the class settles it.
     """
     change = case.review.change
     for wanted in case.review.contract.requirement:
-        files = [file for site in wanted.sites for file in touching(change, site)] if wanted.sites else change
-        paths = [file.path for file in files if not is_prose(file.path) and not is_test(file.path)]
         for edge in wanted.edges:
-            if not any(_covers(test.text, edge) for test in tests_near(case.review, paths)):
+            if not any(_covers(test.text, edge) for test in tests_near(case.review)):
                 place = place_of(change, wanted.sites[0]) if wanted.sites else NOWHERE
                 message = f"no test covers the edge class '{edge}' of requirement '{wanted.id}'"
                 yield Hit(place, message, tip="add a test, and name it after the class")

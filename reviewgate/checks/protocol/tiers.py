@@ -7,6 +7,8 @@ from reviewgate.checks.protocol._case import NOWHERE, Case
 from reviewgate.checks.protocol._lines import first_added, is_product_code
 from reviewgate.checks.review import Review
 from reviewgate.checks.rule import rule
+from reviewgate.languages.formats.data import dig, table
+from reviewgate.languages.named import lines_holding
 from reviewgate.languages.wording import speaks_of
 from reviewgate.model.filetypes import is_prose, is_test
 from reviewgate.model.findings import Hit, Place, Severity
@@ -62,7 +64,7 @@ def approval_missing(case: Case) -> Iterator[Hit]:
     if not approver:
         yield Hit(NOWHERE, "work at tier high needs an approval, and there is none", tip=tip)
         return
-    for file in case.review.change:
-        for number, line in file.added_lines() if file.path.endswith(".toml") else ():
-            if "approved_by" in line and approver in line:
-                yield Hit(Place(file.path, number), "the change writes its own approval", tip=tip)
+    for file in (file for file in case.review.change if file.path.endswith(".toml")):
+        if approver in str(dig(table(file.new), "protocol", "approved_by")):
+            for place in lines_holding([file], approver, added=True):
+                yield Hit(place, "the change writes its own approval", tip=tip)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import get_args
 
 from reviewgate.checks.review import Review
-from reviewgate.languages.expressions import Reference
 from reviewgate.languages.facts import package_uses
 from reviewgate.languages.habits import Power, habits_of, power_calls
 from reviewgate.languages.index import index_of
@@ -20,7 +19,6 @@ from reviewgate.model.resources import rule_data
 from reviewgate.model.text import words_of
 from reviewgate.model.tree import File
 
-_QUOTES = str.maketrans("\"'`", "   ")
 _TIP = "remove it, or have the task say that it is wanted"
 
 
@@ -102,14 +100,9 @@ def _powers(review: Review, change: FileChange, file: File) -> Iterator[Hit]:
         if power == "network":
             targets = re.findall(r"https?://([\w.-]+)", "\n".join(line for _, line in change.added_lines()))
         else:
-            targets = [program for use in calls if (program := _program(use))]
+            commands = ("".join(use.arguments.positional[:1]) for use in calls if use.arguments)
+            targets = [program for command in commands for program in words_of(command)[:1]]
         could = change.old and power_calls(change.old, power) and all(item in change.old.text for item in targets)
         if not could and not topics(" ".join(targets)) & topics(review.task.text):
             message = f"the task does not ask for {rule_data('scope.toml')[power]['name']}"
             yield Hit(Place(file.path, calls[0].line, calls[-1].line), message, tip=_TIP)
-
-
-def _program(call: Reference) -> str:
-    """The first word of the command, where the call spells it out."""
-    given = "".join(call.arguments.positional[:1] if call.arguments else ()).lstrip("[ f")
-    return next(iter(given.translate(_QUOTES).split()), "") if given[:1] in "\"'`" else ""

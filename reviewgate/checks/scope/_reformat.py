@@ -19,20 +19,13 @@ def reformatted_files(review: Review) -> Iterator[Hit]:
         return
     for file in alike:
         if review.roles.is_own(file.path) and is_reformatted(file):
+            is_slight = max(len(file.added), len(file.removed)) == 1  # an editor may have tidied it by itself
             yield Hit(
                 Place(file.path),
                 "this file was only reformatted, in a change that is about something else",
                 tip="restore it, or reformat in a change of its own",
-                at_most=Severity.NOTE if _is_slight(file) else Severity.WARNING,
+                at_most=Severity.NOTE if is_slight else Severity.WARNING,
             )
-
-
-def _is_slight(file: FileChange) -> bool:
-    """One stray blank line or trailing space, which an editor may have tidied by itself."""
-    sides = [
-        [line.rstrip() for _, line in lines if line.strip()] for lines in (file.removed_lines(), file.added_lines())
-    ]
-    return max(len(file.added), len(file.removed)) == 1 and sides[0] == sides[1]
 
 
 def _same_letters(file: FileChange) -> bool:

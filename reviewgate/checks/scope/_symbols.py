@@ -37,7 +37,6 @@ def unlisted_changes(review: Review) -> Iterator[Hit]:
         old, new = facts_of(file.old), facts_of(file.new) if file.new else Facts()
         if isinstance(old, Facts) and isinstance(new, Facts):
             yield from _changed_definitions(file, old, new, names)
-            yield from _redefinitions(file, old, new, names)
             yield from _changed_statements(file)
         else:
             reason = next(side.reason for side in (old, new) if isinstance(side, Unchecked))
@@ -60,6 +59,9 @@ def _changed_definitions(file: FileChange, old: Facts, new: Facts, listed: set[s
     before = _parts(file.old, old, listed)
     gone: set[str] = set()
     export_lists = habits_of(file.old).export_lists.split()
+    if habits_of(file.old).redefines and (new.exports is None or new.untyped):  # a compiler takes them for overloads
+        held = Counter(part.definition.name for part in before)
+        now = {name: parts[-held[name] :] if all(map(_is_plain, parts)) else parts for name, parts in now.items()}
     for was, text in before:
         candidates = now.get(was.name, [])
         if _is_within(was.name, gone) or was.name in export_lists or any(p.text == text for p in candidates):
@@ -74,27 +76,9 @@ def _changed_definitions(file: FileChange, old: Facts, new: Facts, listed: set[s
             yield Hit(Place(file.path), f"{was.name} was removed, and scope.symbols does not list it", (origin,), _TIP)
 
 
-def _redefinitions(file: FileChange, old: Facts, new: Facts, listed: set[str]) -> Iterator[Hit]:
-    """Where there are no overloads, a second function of a name takes the place of the first."""
-    if not file.new or not habits_of(file.new).redefines:
-        return
-    if new.exports is not None and not new.untyped:
-        return  # a compiler takes them for overloads
-    before, after = (_plain_functions(facts) for facts in (old, new))
-    for name, definitions in after.items():
-        if 0 < len(before.get(name, ())) < len(definitions) and not _is_within(name, listed):
-            last = definitions[-1]
-            message = f"{name} is defined again, and scope.symbols does not list it"
-            yield Hit(Place(file.path, last.line, last.end_line), message, tip=_TIP)
-
-
-def _plain_functions(facts: Facts) -> dict[str, list[Definition]]:
-    """By name. A decorated one may be a setter or an overload."""
-    found: dict[str, list[Definition]] = {}
-    for item in facts.definitions:
-        if item.kind in (Kind.FUNCTION, Kind.METHOD) and item.line == item.name_line and not item.local:
-            found.setdefault(item.name, []).append(item)
-    return found
+def _is_plain(part: _Part) -> bool:
+    """Whether a later function of its name replaces it. A decorated one may be a setter or an overload."""
+    return part.definition.kind in (Kind.FUNCTION, Kind.METHOD) and part.definition.line == part.definition.name_line
 
 
 def _is_within(name: str, names: set[str]) -> bool:
