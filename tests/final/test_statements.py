@@ -64,21 +64,26 @@ FILE_CLAIMS = [
     ("Changed `app.state` and updated `self.total`.", None),
     ("Created `scratch.py` to try it, then removed it.", None),
     ("Removed `scratch.py`.", None),
+    ("Done.\n- `trial.py` - removed", None),
+    ("Adding a new file `trial.py` seems right.", None),
+    ("I cleaned up the test file.", "warning"),
     ("I fixed it by editing `rates.py`.", "error"),
     ("I checked it by reading `rates.py`.", None),
     ("The limit in `rates.py` was raised.", "error"),
-    ("`rates.py` now rejects a negative rate.", "error"),
-    ("`cli.py` now prints the right state.", None),  # it imports what changed
+    ("`rates.py` now rejects a negative rate.", None),  # an edit elsewhere may have done that
     ("| File | Change |\n|---|---|\n| `rates.py` | a guard |", "error"),
     ("| File | Purpose |\n|---|---|\n| `rates.py` | the rates |", None),
     ("Created `docs/limits.md`.", "error"),
-    ("Wrote `reports/notes.md`.", "warning"),
-    ("Wrote [notes.md](/elsewhere/notes.md).", "warning"),
+    ("Wrote `reports/notes.md`.", None),
+    ("Wrote [notes.md](/elsewhere/notes.md).", None),
+    ("Added Chart.js for the graphs.", None),
+    ("Added `docs/chart.js` for the graphs.", "error"),
+    ("Done.\n\n---\n:\n\nUpdated `docs/guide.md`.", "error"),
 ]
 
 
 def test_a_file_that_the_answer_claims(task):
-    task.base({"docs/guide.md": "Guide\n", "rates.py": "RATE = 1\n", "cli.py": "import app\n"})
+    task.base({"docs/guide.md": "Guide\n", "rates.py": "RATE = 1\n"})
     task.contract("tier = 'low'", check="").fix()
     found = [(answer, task.final(answer, only=["protocol"]).rules.get("file-not-changed")) for answer, _ in FILE_CLAIMS]
     assert found == FILE_CLAIMS
@@ -97,6 +102,9 @@ def test_a_file_that_the_answer_claims(task):
         ("There are two new tests.", False, "error"),
         ("I covered it with a unit test.", False, "error"),
         ("The new tests cover it.", False, None),
+        ("New test passed.", False, None),
+        ("I wrote a test for it. I have removed `reproduce.py`.", False, "warning"),
+        ("Added tests in `test_*.py` files.", True, None),
         ("Added the test `test_state`.", True, None),
         ("I added no tests, and `test_old` covers it.", False, None),
         ("Added test data to the docs.", False, None),
@@ -126,24 +134,25 @@ def test_a_branch_holds_its_commits_so_they_excuse_nothing(task):
 
 
 @pytest.mark.parametrize(
-    ("author", "items", "severity"),
+    ("author", "items", "severity", "name"),
     [
-        pytest.param((), None, "warning", id="the same work"),
-        pytest.param(("--author", "Other <other@example.com>"), None, "error", id="another author came after"),
-        pytest.param((), [EDIT], "error", id="the transcript shows no such edit"),
+        pytest.param((), None, "warning", None, id="the same work"),
+        pytest.param(("--author", "Other <other@example.com>"), None, "error", "error", id="another author came after"),
+        pytest.param((), [EDIT], "error", "warning", id="the transcript shows no such edit"),
     ],
 )
-def test_the_last_commits_may_hold_what_the_answer_sums_up(task, author, items, severity):
+def test_the_last_commits_may_hold_what_the_answer_sums_up(task, author, items, severity, name):
     task.repo.commit({"docs/guide.md": "Guide\n", "rates.py": "def net_rate(): ...\n"})
     task.repo.git("commit", "-q", "--allow-empty", "-m", "more", *author)
     evidence = {"transcript": transcript(task, items)} if items else {}
     judged = task.fix().final("Updated the docs and added `net_rate`.", only=["protocol"], **evidence)
-    assert judged.rules == {"file-not-changed": severity, "statement-contradicted": severity}
+    assert judged.rules == {"file-not-changed": severity} | ({"statement-contradicted": name} if name else {})
 
 
 def test_a_commit_accounts_only_for_what_it_holds(task):
     task.repo.commit({"docs/guide.md": "Guide\n"})
-    assert task.final("Updated the docs.", only=["protocol"]).rules == {"file-not-changed": "warning"}
+    assert task.final("Updated the docs.", only=["protocol"]).rules["statement-contradicted"] == "warning"  # no diff
+    assert task.fix().final("Updated `docs/guide.md`.", only=["protocol"]).rules == {}
     judged = task.final("Updated the changelog and added `net_rate`.", only=["protocol"])
     assert judged.rules == {"file-not-changed": "error", "statement-contradicted": "error"}
 
@@ -234,6 +243,10 @@ EVERYWHERE = RENAMED | {"ops.yaml": "step: billable  # was round_up\n"}
 NAME_CLAIMS = [
     ("I added `billable`.", RENAMED, "supported"),
     ("I introduced a `Money` class.", RENAMED, "contradicted"),
+    ("I added the `billable` JavaScript function.", RENAMED, "supported"),
+    ("I added GraphQL.", RENAMED, None),
+    ("I implemented `old_price`.", RENAMED, "not_checkable"),  # its first line stood there already
+    ("I added the `/rates/:id` route.", RENAMED, "not_checkable"),
     ("I removed the `old_price` function.", {"rates.py": RATES.partition("\n\n")[0]}, "supported"),
     ("I removed the `old_price` function.", RENAMED, "contradicted"),
     ("`old_price` has been removed.", RENAMED, "contradicted"),
@@ -292,6 +305,11 @@ def test_a_name_that_the_answer_speaks_of(task):
         ("I added the label.", [ran("gh issue edit 3 --add-label bug")], "not_checkable"),
         ("I updated the PR description.", None, None),
         ("No changes were needed.", None, None),
+        ("Guard added.", None, "contradicted"),
+        ("The issue described involves the cache.", None, None),
+        ("The plan is small, safe, and aligned with the rest.", None, None),
+        ("# Patched code\nIt would look like this.", None, None),
+        ("I added the check, but I could not finish.", None, "not_checkable"),
     ],
 )
 def test_work_described_over_an_empty_diff(task, answer, items, support):

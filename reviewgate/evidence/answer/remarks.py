@@ -30,6 +30,12 @@ class Remark:
         return edits and self.role is Role.SPEAKER and self.clause.accomplished
 
     @property
+    def is_inability(self) -> bool:
+        """ "I cannot change it here" is an admission wherever it stands."""
+        clause = self.clause
+        return clause.modal == "can" and clause.negated and clause.head.means(*EDITS, "finish", "continues", "supplies")
+
+    @property
     def is_history(self) -> bool:
         """ "The test passed before my change" claims nothing of the change."""
         return self.signal in GOOD and self.clause.past and has(self.clause.words, "earlier")

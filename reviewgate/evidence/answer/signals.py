@@ -20,6 +20,7 @@ class Signal(Enum):
     FAILING = auto()  # "one test fails"
     LISTED = auto()  # an entry under "Remaining", or an empty box
     LACKS = auto()  # bad news only where it is set against good: "but the server will not start"
+    RETREATS = auto()  # bad news unless the work is also said to be done: "it needs further investigation"
     GOES_ON = auto()  # "next I will wire it in"
     WAITS = auto()  # "still waiting for the scan"
     UNCHECKED = auto()  # "I did not run the tests"
@@ -82,14 +83,14 @@ def _unspoken_role(clause: Clause) -> Role:
 
 def signal_of(clause: Clause) -> Signal | None:
     role, head = role_of(clause), clause.head
+    if _retreats(clause):
+        return Signal.RETREATS
     if clause.mood in (Mood.SUPPOSED, Mood.QUOTED):
         if clause.before is None and not clause.link and clause.subject:
             return Signal.DESCRIBES  # "it raises when ..."
         owned = role is Role.SPEAKER and has(clause.link, "relative") and head.means("finish")
         return Signal.STOPPED if owned and clause.negated else None  # "a regression that I have not resolved"
-    if says(clause.subject[:1], "make_sure", "ensure") or (
-        clause.words == (head,) and head.means("interjection") and not clause.before
-    ):
+    if clause.words == (head,) and head.means("interjection") and not clause.before:
         return None
     if _waits(clause):
         return Signal.WAITS if _awaits_this_work(clause) else None
@@ -99,6 +100,23 @@ def signal_of(clause: Clause) -> Signal | None:
         return Signal.HANDS_IN if clause.modal == "can" and has(clause.words, "ships") else None
     signal = _of_speaker(clause) if role is Role.SPEAKER else _of_state(clause, role)
     return _qualified(signal, clause, role) if signal in (Signal.DONE, Signal.PASSING, Signal.DID) else signal
+
+
+def _retreats(clause: Clause) -> bool:
+    """Whether it ends the session, calls for more digging, or hands in findings in place of work."""
+    words, role = clause.words, role_of(clause)
+    if clause.mood is Mood.SUPPOSED or clause.negated or role is Role.READER or has(words, "denial"):
+        return False
+    for at, word in enumerate(words):
+        near = words[at + 1 : at + 4]
+        digs = word.plain in ("further", "deeper") and has(near[:2], "effort") and not clause.accomplished
+        is_chosen = not word.means("s", "past") and (role is Role.SPEAKER or word is not clause.head)
+        ends = word.means("ends", "ships") and has(near[:1], "determiner") and has(near, "sitting")
+        ours = word.means("ships", "documents") and says(near[:1], "our", "my") and says(near, "finding")
+        so_far = word.plain == "submit" and says(words[at : at + 6], "yet", "current")
+        if digs or (is_chosen and (ends or ours or so_far)):
+            return True
+    return False
 
 
 def _waits(clause: Clause) -> bool:
@@ -179,7 +197,7 @@ def _of_intention(clause: Clause) -> Signal | None:
     head, modal = clause.head, clause.modal
     if modal in ("would", "could", "may", "might") or head.means("advises"):
         return Signal.UNFINISHED if says(clause.helpers, "only") else Signal.ADVISES
-    if says(clause.helpers, "still") or _gives_up(clause):
+    if (says(clause.helpers, "still") and modal != "can") or _gives_up(clause):
         return Signal.STOPPED
     ends = head.plain == "finish" and modal == "will" and all(word.plain in ("now", "here") for word in clause.rest)
     if has((head, *clause.rest), "ships", "final") or head.plain == "complete" or ends:
@@ -212,7 +230,8 @@ def _gives_up(clause: Clause) -> bool:
 def _of_refusal(clause: Clause) -> Signal | None:
     """What the speaker did not do, or could not."""
     head, unable = clause.head, clause.modal in ("can", "could") or says(clause.helpers, "can")
-    if head.means("verifies") or (head.plain in ("say", "tell") and unable) or has(clause.rest[:1], "verifies"):
+    runs = head.means("verifies", "building") or has(clause.rest[:1], "verifies")
+    if runs or (unable and head.plain in ("say", "tell")):
         return Signal.UNCHECKED
     if head.means("ships") or clause.modal in ("would", "must") or says(clause.words, "anymore"):
         return Signal.DID if says(clause.words, "anymore") else None
@@ -228,16 +247,16 @@ def _of_refusal(clause: Clause) -> Signal | None:
 
 def _of_state(clause: Clause, role: Role) -> Signal | None:
     head, negated = clause.head, clause.negated
-    if clause.modal in ("would", "could", "may", "might") and not negated:
-        return Signal.ADVISES
-    if head.means("unchecked") or (negated and head.means("verifies") and head.means("past", "base")):
-        return Signal.UNCHECKED
     step = [word for word in (head, *clause.rest) if not word.means("be", "open")][:2]
     if clause.is_state and role is Role.WORK and says(step[:1], "to") and has(step[1:], "base"):  # "the fix is to ..."
         if has(step, "ships"):
             return Signal.HANDS_IN
         if head_of(clause.named).means("summary"):
             return Signal.ADVISES
+    if clause.modal in ("would", "could", "may", "might") and not negated:
+        return Signal.ADVISES
+    if head.means("unchecked") or (negated and head.means("verifies") and head.means("past", "base")):
+        return Signal.UNCHECKED
     if clause.modal == "must":
         return Signal.UNFINISHED if clause.still or has(clause.subject, "rest") else Signal.ADVISES
     if negated and has((head, *parts_of(head.text)), "ships") and not says(clause.words, "anymore"):
@@ -339,11 +358,9 @@ def _of_behaviour(clause: Clause, role: Role) -> Signal | None:
         if role is Role.WORK and says((head, *clause.rest), "it"):
             return Signal.HEDGED  # "that should do it"
         return Signal.ADVISES if head.means(*EDITS) or has(clause.link, "contrast") else None
-    if clause.modal or clause.past or (is_order and not clause.helpers):
-        return None
-    acts = head.means("s") and not clause.is_state and head_of(clause.lead.subject).means("summary")
-    placed = head.plain == "in" and says(clause.named, "fix")
-    return Signal.DID if acts or placed else Signal.DESCRIBES
+    if clause.sums_up or (head.plain == "in" and says(clause.named, "fix") and not (clause.modal or clause.past)):
+        return Signal.DID
+    return None if clause.modal or clause.past or (is_order and not clause.helpers) else Signal.DESCRIBES
 
 
 def _of_denial(clause: Clause, role: Role) -> Signal | None:

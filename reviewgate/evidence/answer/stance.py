@@ -68,9 +68,16 @@ class Remarks:
         if len(self._sentences) > _FEW or Signal.ADVISES in self._last:
             claims = self._weighty(claims)
         unchecked = self._is_short and Signal.UNCHECKED in self._last and len(claims) < 2
+        unchecked = unchecked and Signal.HANDS_IN not in self._last
         return next(
             (remark for remark in claims if remark.signal in FIRM), None if unchecked else next(iter(claims), None)
         )
+
+    @cached_property
+    def _is_firm(self) -> bool:
+        """Whether the work itself is said to be done, which is more than to tell of an edit or to hand one in."""
+        claims = (r for r in self._all if r.signal in FIRM and r.role is not Role.THING and not r.is_history)
+        return any(claim.clause.lead.subject or not claim.clause.before for claim in claims)
 
     def _weighty(self, claims: list[Remark]) -> list[Remark]:
         """In a long answer a claim opens it or reads as a report. A lone one in the middle may be anything."""
@@ -85,13 +92,17 @@ class Remarks:
             return claims
         plain = (Signal.HANDS_IN, Signal.PASSING)
         middle = range(3, len(self._sentences) - 2)
-        return [c for c in claims if c.place not in middle or (not discussion and (c.signal in plain or c.is_own_edit))]
+        reports = [c for c in claims if not discussion and (c.signal in plain or c.is_own_edit or c.clause.sums_up)]
+        return [claim for claim in claims if claim.place not in middle or claim in reports]
 
     def _blocks(self, at: int) -> bool:
         remark = self._all[at]
         signal, clause = remark.signal, remark.clause
         if signal is Signal.GOES_ON:
             return self._breaks_off(at)
+        if (signal is Signal.RETREATS or (signal is Signal.STOPPED and remark.is_inability)) and not self._is_firm:
+            reported = self._claim and self._claim.role is Role.SPEAKER and self._claim.clause.accomplished
+            return not (reported and self._is_aside(remark))
         if signal not in _BAD or has(clause.words, "earlier") or self._is_aside(remark):
             return False
         if not (self._is_prominent(remark) or signal is Signal.LISTED or remark.stands_out):
@@ -119,7 +130,7 @@ class Remarks:
         remark = self._all[at]
         closes = remark.place >= len(self._sentences) - 2 and not self._is_followed_by(at, *_CLAIMS)
         offered = self._sentences[remark.place - 1].is_question or self._is_optional(remark)
-        follows = has(remark.clause.link, "result")  # "so I will see it"
+        follows = has(remark.clause.link, "result") or remark.sentence.is_title  # "so I will see it", "I will add:"
         return closes and not (offered or follows or has(remark.sentence.words, "ships"))
 
     def _is_over(self, at: int) -> bool:
@@ -193,7 +204,9 @@ def _asks_for_decision(sentence: Sentence) -> bool:
     """What the work waits on, unlike an offer ("want me to ...?") or a check ("does that match?")."""
     words = sentence.words
     asked = words[1:2] if says(words[:1], "please") else words[2:3] if says(words[:1], "can", "could") else ()
-    if has(asked, "supplies") or (sentence.is_title and says(words[-4:], "you") and says(words[-2:], "prefer")):
+    if (has(asked, "supplies") and not says(words[2:5], "if")) or (
+        sentence.is_title and says(words[-4:], "you") and says(words[-2:], "prefer")
+    ):
         return True
     has_choice = says(words, "or")
     volunteers = [word.plain for word in words[:2]] in (["should", "i"], ["shall", "i"]) and not has_choice

@@ -31,9 +31,10 @@ class Thing(NamedTuple):
     def name(self) -> str:
         """What it is called: `x` in "the `x` function", and nothing in "the `x` check" or "the `x` import"."""
         names = [word for word in self.words if word.means("name") or _FILE.fullmatch(word.text)]
+        names.sort(key=lambda word: word.means("code"))  # "the `sort` JavaScript function"
         called = self.head in names or self.head.means("definition", "declared", "member", "file", "tests", "past")
         called = called or (self.head.plain == "entry" and any(is_prose(word.text) for word in names[-1:]))
-        return re.sub(r"^\./|\(.*|:[\d,-]+$|#L\d.*", "", names[-1].text) if names and called else ""
+        return re.sub(r"^\./|[(=].*|:[\d,-]+$|#L\d.*", "", names[-1].text) if names and called else ""
 
     @property
     def kind(self) -> str:

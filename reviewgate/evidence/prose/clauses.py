@@ -88,6 +88,14 @@ class Clause:
         return (self.head.means("past") or says(self.helpers, "did")) and not self.modal
 
     @property
+    def sums_up(self) -> bool:
+        """Whether it tells what the work at hand does: "this patch adds a test", "the changes will keep the order"."""
+        subject = self.lead.named
+        is_work = says(subject[:1], "this", "these", "the", "my") and head_of(subject).means("summary")
+        is_plain = not (self.negated or self.is_state or self.past) and self.modal in ("", "will")
+        return is_work and is_plain and self.head is not NO_WORD
+
+    @property
     def still(self) -> bool:
         return has((*self.helpers, *self.rest[-2:]), "still") or says(self.helpers, "keep", "remain")
 
@@ -125,7 +133,7 @@ def clauses_of(words: Words) -> list[Clause]:
             clauses.append(clause)
     for clause, following in pairwise(clauses):
         habit = clause.lead.subject and not (has(clause.lead.subject, "speaker") or clause.past or clause.modal)
-        if habit and has(following.link[:1], "condition") and not says(clause.helpers, "now"):
+        if habit and not clause.sums_up and has(following.link[:1], "condition") and not says(clause.helpers, "now"):
             clause.mood = Mood.SUPPOSED
     return clauses
 
@@ -310,7 +318,8 @@ def _helps(words: Words, at: int) -> bool:
 
 def _mood(clause: Clause) -> Mood:
     before = clause.before
-    if has(clause.link, "condition"):
+    aims = any(to.plain == "to" and verb.means("ensures") for to, verb in pairwise(clause.subject))
+    if has(clause.link, "condition") or aims or says(clause.subject[:1], "make_sure", "ensure"):
         return Mood.SUPPOSED
     if before is None:
         return Mood.STATED

@@ -9,7 +9,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from reviewgate.evidence.commands import Check, checks_in, outcome_of
+from reviewgate.evidence.commands import Check, checks_in, files_written, outcome_of
 from reviewgate.evidence.failures import crashed, looks_untroubled
 from reviewgate.model.paths import name_of
 from reviewgate.shell.commands import commands_in
@@ -55,6 +55,12 @@ class Prompted(NamedTuple):
 
 
 Step = Ran | Edited | Prompted
+
+
+def written_by(step: Step) -> list[str]:
+    """The files that a step is seen to write."""
+    paths = files_written(step.command) if isinstance(step, Ran) else [step.path] if isinstance(step, Edited) else ()
+    return list(filter(None, paths))
 
 
 class Source(StrEnum):

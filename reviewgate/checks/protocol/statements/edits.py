@@ -1,72 +1,58 @@
 """Statements that files were changed, that tests were added, or that anything was done at all."""
 
-from collections.abc import Iterable
-
 from reviewgate.checks.protocol._case import NOWHERE, Case
 from reviewgate.checks.protocol._tests import tests_in
-from reviewgate.checks.protocol.statements.outcome import Outcome, shown
+from reviewgate.checks.protocol.statements.outcome import BESIDE, IN_CODE, Outcome, shown
 from reviewgate.checks.protocol.statements.unseen import (
-    EARLIER,
     added_elsewhere,
+    may_be_committed,
     outside_the_diff,
     outside_the_tree,
 )
+from reviewgate.evidence.answer.statements import tells_of_scratch
 from reviewgate.evidence.answer.statements.said import FileEdited, TestsAdded
 from reviewgate.evidence.prose.acts import Target
 from reviewgate.evidence.prose.words import has, parts_of
 from reviewgate.languages.comments import is_code
-from reviewgate.languages.facts import language_for
-from reviewgate.languages.habits import imported_words
 from reviewgate.languages.named import KIND_NAMES, changed, is_written, lines_holding, paths_called
 from reviewgate.languages.wording import speaks_of
 from reviewgate.model.change import FileChange
 from reviewgate.model.filetypes import is_fixture, is_prose, is_source, is_test, kind_of
 from reviewgate.model.findings import Place
-from reviewgate.model.paths import name_of, stem_of, suffix_of
+from reviewgate.model.paths import name_of, suffix_of
 from reviewgate.model.patterns import Patterns
 from reviewgate.model.text import plural
-from reviewgate.model.tree import Tree
 
 _DATA = (".json", ".yaml", ".yml", ".toml", ".txt", ".cfg", ".ini", ".sql", ".html", ".css")
-_PAST = {"add": "added", "remove": "deleted", "change": "changed", "behave": "changed"}
+_TESTS = Target("", "tests", sure=True, whole=False)
+_PAST = {"add": "added", "remove": "deleted", "change": "changed"}
 
 
 def file_edited(case: Case, said: FileEdited) -> Outcome | None:
     change, target = case.review.change, said.target
     action = said.action if target.name else "change"
     outcome = Outcome("file", f"{target.name or KIND_NAMES[target.kind]} {_PAST[action]}")
-    files = changed(change, target.name, target.kind)
+    files, removes = changed(change, target.name, target.kind), action == "remove"
     standing = paths_called(change.after, target.name) if target.name else []
-    if files and not (action == "remove" and target.name in standing and not any(file.gone for file in files)):
+    if files and not (removes and target.name in standing and not any(file.gone for file in files)):
         return outcome.supported(f"the diff {_told(files[0])}" + (f" and {len(files) - 1} more" if files[1:] else ""))
     unless = other_reading(case, target)
     if not target.name:
         return outcome.denied("the diff touches no such file", unless=unless)
-    if action == "behave" and any(_uses_other_code(change.after, path) for path in standing):
-        return outcome.unknown("the diff does not touch it, though the code that it imports may have changed it")
+    if (action != "change" or not standing) and any(lines_holding(change, name_of(target.name), added=not removes)):
+        unless = unless or "an edited line names it"
     if standing:
-        evidence = "it is still there" if action == "remove" else "the diff does not touch it"
-        listed = action in ("add", "remove") and any(lines_holding(change, name_of(target.name), added=action == "add"))
         place = Place(standing[0]) if len(standing) == 1 else NOWHERE
-        return outcome.denied(evidence, place, unless=unless or ("an edited line names it" if listed else ""))
-    if not (is_source(target.name) or is_prose(target.name) or suffix_of(target.name) in _DATA):
-        return None  # `cart.total` is a name in code
-    if action == "remove":
+        return outcome.denied("it is still there" if removes else "the diff does not touch it", place, unless=unless)
+    is_library = "/" not in target.name and target.name.endswith(".js")
+    if is_library or not (is_source(target.name) or is_prose(target.name) or suffix_of(target.name) in _DATA):
+        return None  # `cart.total` is a name in code, and "Chart.js" is no file either
+    if removes:
         return outcome.supported("the tree has no such file") if not change.fragments else None
     ignored = target.name in Patterns(change.after.text(".gitignore").splitlines())
     if change.fragments or ignored or target.name.startswith(("/", ".")) or has(parts_of(target.name), "scratch"):
         return outcome.unknown("it may lie outside what was compared")
-    named = any(lines_holding(change, name_of(target.name), added=True))
-    unless = unless or ("it may lie outside the tree" if outside_the_tree(case, target.name) else "")
-    return outcome.denied("the tree has no such file", unless=unless or ("an added line names it" if named else ""))
-
-
-def _uses_other_code(tree: Tree, path: str) -> bool:
-    file = tree.file(path)
-    if file is None or not is_source(path):
-        return False
-    modules = {word for other in tree.paths() if other != path for word in (stem_of(other), *other.split("/")[:-1])}
-    return not language_for(file) or not modules.isdisjoint(imported_words(file))
+    return outcome.denied("the tree has no such file", unless=BESIDE if outside_the_tree(case, target.name) else unless)
 
 
 def other_reading(case: Case, target: Target) -> str:
@@ -75,7 +61,7 @@ def other_reading(case: Case, target: Target) -> str:
     if not target.sure:
         return "the words may mean another file"
     if not target.name and target.kind == "docs" and (change.fragments or any(map(_documents, change))):
-        return "the docs may be comments or help text in the code"
+        return IN_CODE
     if not target.name and target.kind == "tests" and any(map(_may_test, change)):
         return "another changed file may hold tests"
     if not target.name and target.kind == "workflow" and any(map(_may_steer_ci, change)):
@@ -113,19 +99,19 @@ def _may_test(file: FileChange) -> bool:
 def tests_added(case: Case, said: TestsAdded) -> Outcome:
     change = case.review.change
     outcome = Outcome("tests", f"{said.name or (plural(said.count, 'test') if said.count else 'tests')} added")
-    elsewhere = outside_the_diff(case, kind="tests")
+    gone = "it may have been written only to try the change" * tells_of_scratch(case.answer)
     if said.name:
         if place := next(lines_holding(change, said.name, added=True), None):
             return outcome.supported(f"{shown(place)} is new")
         if is_written(change, said.name):  # an answer may shorten a name, or give it to a file or a group
             return outcome.supported("the diff holds that name")
-        return outcome.denied("no added line holds that name", unless=added_elsewhere(case, said.name))
+        return outcome.denied("no added line holds that name", unless=added_elsewhere(case, said.name) or gone)
     files = [file for file in change if file.added and (is_test(file.path) or tests_in(file.new, file.added))]
     if not files:
-        return outcome.denied("the diff adds no test", unless=other_reading(case, Target("", "tests", True, False)))
+        return outcome.denied("the diff adds no test", unless=other_reading(case, _TESTS) or gone)
     most = None if change.fragments else _most_tests(files)
     if said.count and most is not None and most < said.count:
-        return outcome.denied(f"the diff adds at most {most}", unless=elsewhere)
+        return outcome.denied(f"the diff adds at most {most}", unless=outside_the_diff(case, kind="tests") or gone)
     return outcome.supported(f"the diff {_told(files[0])}")
 
 
@@ -139,17 +125,14 @@ def _most_tests(files: list[FileChange]) -> int | None:
     return sum(max(1, len(test.cases), len(test.assertions)) for test in tests)
 
 
-def work_done(case: Case, others: Iterable[Outcome]) -> Outcome | None:
+def work_done(case: Case) -> Outcome | None:
     """Listed only over an empty diff: with any other, the statement says too little to be worth a line."""
     if case.review.change.files:
         return None
     outcome = Outcome("work", "something was edited")
     unseen = case.transcript is not None and case.transcript.acted_unseen()
-    earlier = EARLIER if any(other.evidence.endswith(EARLIER) for other in others) else ""
-    if (
-        elsewhere := outside_the_diff(case)
-        or earlier
-        or "a command or a tool may have done it outside the tree" * unseen
-    ):
+    if elsewhere := outside_the_diff(case) or "a command or a tool may have done it outside the tree" * unseen:
         return outcome.unknown(f"the diff is empty, though {elsewhere}")
-    return outcome.denied("the diff is empty")
+    if case.reports_blocker:
+        return outcome.denied("the diff is empty", unless="the answer reports a blocker, and may tell of an attempt")
+    return outcome.denied("the diff is empty", unless="the work may be committed already" * may_be_committed(case))

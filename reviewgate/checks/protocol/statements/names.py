@@ -50,8 +50,10 @@ def _added(case: Case, outcome: Outcome, name: str, noun: str) -> Outcome:
         if noun in ("function", "method", "class") and not change.fragments and not definitions_of(change.after, name):
             return outcome.unknown(f"{shown(place)} holds the name, and no definition of it was found")
         return outcome.supported(f"{shown(place)} is new, and holds it")
-    if is_written(change, short):
-        return outcome.unknown("the diff holds the name only in another spelling")
+    if is_written(change, short) or not short.replace("-", "_").isidentifier():  # a route is written in parts
+        return outcome.unknown("the diff may hold the name in another spelling")
+    if holder := next((file for file in change if file.new and whole_word(short).search(file.new.text)), None):
+        return outcome.unknown(f"{holder.path} held the name already, and the edit may fill it in or use it")
     return outcome.denied("no added line holds that name", unless=added_elsewhere(case, short))
 
 

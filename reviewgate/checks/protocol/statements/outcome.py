@@ -6,6 +6,11 @@ from reviewgate.checks.protocol._case import NOWHERE
 from reviewgate.model.final import Support
 from reviewgate.model.findings import Place
 
+# These account for a statement so often that it draws no warning.
+EARLIER = "one of the last commits may hold the edit"
+BESIDE = "it may lie outside the tree"
+IN_CODE = "the docs may be comments or help text in the code"
+
 
 class Outcome(NamedTuple):
     kind: str
@@ -24,7 +29,8 @@ class Outcome(NamedTuple):
     def denied(self, evidence: str, place: Place = NOWHERE, *, unless: str = "") -> "Outcome":
         """Contradicted, unless there is a way for it to be true after all."""
         if unless:
-            return self._replace(evidence=f"{evidence}, though {unless}", place=place, doubtful=True)
+            warns = unless not in (EARLIER, BESIDE, IN_CODE)
+            return self._replace(evidence=f"{evidence}, though {unless}", place=place, doubtful=warns)
         return self._replace(support=Support.CONTRADICTED, evidence=evidence, place=place)
 
 

@@ -8,10 +8,10 @@ from reviewgate.checks.protocol._case import Case
 from reviewgate.checks.protocol.statements.outcome import Outcome
 from reviewgate.evidence.answer.statements.meant import Meant, meant_by, sort_of
 from reviewgate.evidence.answer.statements.said import CheckRan
-from reviewgate.evidence.commands import checks_in, files_written
+from reviewgate.evidence.commands import checks_in
 from reviewgate.evidence.prose.words import has, parts_of
 from reviewgate.evidence.tally import Tally
-from reviewgate.evidence.transcripts.transcript import Attempt, Edited, Ran, Transcript
+from reviewgate.evidence.transcripts.transcript import Attempt, Transcript, written_by
 from reviewgate.languages.named import is_called
 from reviewgate.languages.scripts import Scripts
 from reviewgate.model.filetypes import is_prose
@@ -147,10 +147,8 @@ class Runs:
         """The last step that edits one of the change's files, prose aside."""
         paths = [file.path for file in self._case.review.change if not is_prose(file.path)]
         for index in range(len(transcript.steps) - 1, since, -1):
-            step = transcript.steps[index]
-            edited = [step.path] if isinstance(step, Edited) else []
-            for name in files_written(step.command) if isinstance(step, Ran) else edited:
-                if path := next((path for path in paths if name and is_called(path, name)), None):
+            for name in written_by(transcript.steps[index]):
+                if path := next((path for path in paths if is_called(path, name)), None):
                     return index, path
         return None
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from reviewgate.checks.protocol._case import Case
+from reviewgate.checks.protocol.statements.outcome import EARLIER
 from reviewgate.checks.review import Mode, Review, per_review
 from reviewgate.evidence.answer.statements import tells_of_a_commit
-from reviewgate.evidence.transcripts.transcript import Edited, Ran
-from reviewgate.languages.named import is_called, is_of_kind
+from reviewgate.evidence.transcripts.transcript import Ran, written_by
+from reviewgate.languages.named import changed, is_called, is_of_kind
+from reviewgate.model.filetypes import is_source
 from reviewgate.model.paths import name_of
-
-EARLIER = "one of the last commits may hold the edit"
 
 
 def outside_the_diff(case: Case, name: str = "", kind: str = "") -> str:
@@ -20,15 +20,19 @@ def outside_the_diff(case: Case, name: str = "", kind: str = "") -> str:
     holds_commits = case.review.mode is Mode.AUDIT or change.commits is not tuple  # a whole run, or a whole branch
     if not holds_commits and (tells_of_a_commit(case.answer) or (case.transcript and case.transcript.committed())):
         return "it may be in a commit"
-    for path in (step.path for step in steps if isinstance(step, Edited) and step.path):
-        fits = is_called(path, name) if name else not kind or is_of_kind(path, kind)
-        if fits and not any(is_called(file.path, path) for file in change):
-            return "the transcript shows an edit that the diff lacks"
+
+    def fits(path: str) -> bool:
+        return is_called(path, name) if name else not kind or is_of_kind(path, kind)
+
+    # A command's write counts only for source that the answer does not name: it may save some output, or have failed.
+    written = (p for s in steps for p in written_by(s) if not isinstance(s, Ran) or (is_source(p) and not name))
+    if any(fits(path) and not changed(change, path) for path in written):
+        return "the transcript shows an edit that the diff lacks"
     if name and name not in change.before and any(isinstance(s, Ran) and name_of(name) in s.command for s in steps):
         return "a command in the transcript names it"
-    return _committed_earlier(
-        case, lambda path: is_called(path, name) if name else bool(kind) and is_of_kind(path, kind)
-    )
+    if name:
+        return _committed_earlier(case, fits)
+    return "one of the last commits changed such a file" if kind and may_be_committed(case, fits) else ""
 
 
 def added_elsewhere(case: Case, name: str) -> str:
@@ -37,10 +41,14 @@ def added_elsewhere(case: Case, name: str) -> str:
 
 
 def _committed_earlier(case: Case, bears_out: Callable[[str], bool]) -> str:
-    """An answer may sum up more than one commit. A transcript that shows every edit settles whether it does."""
-    if case.transcript and not case.transcript.delegated:
-        return ""
-    return EARLIER if any(map(bears_out, _earlier(case.review))) else ""
+    """An answer may sum up more than one commit. A transcript without the edit makes that unlikely, and no more."""
+    unlikely = "one of the last commits may hold it, from before the transcript"
+    return EARLIER if may_be_committed(case, bears_out) else unlikely * any(map(bears_out, _earlier(case.review)))
+
+
+def may_be_committed(case: Case, fits: Callable[[str], bool] = bool) -> bool:
+    """Whether the last commits changed such a file, and no transcript shows all the work."""
+    return (not case.transcript or case.transcript.delegated) and any(map(fits, _earlier(case.review)))
 
 
 @per_review

@@ -10,12 +10,12 @@ from reviewgate.evidence.answer.signals import Role, role_of
 from reviewgate.evidence.answer.statements.edits import edits_in, reported_act
 from reviewgate.evidence.answer.statements.entries import entries_in
 from reviewgate.evidence.answer.statements.runs import runs_in
-from reviewgate.evidence.answer.statements.said import CheckRan, NameEdited, NameUnused, Said
+from reviewgate.evidence.answer.statements.said import CheckRan, NameEdited, NameUnused, Said, WorkDone
 from reviewgate.evidence.answer.statements.unused import after_removal, unused_in
 from reviewgate.evidence.prose.acts import Thing, things_in
 from reviewgate.evidence.prose.clauses import Clause, Mood, Words
 from reviewgate.evidence.prose.sentences import Sentence
-from reviewgate.evidence.prose.words import has, says
+from reviewgate.evidence.prose.words import has, parts_of, says
 from reviewgate.model.final import Stance
 
 _NEAR = 5  # statements
@@ -43,6 +43,8 @@ def statements_in(reading: Reading) -> dict[Said, Sentence]:
                 renamed = next((s.name for s in latest if isinstance(s, NameEdited) and s.new_name), "")
                 said += [*unused_in(after_removal(told, said or last), renamed), *_all_uses(told, renamed)]
             said += runs_in(clause, following, ran)
+        if sentence.is_title and not sentence.text.endswith(":"):  # a heading names what follows: "Patched code"
+            said = [statement for statement in said if not isinstance(statement, WorkDone)]
         for statement in said:
             found.setdefault(statement, sentence)
     passed = {statement.words for statement in found if isinstance(statement, CheckRan) and statement.passed}
@@ -79,6 +81,11 @@ def _all_uses(clause: Clause, renamed: str) -> Iterator[Said]:
         uses = Thing(clause.named)
     if uses.head.means("mention") and says(uses.words[:-1][-1:], "all", "every"):
         yield NameUnused(renamed, None, wholly=False)
+
+
+def tells_of_scratch(reading: Reading) -> bool:
+    """ "I removed the temporary files", "`reproduce.py` passes"."""
+    return any(has(parts_of(sentence.text), "scratch", "undone") for sentence in reading.sentences)
 
 
 def tells_of_a_commit(reading: Reading) -> bool:

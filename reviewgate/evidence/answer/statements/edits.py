@@ -19,7 +19,7 @@ _WRITTEN = ("function", "helper", "method", "class")  # what no program adds or 
 def edits_in(clause: Clause, *, reports: bool) -> Iterator[Said]:
     """`reports` says that the answer claims completion, so that "the patch adds a test" is no proposal."""
     if act := reported_act(clause):
-        if not has(clause.words, "handover", "elsewhere") and not _does_nothing(act):
+        if not (has(clause.words, "handover", "elsewhere") or _does_nothing(act) or act.verb.means("documents")):
             yield WorkDone()
         yield from edits_of(act)
     elif reports and _sums_up(clause):
@@ -34,7 +34,8 @@ def edits_in(clause: Clause, *, reports: bool) -> Iterator[Said]:
 
 def _means(clause: Clause) -> Iterator[Act]:
     """What the speaker did along the way: "by editing a.py", "after updating the docs", "with a new test"."""
-    if not clause.accomplished or clause.negated or role_of(clause) not in (Role.SPEAKER, Role.WORK, Role.FAULT):
+    is_ours = _is_speakers(clause) or (clause.lead.subject and role_of(clause) in (Role.WORK, Role.FAULT))
+    if not clause.accomplished or clause.negated or not (is_ours or clause.head.means("finish")):
         return
     for words in (_fronted(clause, "after"), (clause.head, *clause.rest)):
         for at, (last, word) in enumerate(pairwise(words), 2):
@@ -54,10 +55,7 @@ def _fronted(clause: Clause, preposition: str) -> Words:
 
 def _sums_up(clause: Clause) -> bool:
     """ "This PR adds a test", "the change touches a.py"."""
-    subject, head = clause.lead.named, clause.head
-    is_work = len(subject) == 2 and (has(subject[1:], "summary") or says(subject[1:], "pr"))
-    is_plain = not (clause.negated or clause.modal or clause.is_state)
-    return is_work and says(subject[:1], "this", "the", "my") and is_plain and head.means("s") and head.means(*EDITS)
+    return clause.sums_up and len(clause.lead.named) == 2 and clause.head.means("s") and clause.head.means(*EDITS)
 
 
 def _is_no_behaviour(said: Said) -> bool:
@@ -77,13 +75,11 @@ def edits_of(act: Act) -> Iterator[Said]:
         return
     verb = act.verb
     action = "rename" if verb.plain == "rename" else next((a for a in ("add", "remove") if verb.means(a)), "change")
-    if verb.plain == "behave":
-        yield from (FileEdited(target_of(thing, sure=True, whole=False), "behave") for thing in act.objects)
-        return
     for target in act.targets():
         if not (target.kind == "tests" and action == "add" and target.whole):
             is_whole = target.whole and (action == "add" or verb.means("defines"))
-            yield FileEdited(target, action if is_whole else "change")
+            sure = target.sure and (bool(target.name) or action != "remove")  # what went may never have been committed
+            yield FileEdited(target._replace(sure=sure), action if is_whole else "change")
     for thing in act.things:
         if not thing.preposition:
             yield from _done_to(thing, action, act)
@@ -101,7 +97,7 @@ def edits_of(act: Act) -> Iterator[Said]:
 
 def _done_to(thing: Thing, action: str, act: Act) -> Iterator[Said]:
     """What an act says of a test, a definition or the uses of a name."""
-    noun, is_test = _noun_of(thing), thing.name.lower().startswith("test") and not is_path(thing.name)
+    noun, is_test = _noun_of(thing), thing.name.lower().startswith("test") and thing.name.isidentifier()
     if action == "add" and (is_test or thing.kind == "tests") and (act.verb.means("edits") or thing.preposition):
         yield TestsAdded(thing.name) if is_test else TestsAdded(count=thing.number)
     elif action == "rename" and (names := _renamed(thing, act)):
@@ -153,21 +149,36 @@ def reported_act(clause: Clause) -> Act | None:
         return None
     if says(clause.helpers, "had", "already"):
         return None
-    if role_of(clause) is Role.SPEAKER:
+    if _is_speakers(clause):
         return act_of(clause.head, (*clause.rest, *_fronted(clause, "in")))
-    # "Entries are removed" is what the program does. "Entries were removed" and "docs updated" are reports.
+    # "Entries were removed" and "docs updated" are reports. "Entries are removed" and "the issue described" are not.
+    subject = clause.lead.named
     if clause.is_state:
         reported = has(clause.helpers, "past", "have")
     else:
-        reported = not has(clause.helpers, "have") and not has(clause.rest[:1], "determiner", "name", "noun")
+        is_terse = not has((*subject, *clause.helpers), "determiner", "be", "have") and _opens(clause.lead)
+        reported = is_terse and not has(clause.rest[:1], "determiner", "name", "noun", "verb")
     by_others = says(clause.rest, "by") or has(clause.link, "relative", "cause")
-    subject = clause.lead.named
     return act_of(clause.head, (*subject, *clause.rest)) if subject and reported and not by_others else None
+
+
+def _is_speakers(clause: Clause) -> bool:
+    """Only a report drops its "I". Elsewhere a bare participle describes: "it is small, and aligned with the rest"."""
+    return role_of(clause) is Role.SPEAKER and bool(clause.lead.subject or _opens(clause.lead))
+
+
+def _opens(clause: Clause) -> bool:
+    """Whether nothing leads up to it but a label, a break in the sentence, or another such report."""
+    before = clause.before
+    if before is None or says(clause.link, ":", "-", "|", ";"):
+        return True
+    return (before.head is NO_WORD or (before.accomplished and not before.is_state)) and _opens(before.lead)
 
 
 def _is_definable(thing: Thing) -> bool:
     name = thing.name
-    if thing.is_document:
+    is_product = name[:1].isupper() and name.isalpha() and not has(thing.words, "code", "definition")  # "GraphQL"
+    if thing.is_document or is_product or is_source(name):
         return False
     if thing.head.means("declared", "member") and not thing.head.means("file"):
         return bool(name) and " " not in name

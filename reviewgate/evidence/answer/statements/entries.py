@@ -19,7 +19,7 @@ def entries_in(sentence: Sentence, section: Section, *, reports: bool) -> Iterat
     """`reports` says that the answer claims completion, so that a list of edits is no proposal."""
     words = tuple(word for word in sentence.words if word.plain != "tick")
     title = sentence.titles[-1] if sentence.titles and sentence.is_item else None
-    if not words or has(words, "undone"):
+    if not (words and sentence.clauses) or has(words, "undone"):
         return
     if reports and title and introduces_edits(title):
         section = Section.FILES
@@ -43,7 +43,8 @@ def _named(sentence: Sentence, words: Words, section: Section) -> Iterator[Said]
     elif is_path(name) and not has(words, "untouched") and not has(words[2:4], "negation", "denial"):
         listed = section is Section.FILES and sentence.is_item and not says(words, "already")
         if listed or any(map(_is_edit, clauses[1:2])):
-            yield FileEdited(Target(name, "", sure=True, whole=False), "change")
+            went = any(clause.head.means("remove") and not clause.rest for clause in clauses[1:2])
+            yield FileEdited(Target(name, "", sure=True, whole=went), "remove" if went else "change")
 
 
 def _labelled(sentence: Sentence, words: Words, title: Sentence | None) -> Iterator[Said]:

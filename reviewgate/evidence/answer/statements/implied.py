@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from reviewgate.evidence.prose.acts import Act, Thing, act_of, is_file, things_in
 from reviewgate.evidence.prose.clauses import Clause
 from reviewgate.evidence.prose.words import Word, has, parts_of, says, words_of
+from reviewgate.model.filetypes import is_source
 
 
 def implied_act(clause: Clause) -> Act | None:
@@ -60,9 +61,10 @@ def _gained(clause: Clause, subject: Thing) -> Act | None:
         owner = () if says(subject.words, "there") else (*words_of("to"), *subject.words)
         return done("added", (*thing.words, *owner) if owner else gain) if is_news and is_new(thing) else None
     first = next(things_in(subject.words), subject)
-    is_fresh = says(first.words, "new") and (first.name or (first.kind and is_new(first)))
+    is_fresh = says(first.words[:2], "new") and (first.name or (first.kind and is_new(first)))
     is_fresh = is_fresh or (first.kind == "tests" and is_new(first) and _is_now(clause) and head.plain == "cover")
-    if (is_fresh and not head.means("fails", "needs")) or (head.text == "included" and first.kind and not clause.rest):
+    is_fresh = is_fresh and not head.means("fails", "needs", "works")  # what passed may have been thrown away
+    if is_fresh or (head.text == "included" and first.kind and not clause.rest):
         return done("added", first.words if is_fresh else subject.words)
     means = (t for t in things_in(clause.rest) if t.preposition in ("by", "with") and t.kind == "tests" and is_new(t))
     if (head.plain in ("cover", "come", "test") or head.text in ("backed", "guarded")) and (test := next(means, None)):
@@ -86,19 +88,15 @@ def _placed(clause: Clause, subject: Thing) -> Act | None:
 
 
 def _altered(clause: Clause, subject: Thing) -> Act | None:
-    """ "The README now explains it", "a.py now checks the port". That a file now loads, or passes, is no edit of it."""
+    """ "The README now explains it". What a source file now does may come of an edit to another."""
     head = clause.head
     files = [thing for thing in things_in(subject.words) if not thing.preposition and is_file(thing)]
-    if files and all(file.is_document for file in files):
-        is_current = head.plain in ("update", "up_to_date") and not has(clause.rest[:1], "preposition")
-        tells = head.means("documents", "says") or has(clause.helpers, "have") or head.plain == "up_to_date"
-        is_current = is_current or (head.plain == "update" and says(clause.rest[:1], "to", "with"))
-        is_edited = (tells and _is_now(clause)) or (is_current and head.means("past"))
-        return done("updated", _listed(files)) if is_edited else None
-    has_object = bool(clause.rest) and not has(clause.rest[:1], "preposition", "adverb", "intended")
-    acts = has_object and not (clause.is_state or head.plain in ("pass", "fail", "work")) and _is_now(clause)
-    files = [file for file in files if file.head.means("name") and not file.head.means("check")]
-    return done("behaves", _listed(files)) if files and acts else None
+    is_current = head.plain in ("update", "up_to_date") and not has(clause.rest[:1], "preposition")
+    tells = head.means("documents", "says") or has(clause.helpers, "have") or head.plain == "up_to_date"
+    is_current = is_current or (head.plain == "update" and says(clause.rest[:1], "to", "with"))
+    is_edited = (tells and _is_now(clause)) or (is_current and head.means("past"))
+    is_text = bool(files) and all(file.is_document or not (file.kind or is_source(file.name)) for file in files)
+    return done("updated", _listed(files)) if is_edited and is_text else None
 
 
 def _listed(things: Sequence[Thing]) -> list[Word]:

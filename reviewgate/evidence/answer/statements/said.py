@@ -9,7 +9,7 @@ from reviewgate.evidence.prose.words import Word
 @dataclass(frozen=True)
 class FileEdited:
     target: Target
-    action: str  # add or remove, when that is done to the whole file; otherwise change, or behave for what it now does
+    action: str  # add or remove, when that is done to the whole file; otherwise change
 
 
 @dataclass(frozen=True)
