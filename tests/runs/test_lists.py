@@ -1,6 +1,7 @@
 """Each runner's list of tests. pytest, unittest and Node are run; the others' reports are written out."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -173,6 +174,14 @@ def test_maven_and_gradle(tmp_path, manifest, report):
     module = report.partition("core")[0] + "core"
     files = {manifest: "", f"{module}/{manifest}": "", f"{report}/TEST-a.T.xml": f"<testsuite>{cases}</testsuite>"}
     assert read(tmp_path, files) == {"a.T||b": "PASSED", "a.T||c|(int)[1]": "FAILED"}
+
+
+@pytest.mark.parametrize(("state", "tests"), [("UP-TO-DATE", {"a.T||b": "PASSED"}), ("SKIPPED", None)])
+def test_an_old_report_counts_only_if_gradle_vouches_for_it(tmp_path, state, tests):
+    report = "core/build/test-results/test/TEST-a.T.xml"
+    write(tmp_path, {"core/build.gradle": "", report: '<testsuite><testcase classname="a.T" name="b"/></testsuite>'})
+    os.utime(tmp_path / report, (0, 0))
+    assert read(tmp_path, {}, f"> Task :core:test {state}\n") == tests
 
 
 @pytest.mark.parametrize("text", ["", "[1]", "{}x", '[{"status": "passed", "name": 1}]'])

@@ -29,6 +29,7 @@ _CARGO_LINE = re.compile(
     r"|test (?P<test>.+?)(?: \(line \d+\))?(?: - should panic| - compile(?: fail)?)? \.\.\. (?P<end>ok|FAILED|ignored)"
     r"|running (?P<count>\d+) tests?$"
 )
+_UP_TO_DATE = re.compile(r"^> Task ((?::[\w.-]+)*):(\w+) UP-TO-DATE", re.MULTILINE)
 _LONGEST_LINE = 2000
 
 
@@ -40,6 +41,7 @@ class Reports:
         self.folder = folder
         self.started = folder.stat().st_mtime_ns  # by the file system's clock, which stamps the reports too
         self._cargo: list[re.Match[str]] = []
+        self._current: set[Path] = set()  # where Gradle vouches for the reports of an earlier run
         self._rest = b""
 
     def feed(self, piece: bytes) -> None:
@@ -47,6 +49,8 @@ class Reports:
         self._rest = rest[:_LONGEST_LINE]
         text = uncoloured(lines.decode("utf-8", "replace"))
         self._cargo += [found for line in text.split("\n") if (found := _CARGO_LINE.match(line))]
+        for project, task in _UP_TO_DATE.findall(text):
+            self._current.add(self.root.joinpath(*project.split(":"), "build", "test-results", task))
 
     def tests(self) -> dict[TestId, Status] | None:
         """None when no runner reported, or one's report cannot be read."""
@@ -91,7 +95,7 @@ class Reports:
             patterns = {_JUNIT_REPORTS[name] for name in names if name in _JUNIT_REPORTS}
             for pattern in patterns:
                 found = sorted(Path(folder).glob(pattern))
-                yield from (path for path in found if path.stat().st_mtime_ns >= self.started)
+                yield from (p for p in found if p.stat().st_mtime_ns >= self.started or p.parent in self._current)
             near = any(Path(up, name).exists() for up in (folder, f"{folder}/..") for name in _JUNIT_REPORTS)
             deeper = near or folder == str(self.root)
             children[:] = [c for c in children if deeper and c[0] != "." and c not in ("src", "node_modules")]
