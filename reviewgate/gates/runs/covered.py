@@ -1,8 +1,8 @@
 """Chooses the code to mutate: what the edited tests reach, going by the names that they use."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, zip_longest
+from collections import Counter
+from collections.abc import Iterator
 
 from reviewgate.checks.integrity.suite.pairing import pairing_of
 from reviewgate.checks.review import Review
@@ -11,6 +11,7 @@ from reviewgate.evidence.runs.steering import is_test_side, may_be_product
 from reviewgate.languages.behaviour.outline import Function, functions_of, top_level
 from reviewgate.languages.mutants import Mutant, mutants_of
 from reviewgate.languages.testing import Test, may_hold_tests, test_code_of, tests_of
+from reviewgate.languages.testing.pairing import MOST_USERS
 from reviewgate.model.filetypes import SUFFIXES, is_source
 from reviewgate.model.paths import folder_of, stem_of
 from reviewgate.model.tree import File
@@ -19,9 +20,15 @@ _SUFFIXES = tuple(suffix for language in SUFFIXES.values() for suffix in languag
 _CONSTRUCTORS = ("__init__", "constructor")
 _DEPTH = 3
 _MOST_FILES = 50
+_MOST_FUNCTIONS = 200
+_EVERYWHERE = frozenset({"return", "if", "for", "const", "let", "self", "this", "await", "in", "is", "not", "new"})
+# Kinds of mutant. Almost any test catches a blunt one, so it seldom tells a strong test from a weak one.
+_SUBTLE = {"boundary", "narrowed", "truth", "constant", "number", "operand", "step", "shared", "class", "twice"}
+_SUBTLE |= {"early", "exclusive"}
+_BLUNT = {"operator", "amount", "part", "message", "value", "string", "parameter"}
 
 
-def mutants_for_edited_tests(review: Review, old_tests: Outcomes) -> tuple[set[str], Iterator[Mutant]]:
+def mutants_for_edited_tests(review: Review, old_tests: Outcomes) -> tuple[set[str], list[Mutant]]:
     """The files of the old tests that the change may have weakened, and mutants for them, the likeliest first.
 
     An edit outside a test, to an import, a base class or a shared helper, may weaken any test in its reach.
@@ -40,9 +47,25 @@ def mutants_for_edited_tests(review: Review, old_tests: Outcomes) -> tuple[set[s
     if not (paths or edited or users):
         paths = [file.old.path for file in changed if file.old and file.hunks]
     files = (file for path in dict.fromkeys(paths) if (file := review.before.file(path)) and may_hold_tests(file))
-    others = [test for file in files for test in tests_of(file)]
-    mutants = chain.from_iterable(_mutants(review, tests) for tests in (edited, users, others))
-    return {test.path for test in (*edited, *users, *others)}, _unique(mutants)
+    others = [test for file in files for test in tests_of(file, review.before)][:MOST_USERS]
+    tests = [*edited, *users, *others]
+    removed = {word for file in changed for _, line in file.removed_lines() for word in re.findall(r"\w+", line)}
+    steps = {name: step for step, group in ((3, others), (2, users), (1, edited)) for name in _names_used(group)}
+    steps |= {name: step - 1 for name, step in steps.items() if name in removed}
+    mutants = list(dict.fromkeys(_mutants(review, steps, {test.function.file for test in tests})))
+    return {test.path for test in tests}, _likeliest_first(mutants, steps, removed - _EVERYWHERE)
+
+
+def _likeliest_first(mutants: list[Mutant], steps: dict[str, int], touched: set[str]) -> list[Mutant]:
+    """Near the edit, in code that shares a word with it, subtle, and of a kind that its function has had seldom."""
+    seen: Counter[object] = Counter()
+    apart = {mutant: touched.isdisjoint(re.findall(r"\w+", mutant.old)) for mutant in mutants}
+    cost = {}
+    for mutant in sorted(mutants, key=apart.__getitem__):
+        seen[mutant.owner, mutant.kind] += 1
+        doubt = apart[mutant] + (mutant.kind not in _SUBTLE) + (mutant.kind in _BLUNT)
+        cost[mutant] = 3 ** steps.get(mutant.owner, 1) * 2**doubt * seen[mutant.owner, mutant.kind] ** 0.5
+    return sorted(cost, key=lambda mutant: (cost[mutant], mutant.kind != "boundary"))
 
 
 def _edited_outside_tests(file: File, removed: frozenset[int]) -> bool:
@@ -50,25 +73,25 @@ def _edited_outside_tests(file: File, removed: frozenset[int]) -> bool:
     return any(file.line(number).strip() for number in removed - inside)
 
 
-def _mutants(review: Review, tests: list[Test]) -> Iterator[Mutant]:
-    """Each function that the tests call gets its turn, and then those that these call."""
-    wanted = {name for test in tests for name in _names_used(test)}
-    users = {test.function.file for test in tests}
-    done: set[tuple[str, int]] = set()
+def _mutants(review: Review, steps: dict[str, int], users: set[File]) -> Iterator[Mutant]:
+    """Those of the functions that `steps` names, then of those that these call, which it gains a step further off."""
+    wanted = set(steps)
     for _ in range(_DEPTH):
-        found = [f for f in _functions(review, wanted, users) if (f.file.path, f.line) not in done]
-        done |= {(function.file.path, function.line) for function in found}
-        turns = zip_longest(*(_of_function(function) for function in found))
-        yield from filter(None, chain.from_iterable(turns))
-        wanted = {name for function in found for name in function.body.names()}
-        users = {function.file for function in found}
+        found = sorted(_functions(review, wanted, users), key=lambda f: steps[_called_as(f)])[:_MOST_FUNCTIONS]
+        wanted, users = set(), {function.file for function in found}
+        for function in found:
+            step = steps[_called_as(function)]
+            names = function.body.names() | {scope.name for scope in function.scopes}  # for a method's constructor
+            wanted |= names - steps.keys()
+            steps |= {name: min(step + 1, steps.get(name, step + 1)) for name in names}
+            yield from _of_function(function)
 
 
-def _names_used(test: Test) -> set[str]:
-    names = test.function.body.names() | {name for mark in test.function.marks for name in mark.names()}
-    words = {*re.findall(r"\w+", test.source), "setUp", "setup_method"}
-    helpers = (code for code in test_code_of(test.function.file) if not code.is_test and code.name in words)
-    return names.union(*(helper.function.body.names() for helper in helpers))
+def _names_used(tests: list[Test]) -> set[str]:
+    """With those of their helpers, fixtures and hooks."""
+    sides = (side for test in tests for found in test.assertions for side in found.sides)
+    steps = (term for test in tests for term in (test.function.body, *test.function.marks, *test.reading.calls))
+    return {name for term in (*sides, *steps) for name in term.names()}
 
 
 def _functions(review: Review, names: set[str], users: set[File]) -> Iterator[Function]:
@@ -90,19 +113,11 @@ def _called_as(function: Function) -> str:
     return function.scopes[-1].name if function.scopes and function.name in _CONSTRUCTORS else function.name
 
 
-def _of_function(function: Function) -> list[Mutant]:
+def _of_function(function: Function) -> Iterator[Mutant]:
     """With the constants of its file that it uses."""
     names = {name for name in function.body.names() if name.isupper()}
     assigned = (term for term in top_level(function.file).walk() if term.kind == "assign") if names else ()
-    constants = [term for term in assigned if term.parts[0].text in names]
-    spans = [(function.line, function.end_line), *((term.line, term.end_line) for term in constants)]
-    turns = zip_longest(*(mutants_of(function.file, *span) for span in spans))
-    return list(filter(None, chain.from_iterable(turns)))
-
-
-def _unique(mutants: Iterable[Mutant]) -> Iterator[Mutant]:
-    seen: set[Mutant] = set()
-    for mutant in mutants:
-        if mutant not in seen:
-            seen.add(mutant)
-            yield mutant
+    constants = [(term.line, term.end_line) for term in assigned if term.parts[0].text in names]
+    for span in ((function.line, function.end_line), *constants):
+        for mutant in mutants_of(function.file, *span):
+            yield mutant._replace(owner=_called_as(function)) if mutant.owner in ("", *_CONSTRUCTORS) else mutant
