@@ -154,8 +154,6 @@ def judge_flag(flag: str, program: Program, chain: list[str], project: Project) 
             return supported(known.place)
     if flag in ("-h", "--help", "-help"):
         return supported(program.declared)
-    if flag in ("-V", "--version") and ".version(" in project.tree.text(program.entry):  # the library adds them
-        return supported(program.entry)
     name = " ".join((program.name, *chain))
     if matches:
         ruling = unsupported(f"{name} does not take {flag}; only '{matches[0].owners[0]}' does", matches[0].place)

@@ -140,11 +140,10 @@ def _judge_module(page: Page, call: Invocation, module: str, project: Project) -
 
 
 def _judge_target(page: Page, call: Invocation, name: str, project: Project) -> Ruling:
-    for path in project.tree.paths():
-        if path.endswith((f"/{name}.rs", f"/{name}/main.rs")) or (
-            name_of(path) == "Cargo.toml" and f'"{name}"' in project.tree.text(path)
-        ):
-            return supported(path)
+    if found := project.ending_in(f"{name}.rs") or project.ending_in(f"{name}/main.rs"):
+        return supported(found[0])
+    if place := project.string(name, lambda path: name_of(path) == "Cargo.toml"):
+        return supported(place)
     ruling = unsupported(f"no example or binary is named '{name}'")
     is_here = page.working_folders(call, project)[0] and page.is_about_checkout(project)
     return ruling.doubted(unless=is_here and not call.doubtful)

@@ -124,8 +124,8 @@ def _judge_route(page: Page, request: _Request, listed: tuple[str, ...], project
     ruling = unsupported(f"no route answers {path}", tip=suggestion(path, served or _all_routes(project)))
     if 2 * len(served) < len(listed):
         top, _, rest = path[1:].partition("/")
-        starts = rf"""\(\s*r?["'`]\^?/?{top}/"""
-        is_beside = rest and top.isidentifier() and project.mention(f"{top}/", starts, is_own_source)
+        others = project.links.declarations(_ROUTES, [f"/{top}"]).all if rest and top.isidentifier() else []
+        is_beside = any(f"/{top}/" in f"/{route.name}" and is_own_source(route.place.path) for route in others)
         is_local = request.port and project.spelling(request.port, is_own_source)
         if not (is_local or ((is_beside or (_all_routes(project) and not request.port)) and len(listed) < _FEW)):
             return ruling.disowned()
