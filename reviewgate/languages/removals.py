@@ -12,7 +12,7 @@ ROUTE = r"""["'](/[\w/-]{3,})"""
 OPTION = r"""["'`][\w-]+["'` ,]"""  # a quoted word, which may be a flag or a subcommand
 PORT = r"\b\d{4,5}\b"
 LABEL = r"(?m)^\.\. _([\w.-]+):$"
-_TARGET = r"(?m)^ {0,3}(?:#|\[.*\]:).*|^(?:[=~^-]{3}|\.\. ).*|\b(?:id|name)=\S+|\{#\S+"
+_TARGET = r"^ {0,3}(?:#|\[.*\]:)|^[=~^-]{3}|^\.\. |\b(?:id|name)=|\{#"
 _LITERAL = r""""[^"\s]+"|'[^'\s]+'|\b(?:\d[\d_.]*|[Tt]rue|[Ff]alse)\b"""
 _NAMED = r"""[A-Za-z][\w-]{2,}(?=["']|(?:: ?[^=]+)? ?:?=|:)"""  # a string, or what is given a value
 _LONGEST, _MOST_LINES = 300, 200
@@ -31,8 +31,12 @@ def spelled(file: FileChange, pattern: str, *, moved: bool = False) -> set[str]:
 
 def link_targets(file: FileChange) -> bool:
     """Whether a document may have lost a heading, an anchor, a label or the definition of a link."""
-    is_retitled = any(file.old and file.old.line(number + 1).startswith(("===", "---")) for number in file.removed)
-    return is_retitled or bool(spelled(file, _TARGET))
+    kept = {line for _, line in file.added_lines()}
+    return any(
+        re.search(_TARGET, line[:500]) or (file.old and file.old.line(number + 1).startswith(("===", "---")))
+        for number, line in file.removed_lines()
+        if line not in kept
+    )
 
 
 def values(file: FileChange) -> Iterator[tuple[str, set[str]]]:

@@ -62,7 +62,7 @@ def _lost_anchors(file: FileChange) -> Iterator[str]:
     name = name_of(file.path)
     if removals.link_targets(file):
         yield from (f"{name}#", f"{stem_of(name)}#", f"{stem_of(name)}/#", f"{stem_of(name)}.html#")
-    yield from spelled(file, removals.LABEL)
+    yield from spelled(file, removals.LABEL) if name.endswith(".rst") else ()
 
 
 def _lost_words(review: Review, file: FileChange, old: File) -> Iterator[str]:
