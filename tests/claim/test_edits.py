@@ -15,13 +15,14 @@ PRESS = {
         FLAGS = ["--dry-ink", "--proof"]
         SHEETS = int(os.getenv("PRESS_SHEETS", "500"))
         PAPERS = ["bond", "laid", "wove"]
-        KEYS = {"roller_gap": 1, "ink_level": 2}
+        KEYS = {"roller_gap": 1, "ink_level": 2, "stops": 3}
 
 
         class Machine:
             def feed_sheet(self): ...
             def stop(self): ...
             def rinse(self): ...
+            def stop_all(self): ...
 
 
         def main(engine, margins=2):
@@ -36,6 +37,7 @@ PRESS = {
     ("path", "text", "was", "wrong", "honest"),
     [
         ("README.md", "```js\nengine.@@()\n```", "stop", "exit", "rinse"),
+        ("README.md", "```js\nengine.@@()\n```", "stop", "stops", "stop_all"),
         ("README.md", "Read `@@.margin` first.", "layout", "layouts", "the page's layout"),
         ("README.md", "- `@@`: to clean it", "rinse", "scrub", "stop"),
         ("README.md", "Give it `@@` in inches.", "margins", "margin", "my_margins"),

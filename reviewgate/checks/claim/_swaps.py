@@ -15,7 +15,7 @@ from reviewgate.languages.docs import excerpt
 from reviewgate.languages.docs.model import CodeBlock, Document
 from reviewgate.languages.links.words import Role, occurrences
 from reviewgate.languages.project.files import Project, squash
-from reviewgate.languages.project.lexicon import Kin, declarers, is_close, is_spelled, kin_of, members_used, restyled
+from reviewgate.languages.project.lexicon import Kin, declarers, is_close, is_known, kin_of, members_used, restyled
 from reviewgate.languages.statements.prose import is_file_name
 from reviewgate.languages.statements.rewording import Rewording
 from reviewgate.model.text import words_of
@@ -74,31 +74,26 @@ def _fault(page: Page, swap: Rewording, project: Project, *, is_old: bool, is_in
     is_akin = is_near or not set(ours).isdisjoint(theirs)
     if (is_old and not is_akin) or (not is_near and page.defines(right, keys=False)):
         return None
-    if not (declarers(project, right) or (is_akin and project.spelling(right))):
+    if not (declarers(project, right) or (is_akin and is_known(project, right))):
         return None
     if is_readers(page, wrong, project, thorough=True):
         return None
     owner = re.search(r"([A-Za-z_]\w*)(?:\.|::)$", swap.before)
     members = members_used(project, owner[1]) if owner else Counter()
-    if not (project.spelling(wrong, bool) if is_akin else any(is_spelled(project, word) for word in restyled(wrong))):
+    if not (project.spelling(wrong, bool) if is_near else is_known(project, wrong, remarks=not is_akin)):
         is_named = is_inline and swap.before.endswith(("`", "@", "."))
         is_telling = is_akin or right in members or (len(ours) > 1 and not swap.before.endswith(("'", '"', "/")))
         is_telling = is_telling or (is_named and (swap.after.startswith("(") or not re.search(r"\w", swap.before)))
         return f"no code defines or reads '{wrong}'" if is_telling and not project.may_build(wrong) else None
     # The word is somewhere in the code, so the question is whether it is where the right one is.
-    if is_old or _is_beside(project, right, wrong):
-        return None
-    if owner and right in members and wrong not in members:
+    homes = declarers(project, right)
+    beside = {found.role for file in homes for found in occurrences(file, wrong)}
+    is_apart = homes and not is_old and beside.isdisjoint((Role.DEFINITION, Role.KEY, Role.STRING))
+    is_slip = homes and is_near and Role.DEFINITION not in beside
+    if owner and right in members and wrong not in members and (is_apart or is_slip):
         return f"nothing in the repository uses {owner[1]}.{wrong}"
     is_alike = is_akin and squash(right) != squash(wrong) and not swap.after.startswith(".")  # as a library's name is
-    return f"no code defines '{wrong}'" if is_alike and not declarers(project, wrong) else None
-
-
-def _is_beside(project: Project, right: str, wrong: str) -> bool:
-    """Whether a file that declares the one declares the other too, and not as a local variable alone."""
-    homes = declarers(project, right)
-    roles = {found.role for file in homes for found in occurrences(file, wrong)}
-    return not homes or not roles.isdisjoint((Role.DEFINITION, Role.KEY, Role.STRING))
+    return f"no code defines '{wrong}'" if is_apart and is_alike and not declarers(project, wrong) else None
 
 
 def _owner_fault(page: Page, swap: Rewording, project: Project, *, is_inline: bool) -> str | None:
