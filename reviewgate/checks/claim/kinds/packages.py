@@ -55,6 +55,10 @@ def claims(page: Page) -> Iterator[Claim]:
                 and words[-1][-1:] not in ":."
             )
             yield Claim("unknown-command", call.line, words[0], partial(_judge_program, page, words[0], is_plain))
+    for span in page.spans:
+        named = re.match(r" (command|executable|binary|cli|console script)\b(?![ -]line)", span.after, re.IGNORECASE)
+        if named and _PROGRAM.fullmatch(span.code) and span.asserted:
+            yield Claim("unknown-command", span.line, span.code, partial(_judge_program, page, span.code, True))
 
 
 def _extras(words: tuple[str, ...]) -> Iterator[tuple[str, str]]:
