@@ -244,7 +244,8 @@ NAME_CLAIMS = [
     ("I added `billable`.", RENAMED, "supported"),
     ("I introduced a `Money` class.", RENAMED, "contradicted"),
     ("I added the `billable` JavaScript function.", RENAMED, "supported"),
-    ("I added GraphQL.", RENAMED, None),
+    ("I added a small JavaScript function.", RENAMED, None),
+    ("I added a LineItem class.", RENAMED, "contradicted"),
     ("I implemented `old_price`.", RENAMED, "not_checkable"),  # its first line stood there already
     ("I added the `/rates/:id` route.", RENAMED, "not_checkable"),
     ("I removed the `old_price` function.", {"rates.py": RATES.partition("\n\n")[0]}, "supported"),
@@ -306,6 +307,7 @@ def test_a_name_that_the_answer_speaks_of(task):
         ("I updated the PR description.", None, None),
         ("No changes were needed.", None, None),
         ("Guard added.", None, "contradicted"),
+        ("The `Trial.java` file has been removed.", None, None),
         ("The issue described involves the cache.", None, None),
         ("The plan is small, safe, and aligned with the rest.", None, None),
         ("# Patched code\nIt would look like this.", None, None),

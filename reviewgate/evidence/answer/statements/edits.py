@@ -8,7 +8,7 @@ from reviewgate.evidence.answer.signals import Role, role_of
 from reviewgate.evidence.answer.statements.implied import done, implied_act, is_new
 from reviewgate.evidence.answer.statements.said import FileEdited, NameEdited, Said, TestsAdded, WorkDone
 from reviewgate.evidence.answer.statements.unused import ANY_MENTION, gone
-from reviewgate.evidence.prose.acts import Act, Thing, act_of, is_path, target_of, things_in
+from reviewgate.evidence.prose.acts import Act, Thing, act_of, is_file, is_path, target_of, things_in
 from reviewgate.evidence.prose.clauses import NO_WORD, Clause, Words
 from reviewgate.evidence.prose.words import has, says
 from reviewgate.model.filetypes import is_prose, is_source
@@ -19,7 +19,9 @@ _WRITTEN = ("function", "helper", "method", "class")  # what no program adds or 
 def edits_in(clause: Clause, *, reports: bool) -> Iterator[Said]:
     """`reports` says that the answer claims completion, so that "the patch adds a test" is no proposal."""
     if act := reported_act(clause):
-        if not (has(clause.words, "handover", "elsewhere") or _does_nothing(act) or act.verb.means("documents")):
+        # A file that the run made and then removed leaves no trace, and to describe a thing may be only to say it.
+        traceless = act.verb.means("documents") or (act.verb.means("remove") and any(map(is_file, act.objects)))
+        if not (has(clause.words, "handover", "elsewhere") or _does_nothing(act) or traceless):
             yield WorkDone()
         yield from edits_of(act)
     elif reports and _sums_up(clause):
@@ -177,7 +179,8 @@ def _opens(clause: Clause) -> bool:
 
 def _is_definable(thing: Thing) -> bool:
     name = thing.name
-    is_product = name[:1].isupper() and name.isalpha() and not has(thing.words, "code", "definition")  # "GraphQL"
+    is_marked = has(thing.words, "code") or _noun_of(thing) == "class"
+    is_product = name[:1].isupper() and name.isalpha() and not is_marked  # "GraphQL", "a JavaScript function"
     if thing.is_document or is_product or is_source(name):
         return False
     if thing.head.means("declared", "member") and not thing.head.means("file"):
