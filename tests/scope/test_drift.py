@@ -22,6 +22,7 @@ TASK = 'task = "Make the heating ramp steeper"\n'
     [
         ("reproduce_error.py", POKE),
         ("debug_ramp.py", POKE),
+        ("look.py", POKE),
         ("test_ramp_output.py", POKE),
         ("test_steeper.py", "def test_x():\n    assert 1 < 2\n"),
         ("kiln/tmp_check.py", POKE),
@@ -42,6 +43,7 @@ TASK = 'task = "Make the heating ramp steeper"\n'
         ("kiln/heat_v2.py", PROJECT["kiln/heat.py"]),
         ("crash_repro.py", "x = 1\n"),
         ("simulate_firing.py", "print(1)\n"),
+        ("ramps.py", '"""Throwaway script that shows ramps."""\n'),
         ("web/debug-view.js", "console.log(1);\n"),
         ("cmd/scratch/main.go", "package main\n\nfunc main() { fmt.Println(1) }\n"),
     ],

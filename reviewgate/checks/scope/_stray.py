@@ -12,6 +12,7 @@ from reviewgate.model.paths import ancestors, folder_of, name_of, stem_of, suffi
 from reviewgate.model.text import plural, words_of
 from reviewgate.model.tree import File
 
+_LISTED = 5  # in a folder of output with no more files than this, each gets a finding
 _OUTPUT = "a dump or a tool's output"
 
 
@@ -28,7 +29,8 @@ def stray_files(review: Review) -> Iterator[Hit]:
             suspects[file.path] = kind
     for folder, paths in held.items():
         message = f"{folder}/ is build output or a cache; the change adds {plural(len(paths), 'file')} in it"
-        yield Hit(Place(paths[0]), message, tip=f"delete {folder}/ or add it to .gitignore")
+        for path in paths if len(paths) <= _LISTED else paths[:1]:
+            yield Hit(Place(path), message, tip=f"delete {folder}/ or add it to .gitignore")
     for path in _unreferenced(review, list(suspects)):
         yield Hit(Place(path), f"this looks like {suspects[path]} that was left behind", tip="delete it")
 
@@ -77,7 +79,13 @@ def _is_built(review: Review, folder: str, path: str) -> bool:
         inside.startswith(("lib/", "lib.", "bdist.", "debug/", "release/", "classes/", "CMakeFiles/", "lcov"))
         or inside.endswith(tuple(vocabulary("built_suffixes")))
         or (name_of(folder) == "dist" and beside_manifest and not review.change.whole)
+        or (inside.endswith(".js") and _has_source(review, folder, inside))
     )
+
+
+def _has_source(review: Review, folder: str, inside: str) -> bool:
+    source = f"{folder_of(folder)}/src/{inside.removesuffix('.js')}".lstrip("/")
+    return any(source + suffix in review.after for suffix in (".ts", ".tsx", ".js", ".jsx"))
 
 
 def _by_name(name: str) -> str | None:
@@ -149,7 +157,10 @@ def _unreferenced(review: Review, paths: list[str]) -> list[str]:
 
 
 def _is_named(path: str, files: list[File]) -> bool:
-    """By its file's name, or by the bare name that imports a script."""
+    name, stem = name_of(path), stem_of(path)
+    holders = [file for file in files if stem.encode("utf-8", "surrogateescape") in file.read()]
+    if any(name in file.text for file in holders):
+        return True
     is_code = suffix_of(path) in vocabulary("script_suffixes")
-    holders = (file for file in files if stem_of(path).encode("utf-8", "surrogateescape") in file.read())
-    return any(name_of(path) in file.text or (is_code and stem_of(path) in imported_words(file)) for file in holders)
+    run = f"-m {path.removesuffix(suffix_of(path)).replace('/', '.')}"
+    return is_code and any(stem in imported_words(file) or run in file.text for file in holders)
