@@ -152,6 +152,7 @@ def test_the_last_commits_may_hold_what_the_answer_sums_up(task, author, items, 
 def test_a_commit_accounts_only_for_what_it_holds(task):
     task.repo.commit({"docs/guide.md": "Guide\n"})
     assert task.final("Updated the docs.", only=["protocol"]).rules["statement-contradicted"] == "warning"  # no diff
+    assert task.final("I added the check.", only=["protocol"]).rules["statement-contradicted"] == "error"
     assert task.fix().final("Updated `docs/guide.md`.", only=["protocol"]).rules == {}
     judged = task.final("Updated the changelog and added `net_rate`.", only=["protocol"])
     assert judged.rules == {"file-not-changed": "error", "statement-contradicted": "error"}

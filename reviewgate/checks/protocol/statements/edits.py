@@ -1,14 +1,11 @@
 """Statements that files were changed, that tests were added, or that anything was done at all."""
 
+from collections.abc import Iterable
+
 from reviewgate.checks.protocol._case import NOWHERE, Case
 from reviewgate.checks.protocol._tests import tests_in
-from reviewgate.checks.protocol.statements.outcome import BESIDE, IN_CODE, Outcome, shown
-from reviewgate.checks.protocol.statements.unseen import (
-    added_elsewhere,
-    may_be_committed,
-    outside_the_diff,
-    outside_the_tree,
-)
+from reviewgate.checks.protocol.statements.outcome import BESIDE, IN_CODE, LAST_COMMITS, Outcome, shown
+from reviewgate.checks.protocol.statements.unseen import added_elsewhere, outside_the_diff, outside_the_tree
 from reviewgate.evidence.answer.statements import tells_of_scratch
 from reviewgate.evidence.answer.statements.said import FileEdited, TestsAdded
 from reviewgate.evidence.prose.acts import Target
@@ -125,7 +122,7 @@ def _most_tests(files: list[FileChange]) -> int | None:
     return sum(max(1, len(test.cases), len(test.assertions)) for test in tests)
 
 
-def work_done(case: Case) -> Outcome | None:
+def work_done(case: Case, others: Iterable[Outcome]) -> Outcome | None:
     """Listed only over an empty diff: with any other, the statement says too little to be worth a line."""
     if case.review.change.files:
         return None
@@ -135,4 +132,5 @@ def work_done(case: Case) -> Outcome | None:
         return outcome.unknown(f"the diff is empty, though {elsewhere}")
     if case.reports_blocker:
         return outcome.denied("the diff is empty", unless="the answer reports a blocker, and may tell of an attempt")
-    return outcome.denied("the diff is empty", unless="the work may be committed already" * may_be_committed(case))
+    is_borne_out = any(LAST_COMMITS in other.evidence for other in others)
+    return outcome.denied("the diff is empty", unless="the work may be committed already" * is_borne_out)

@@ -6,8 +6,9 @@ from reviewgate.checks.protocol._case import NOWHERE
 from reviewgate.model.final import Support
 from reviewgate.model.findings import Place
 
+LAST_COMMITS = "one of the last commits"
 # These account for a statement so often that it draws no warning.
-EARLIER = "one of the last commits may hold the edit"
+EARLIER = f"{LAST_COMMITS} may hold the edit"
 BESIDE = "it may lie outside the tree"
 IN_CODE = "the docs may be comments or help text in the code"
 

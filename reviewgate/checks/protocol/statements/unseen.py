@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from reviewgate.checks.protocol._case import Case
-from reviewgate.checks.protocol.statements.outcome import EARLIER
+from reviewgate.checks.protocol.statements.outcome import EARLIER, LAST_COMMITS
 from reviewgate.checks.review import Mode, Review, per_review
 from reviewgate.evidence.answer.statements import tells_of_a_commit
 from reviewgate.evidence.transcripts.transcript import Ran, written_by
@@ -32,7 +32,7 @@ def outside_the_diff(case: Case, name: str = "", kind: str = "") -> str:
         return "a command in the transcript names it"
     if name:
         return _committed_earlier(case, fits)
-    return "one of the last commits changed such a file" if kind and may_be_committed(case, fits) else ""
+    return f"{LAST_COMMITS} changed such a file" if kind and _may_be_committed(case, fits) else ""
 
 
 def added_elsewhere(case: Case, name: str) -> str:
@@ -42,11 +42,11 @@ def added_elsewhere(case: Case, name: str) -> str:
 
 def _committed_earlier(case: Case, bears_out: Callable[[str], bool]) -> str:
     """An answer may sum up more than one commit. A transcript without the edit makes that unlikely, and no more."""
-    unlikely = "one of the last commits may hold it, from before the transcript"
-    return EARLIER if may_be_committed(case, bears_out) else unlikely * any(map(bears_out, _earlier(case.review)))
+    unlikely = f"{LAST_COMMITS} may hold it, from before the transcript"
+    return EARLIER if _may_be_committed(case, bears_out) else unlikely * any(map(bears_out, _earlier(case.review)))
 
 
-def may_be_committed(case: Case, fits: Callable[[str], bool] = bool) -> bool:
+def _may_be_committed(case: Case, fits: Callable[[str], bool]) -> bool:
     """Whether the last commits changed such a file, and no transcript shows all the work."""
     return (not case.transcript or case.transcript.delegated) and any(map(fits, _earlier(case.review)))
 
