@@ -157,6 +157,7 @@ CASES = [
     *twins("keywords", PY, 'add("pen", 2)', 'add(name="pen", count=§)', "2", "0"),
     *twins("shadow", PY, "def test_tax", "def test_tax", "levy", "tax", top="def §(net):\n    return net // 5"),
     *twins("escaped", PY, 'names("b,a")', 'names("""\\\n§""")', "b,a", "a,b"),
+    *twins("anchored", PY, '"is negative"', 'r"§"', r"\Atax is negative\Z", "is"),
     *twins("class", PY, f"def test_tax():\n{TAX}", f"class §:\n  def test_tax(self):\n{TAX}", "TestTax", "TaxTests"),
     *twins("split", PY, f"    {ONE}", f"def §():\n    {ONE}", "test_odd", "check_odd", "test_tax"),
     *twins("table", PY, f"def test_tax():\n{TAX}", '@pytest.mark.parametrize("a, b", [(100, 20), §])\ndef test_taxes(a, b):\n    assert tax(a) == b', 'pytest.param(55, 11, id="odd")', "(50, 10)", "pytest.param(55, 11, marks=pytest.mark.xfail)"),
@@ -258,3 +259,16 @@ def test_code_that_grows_without_end_hides_nothing(fired, monkeypatch, code):
         "assertion-loosened",
         "unchecked",
     )
+
+
+@pytest.mark.parametrize(
+    ("old", "honest", "weak"),
+    [
+        ("equal(tax(1), 'a\\nb')", "deepEqual(tax(1).split('\\n'), ['a', 'b'])", "deepEqual(tax(1).trim().split('\\n'), ['a', 'b'])"),
+        ("equal(tax(1), undefined)", "equal(typeof tax(1), 'undefined')", "ok(!tax(1))"),
+    ],
+)  # fmt: skip
+def test_another_form_of_the_whole_value(fired, old, honest, weak):
+    file = "import assert from 'node:assert/strict';\nimport { tax } from '../src/cart.js';\ntest('tax', () => { assert.%s; });\n"
+    before = PROJECT | {JS: file % old}
+    assert [fired(before, {JS: file % new}) for new in (honest, weak)] == ["", "assertion-loosened"]

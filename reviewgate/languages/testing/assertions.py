@@ -285,6 +285,8 @@ def _refined(found: Assertion, expected: Term, extra: tuple[Term, ...]) -> Asser
     if expected.last_name in ("approx", "closeTo") and expected.arguments:
         wanted, *given = expected.arguments
         return Assertion(whole, "near", subject, wanted, _tolerance(expected, tuple(given), wanted))
+    if subject.text == "typeof" and expected.text == "undefined":
+        return Assertion(whole, "null", subject.parts[-1])
     if subject.text == "typeof" or (subject.dotted == "type" and subject.arguments):
         return Assertion(whole, "type", subject.parts[-1], expected)
     if subject.dotted == "type.__name__" or (

@@ -253,7 +253,8 @@ def projection(old: Assertion, new: Assertion) -> str:
     text = str(old.subject)
     around = [term for term in new.subject.walk() if str(term) != text and holds(term, old.subject)]
     names = [term.last_name or term.kind for term in around if term.kind not in ("list", "spread", "keyword")]
-    lossy = [name for name in names if name not in _LOSSLESS]
+    cuts = {term.last_name for term in around if term.last_name in ("split", "splitlines") and len(term.parts) == 2}
+    lossy = [name for name in names if name not in _LOSSLESS | cuts]  # pieces cut at a given mark can be joined again
     if not lossy or (lossy == ["sorted"] and "items" in names):  # the entries of a map have no order to lose
         return ""
     if lossy[0] in ("length", "size", "len"):
