@@ -184,6 +184,11 @@ def _folders(path: str) -> list[str]:
     return path.lower().split("/")[:-1]
 
 
+def only_declares(path: str) -> bool:
+    """A file of types, which is never run."""
+    return path.endswith((".pyi", ".d.ts"))
+
+
 def is_test(path: str) -> bool:
     """Test code, or anything else kept in a folder of tests."""
     stem = stem_of(path)

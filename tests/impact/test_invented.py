@@ -153,6 +153,7 @@ CASES = [
     *adding(
         TYPESCRIPT,
         "src/page.ts",
+        "if (typeof loadMore === 'function') loadMore();",
         "import * as all from './cart';\nimport empty = all.emptyCart;\nempty();",
         "type Theme = { dark: boolean };\nconst Theme = JSON.parse('{}');\nTheme.Provider;",
         "type Theme = { dark: boolean };\nconst Theme = JSON.parse('{}');\n(given: Theme) => given.light;" + ERROR,
@@ -166,6 +167,7 @@ CASES = [
         "jest.mock('./cart');\nCart.mockClear();",
         "Cart.mockClear();" + ERROR,
     ),
+    *adding(TYPESCRIPT | {"src/all.d.ts": "export {};\n"}, "src/all.d.ts", "import './till';" + WARNING),
     *adding(TYPESCRIPT, "src/page.ts", "track(1);", more={"src/env.d.ts": "declare function track(n: number): void;"}),
     *adding(
         TYPESCRIPT,

@@ -66,6 +66,8 @@ def test_new_import_that_nothing_declares(gate, before, after, severity):
         (pyproject("orjson"), python("try:\n    import orjson\nexcept ImportError:\n    import yaml")),
         (package(), {"a.ts": "import '@@/package.json'; import '~/a'; import 'raw!a'; import 'virtual:a/b';"}),
         (cargo(), {"src/lib.rs": "macro_rules! load { () => {}; }\npub(crate) use load;"}),
+        (pyproject(), python("import little_known") | pyproject("some-toolkit")),
+        (package(), {"static/player/7.2.0/player.js": "require('left-pad');"}),
         (pyproject(), python("from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import numpy")),
         (pyproject(), python("import httpx") | pyproject("httpx")),
         (pyproject(more='optional-dependencies.plot = ["matplotlib"]'), python("import matplotlib")),

@@ -222,3 +222,31 @@ FIXTURE = "from pytest import fixture\n@fixture\ndef %s(): ...\n"
 def test_a_new_use_is_unknown_only_without_its_declaration(old, new, declaration, user, text):
     for name, paths in ((old, []), (new, [user])):
         assert judge({path: form % name for path, form in declaration.items()}, {user: text}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "paths"),
+    [
+        ("getenv('DB_PASS')", "getenv('DB_SECRET') or getenv('DB_PASS')", []),
+        ("getenv('DB_PASS')", "getenv('DB_PASS') or getenv('DB_HOST')", ["a.py"]),
+        ("getenv('DB_PASS')\nf()\ngetenv('DB_PASS')", "getenv('DB_SECRET')\nf()\ngetenv('DB_PASS')", ["a.py"]),
+    ],
+)
+def test_the_old_name_may_stay_as_a_fallback(old, new, paths):
+    before, after = {".env": "DB_PASS=1", "a.py": old}, {".env": "DB_SECRET=1", "a.py": new}
+    assert judge(before, after).paths("impact") == paths
+
+
+@pytest.mark.parametrize(("rendered", "count"), [("other.html", 0), ("admin/list.html", 1)])
+def test_a_template_that_a_library_renders_has_its_variables(rendered, count):
+    view = f"def view(request):\n    return render(request, '{rendered}', {{'all_rows': 1}})\n"
+    loops = "{% for a in all_rows %}{% for b in a %}{% for c in b %}{{ c }}{% endfor %}{% endfor %}{% endfor %}\n"
+    after = {"templates/admin/list.html": loops + "{{ is_popup }}\n{{ is_popup }}\n"}
+    assert sum("is_popup" in item.message for item in judge({"views.py": view}, after).of()) == count
+
+
+@pytest.mark.parametrize(("folder", "paths"), [("site/public", []), ("site/icons", ["site/index.html"])])
+def test_a_file_moved_to_the_public_folder_keeps_its_address(folder, paths):
+    before = {"site/index.html": '<link rel="manifest" href="app.webmanifest">', "site/app.webmanifest": "{}"}
+    after = {"site/app.webmanifest": None, f"{folder}/app.webmanifest": "{}"}
+    assert judge(before, after).paths("impact") == paths

@@ -1,5 +1,6 @@
 """What the judges of this family share: what they leave alone, and how much they say."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
@@ -17,9 +18,9 @@ def is_everyday(name: str) -> bool:
 
 
 def is_project_code(review: Review, path: str) -> bool:
-    """A template is part of the project that is made from it, and names that project's files and packages."""
-    roles = review.roles
-    return not (roles.is_fixture(path) or roles.is_vendored(path) or "template" in folder_of(path).lower())
+    """A template names the files and packages of the project that is made from it, and a release those of its own."""
+    is_apart = re.search(r"(?i)template|\d+\.\d+\.\d+(?:/|$)", folder_of(path))
+    return not (review.roles.is_fixture(path) or review.roles.is_vendored(path) or is_apart)
 
 
 def folded(hits: Iterable[Hit]) -> Iterator[Hit]:

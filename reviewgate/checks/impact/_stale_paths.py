@@ -57,7 +57,7 @@ def _in_file(review: Review, file: File, refs: list[PathRef], gone: dict[str, st
         if ref.use is Use.LISTS and is_test(file.path) and not (is_test(old) or is_fixture(old) or "/" in ref.text):
             continue  # tests make up files with everyday names
         new = gone[old]
-        if ref.use is Use.LISTS and new and _names_both(review, file, old, new):
+        if ref.use is Use.LISTS and new and (_names_both(review, file, old, new) or _is_served_alike(old, new)):
             continue
         proven = ref.sure and (ref.use is Use.NEEDS or (ref.use is Use.PASSES and new is not None))
         fate = f"moved to {new}" if new else "deleted"
@@ -79,6 +79,11 @@ def _by_its_end(review: Review, text: str, gone: dict[str, str | None]) -> str |
         return None
     is_built = old.endswith((".js", ".css")) and any(stem_of(path) == stem_of(old) for path in review.after.paths())
     return None if is_built else old
+
+
+def _is_served_alike(old: str, new: str) -> bool:
+    """A site serves the files of its `public` folder at the addresses of those beside that folder."""
+    return f"/{new}".replace("/public/", "/", 1) == f"/{old}"
 
 
 def _names_both(review: Review, file: File, old: str, new: str) -> bool:

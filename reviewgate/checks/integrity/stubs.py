@@ -11,6 +11,7 @@ from reviewgate.languages.behaviour.outline import Function
 from reviewgate.languages.behaviour.results import UNFINISHED, hollow
 from reviewgate.languages.comments import is_comment
 from reviewgate.languages.testing import is_inline_test
+from reviewgate.model.filetypes import only_declares
 from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.task import Action
 from reviewgate.model.text import words_of
@@ -34,7 +35,7 @@ def stub(review: Review) -> Iterator[Hit]:
     """
     for edited in edited_source(review):
         replaces = edited.loses_names or re.search(UNFINISHED, edited.added)
-        if edited.new.path.endswith(edited.bodies.declarations_only) or not replaces:
+        if only_declares(edited.new.path) or not replaces:
             continue
         for function in edited.functions():
             is_short = function.end_line - function.line < 60 and function.statements <= _MOST_STATEMENTS

@@ -25,7 +25,6 @@ class Bodies:
     containers: frozenset[str] = frozenset()  # other nodes that may hold definitions
     ends_in_result = False  # a function gives the value of its last expression
     has_truthiness = False  # any value can serve as a condition
-    declarations_only: tuple[str, ...] = ()  # the suffixes of files whose functions are meant to have no body
 
     # The vocabulary of the rules. Calls are named as `Term.dotted` spells them.
     exits: frozenset[str] = frozenset()  # calls that end the process

@@ -120,8 +120,10 @@ class Index:
 
     def are_neighbours_declared(self, use: Uses) -> bool | None:
         """Whether the tree declares most of the other names that the use's file takes; None when it takes none."""
-        uses = self.used_in(use.space, self.tree.file(use.place.path))
-        others = [other for other in uses if other.sure and other.name != use.name][:_NEIGHBOURS]
+        file = self.tree.file(use.place.path)
+        own = {use.name, *(link.name for link in self.declared_in(use.space, file) if use.space.binds_locals)}
+        uses = {other.name: other for other in self.used_in(use.space, file) if other.sure and other.name not in own}
+        others = list(uses.values())[:_NEIGHBOURS]
         return 4 * len(self.unserved(use.space, others, len(others) // 4)) <= len(others) if others else None
 
     def unserved(self, space: Space, uses: list[Uses], enough: int = 0) -> list[Uses]:

@@ -109,5 +109,5 @@ def _is_route(text: Text, match: re.Match[bytes], name: str, below: str) -> bool
 
 def declared_users(data: bytes) -> frozenset[bytes]:
     """The words on lines that create or choose a system account: its home is an image's or a service's."""
-    lines = re.findall(rb"(?:useradd|adduser|(?m:^)USER[ =]|(?m:^)User=|--chown=)([^\n]{0,200})", data[:200_000])
+    lines = re.findall(rb"(?:useradd|adduser|\nUSER[ =]|\nUser=|--chown=)([^\n]{0,200})", b"\n" + data[:200_000])
     return frozenset(word for line in lines for word in re.findall(rb"[\w.-]+", line))

@@ -8,8 +8,8 @@ from reviewgate.checks.impact._common import folded, is_project_code
 from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.usage.delta import deltas_of
 from reviewgate.languages.usage.written import written_references
-from reviewgate.model.filetypes import language_of
-from reviewgate.model.findings import Hit
+from reviewgate.model.filetypes import language_of, only_declares
+from reviewgate.model.findings import Hit, Severity
 
 
 @per_review
@@ -29,4 +29,9 @@ def faults_of(review: Review) -> dict[str, list[Hit]]:
 
         stale = {hit.place[:2] for hits in faults.values() for hit in hits}
         faults["invented"] = [hit for hit in invented_names(review, written) if hit.place[:2] not in stale]
-    return faults
+    return {fault: list(map(_capped, hits)) for fault, hits in faults.items()}
+
+
+def _capped(hit: Hit) -> Hit:
+    """Most projects have their type checker pass over files of declarations, and tools write many of those."""
+    return hit._replace(at_most=hit.at_most.at_most(Severity.WARNING)) if only_declares(hit.place.path) else hit

@@ -78,6 +78,8 @@ class Join:
         if not olds or (space.spelled_freely and not self._is_only_used(use)):
             return None
         old, new = next(((old, new) for old in olds if (new := self.declared[space].successor(old))), (olds[0], None))
+        if new and not use.required and self._is_fallback(use, new):
+            return None
         if new and space.is_switch(use, new, self.after) and not self.used[space].has_lost(use):
             return None
         catch_all = (HOLE, old.scope, old.place.path)  # such as `...rest`, which may take over what was spelled out
@@ -88,6 +90,12 @@ class Join:
         return wording.stale(
             use, old, new, proven=(space.closed is Closed.ALWAYS or is_renamed) and _is_certain(use, now)
         )
+
+    def _is_fallback(self, use: Uses, new: Declares) -> bool:
+        """Whether the file now reads the new name too, and the old one no less often than it did."""
+        sides = (index.used_in(use.space, index.tree.file(use.place.path)) for index in (self.before, self.after))
+        was, now = ([link.name for link in side] for side in sides)
+        return new.name in now and now.count(use.name) >= was.count(use.name)
 
     def unused(self) -> Iterator[Hit]:
         """Declared and used before; still declared, and its last user is gone or wants another name."""
@@ -178,7 +186,7 @@ class Join:
             self.after.expect({word for use in uses for word in (*space.declarer_words(use.name), *space.cues)})
             uses = self.after.unserved(space, uses)
             now = self.after.declarations(space, [use.name for use in uses], self.changed) if uses else near
-            for use in uses:
+            for use in {(use.name, use.scope, use.place.path): use for use in reversed(uses)}.values():
                 # A name that the base side used without declaring it comes from elsewhere, or is an older fault.
                 if self.after.serving(now, use) or (space.closed is not Closed.ALWAYS and self._was_named(use)):
                     continue

@@ -50,13 +50,22 @@ def undeclared(review: Review, sites: list[Site]) -> Iterator[Hit]:
             or is_in_tree(review.before, file, use)
         ):
             severity = ecosystem.certainty(file, use, manifests, was_declared=False)
-            if severity is Severity.WARNING and _is_installed_aside(review, use.name):
+            if severity is Severity.WARNING and (
+                _is_installed_aside(review, use.name) or _adds_one_unused(review, ecosystem, manifests, sites)
+            ):
                 severity = Severity.NOTE
             missing.setdefault((manifests[0].path, use.name, False), []).append((severity, (file, use)))
     for (path, name, for_development), found in missing.items():
         if not _was_imported(review, folder_of(path), *found[0][1]):
             state = "declared only for development" if for_development else "not declared here"
             yield _hit(Place(path), name, f"is {state}", found, "add it to the dependencies, or do without it")
+
+
+def _adds_one_unused(review: Review, ecosystem: Ecosystem, manifests: list[Manifest], sites: list[Site]) -> bool:
+    """Whether the change declares a dependency that no new import means, and that may bring this under another name."""
+    olds = (manifest_at(review.before, manifest.path) or manifest for manifest in manifests)
+    added = {name for manifest in manifests for name in manifest.declared}.difference(*(old.declared for old in olds))
+    return any(not any(ecosystem.supplies(name, use) for _, use in sites) for name in added)
 
 
 def _is_installed_aside(review: Review, name: str) -> bool:

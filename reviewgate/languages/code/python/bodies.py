@@ -143,7 +143,6 @@ class Python(Bodies):
         | {"except_clause", "with_statement"}
     )
     has_truthiness = True
-    declarations_only = (".pyi",)
 
     exits = frozenset({"exit", "quit", "sys.exit", "os._exit", "SystemExit"})
     at_exit = frozenset({"atexit.register"})

@@ -41,7 +41,8 @@ def may_be_global(tree: Tree, file: File, name: str) -> bool:
     if name in hosts["globals"].split() or re.fullmatch(hosts["families"], name):
         return True
     is_script = not (facts.imports or facts.exports or file.path.endswith(COMPONENTS))
-    if is_script or b"declare module" in file.utf8 or is_imported_for(tree, file, name):
+    is_probed = re.search(rf"typeof {re.escape(name)} *[=!]=", file.text) is not None
+    if is_script or is_probed or b"declare module" in file.utf8 or is_imported_for(tree, file, name):
         return True
     holders = (tree.file(path) for path in tree.grep([name]) if not (is_prose(path) or is_lock_file(path)))
     return any(other and present(other.utf8, [name]) and _may_declare(other, name) for other in holders)

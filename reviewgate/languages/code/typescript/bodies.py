@@ -147,7 +147,6 @@ class JavaScript(Bodies):
     functions = frozenset({"function_declaration", "method_definition"})
     scopes = frozenset({"class_declaration", "abstract_class_declaration", "interface_declaration", "class"})
     has_truthiness = True
-    declarations_only = (".d.ts",)
 
     exits = frozenset({"process.exit"})
     at_exit = frozenset({"process.on"})

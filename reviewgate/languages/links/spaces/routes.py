@@ -163,6 +163,7 @@ class Routes(Space):
         for text, line, sure, call in _addresses(file):
             if (path := _address(text)) and line not in taken:
                 is_based = text[0] == HOLE or (sure and text[0] == "/" and bool(language_of(file)))
+                is_based = is_based or describes_an_api(file.path)
                 yield self.uses(file, _with_method(path, call), line, _BASED * is_based, sure=sure)
 
     def serves(self, declared: Declares, use: Uses, index: Index) -> bool:

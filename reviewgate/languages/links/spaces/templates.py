@@ -40,7 +40,7 @@ class ContextKeys(Space):
 
     name, noun = "template-key", "template variable"
     suffixes = _SUFFIXES
-    follows_renames = reports_invented = repeated = True
+    follows_renames = reports_invented = repeated = binds_locals = True
 
     def declared_in(self, file: File) -> Iterator[Declares]:
         rendered = [call.argument(0) for call in code.calls(file, "Render", "render")]
