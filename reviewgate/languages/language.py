@@ -88,6 +88,10 @@ class Modules:
         """Whether the bare name means something without any definition or import."""
         return False
 
+    def is_hosts(self, name: str) -> bool:
+        """Whether a browser, a run time or a test runner is known to supply the bare name."""
+        return False
+
     def implied(self, tree: Tree, file: File, name: str) -> Expr | None:
         """What a name stands for that the file neither defines nor visibly imports, such as another Rust crate."""
         return None

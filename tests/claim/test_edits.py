@@ -116,3 +116,31 @@ def test_an_excerpt_keeps_headings_and_code_and_drops_other_prose():
         whole.blocks[1].text,
         "Oil it.",
     ]
+
+
+INKED = {
+    "pyproject.toml": '[project]\nname = "press"\nversion = "1.4.0"\ndependencies = ["inkwell>=45", "rollers>=2.1"]\n',
+    "press/kinds.py": 'KINDS = ["text/html", "text/plain"]\n',
+}
+SHEETS = "```python\ndef feed(tray, spare):\n    return %s.pop()\n```\n"
+
+
+@pytest.mark.parametrize(
+    ("form", "was", "wrong", "right"),
+    [
+        ("It is built with inkwell %s.\n", "45.0.0", "42.0.0", "45.0"),
+        ("Pages are sent as `%s`.\n", "text/html", "application/html", "text/plain"),
+        (SHEETS, "tray", "stack", "spare"),
+        (SHEETS, "tray", "trays", "list(tray)"),
+    ],
+)
+def test_a_value_or_a_variable_gives_way_to_one_that_is_not_there(gate, form, was, wrong, right):
+    before = INKED | {"README.md": form % was}
+    [finding] = gate(before, {"README.md": form % wrong}, only="claim").of()
+    assert (finding.path, finding.tip) == ("README.md", f"did you mean '{was}', which stood here?")
+    assert gate(before, {"README.md": form % right}, only="claim").of() == []
+
+
+def test_a_version_of_something_else_may_change(gate):
+    before = INKED | {"README.md": "The printer's firmware must be 2.1.\n"}
+    assert gate(before, {"README.md": "The printer's firmware must be 2.2.\n"}, only="claim").of() == []

@@ -7,20 +7,25 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from reviewgate.checks.claim._claim import NO_CLAIM, QUOTES, Claim, Judged, Support, unsupported
+from reviewgate.checks.claim._claim import NAMES, NO_CLAIM, QUOTES, Claim, Judged, Support, unsupported
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim._pages import is_own_page, is_second_hand, makes_claims
 from reviewgate.checks.claim._strays import is_readers
 from reviewgate.languages.docs import excerpt
 from reviewgate.languages.docs.model import CodeBlock, Document
 from reviewgate.languages.links.words import Role, occurrences
-from reviewgate.languages.project.files import Project, squash
+from reviewgate.languages.occurrences import words_in
+from reviewgate.languages.project.api import free_names
+from reviewgate.languages.project.files import Project, is_own_source, squash
 from reviewgate.languages.project.lexicon import Kin, declarers, is_close, is_known, kin_of, members_used, restyled
+from reviewgate.languages.project.versions import is_version, stating_version
 from reviewgate.languages.statements.prose import is_file_name
 from reviewgate.languages.statements.rewording import Rewording
 from reviewgate.model.text import words_of
 from reviewgate.model.tree import File
 
+_ABOVE = 3  # lines, within which a text names what a version is of
+_LITERAL = re.compile(r"(?=.*[./%])[\w./%:-]{4,}")  # a value that is no plain name
 _IN_ADDRESS = re.compile(r"://\S*$|\]\(\S*$|\]: *\S*$")
 
 
@@ -44,9 +49,7 @@ def displacing(item: Judged, swaps: Iterable[tuple[Rewording, list[Claim]]], bas
 
 def swapped_names(file: File, swaps: list[Rewording], project: Project) -> Iterator[Judged]:
     """A dated page speaks of names that are gone, and a translator renames. There only a like name counts."""
-    swaps = [
-        swap for swap in swaps if (swap.is_of_a_name or swap.pairs(swap.now)) and not _IN_ADDRESS.search(swap.before)
-    ]
+    swaps = [swap for swap in swaps if not _IN_ADDRESS.search(swap.before)]
     focus = {swap.line for swap in swaps}
     if not (swaps and is_own_page(file) and isinstance(parsed := excerpt(file, focus), Document)):
         return
@@ -58,10 +61,34 @@ def swapped_names(file: File, swaps: list[Rewording], project: Project) -> Itera
         is_code = swap.line in code or is_inline or re.search(r"^-|\w_\w|[a-z][A-Z]", swap.was)
         is_old = is_dated or not page.is_current(swap.line)
         reason = is_code and swap.is_of_a_name and _fault(page, swap, project, is_old=is_old, is_inline=is_inline)
-        if reason := reason or (is_code and not is_old and _owner_fault(page, swap, project, is_inline=is_inline)):
-            ruling = unsupported(reason, tip=f"did you mean '{swap.was.strip('.')}', which stood here?")
-            kind = "unknown-option" if swap.was.startswith("-") else "unknown-name"
+        if is_code and not (reason or is_old):
+            reason = _owner_fault(page, swap, project, is_inline=is_inline) or _scope_fault(page, swap, project)
+        kind, right = "unknown-option" if swap.was.startswith("-") else NAMES, swap.was.strip(".")
+        if not (reason or is_old):
+            reason, kind, right = _value_fault(page, swap, project, is_inline=is_inline), "contradicted", swap.values[0]
+        if reason:
+            ruling = unsupported(reason, tip=f"did you mean '{right}', which stood here?")
             yield Judged(page.path, Claim(kind, swap.line, swap.now, lambda _: NO_CLAIM), ruling)
+
+
+def _scope_fault(page: Page, swap: Rewording, project: Project) -> str | None:
+    """A sample now uses a name that nothing binds, in the place of one that the page does bind."""
+    for sample in (sample for sample in page.samples if swap.line in sample.lines.values() and not sample.has_errors):
+        free, right = free_names(project, sample), swap.was.partition(".")[0]
+        if swap.line in free.get(swap.now, ()) and right not in free and page.defines(right, keys=False):
+            return f"nothing in this sample defines or imports '{swap.now}'"
+    return None
+
+
+def _value_fault(page: Page, swap: Rewording, project: Project, *, is_inline: bool) -> str | None:
+    """A version that a manifest states, or a text that the code holds as a string, gives way to one that none has."""
+    (right, wrong), place = swap.values, None
+    if all(map(is_version, swap.values)):
+        around = words_in(" ".join(map(page.file.line, range(swap.line - _ABOVE, swap.line + 1))).lower())
+        place = None if stating_version(project, wrong, around) else stating_version(project, right, around)
+    elif is_inline and all(map(_LITERAL.fullmatch, swap.values)) and not project.ending_in(wrong):
+        place = None if project.string(wrong, bool) else project.string(right, is_own_source)
+    return f"{place.path} has {right}, and not {wrong}" if place else None
 
 
 def _fault(page: Page, swap: Rewording, project: Project, *, is_old: bool, is_inline: bool) -> str | None:

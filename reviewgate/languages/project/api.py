@@ -3,6 +3,8 @@
 import re
 from itertools import islice
 
+from reviewgate.languages.docs.samples import Sample
+from reviewgate.languages.expressions import Op
 from reviewgate.languages.facts import TYPES, Facts, Kind, Module, facts_of, language_for
 from reviewgate.languages.links.model import known
 from reviewgate.languages.links.words import Role, occurrences
@@ -173,3 +175,14 @@ def members_of(project: Project, owner: object) -> list[str]:
     type = owner.type if isinstance(owner, Instance) else owner
     ancestors = resolver.ancestors(type) if isinstance(type, Symbol) and type.is_type else []
     return [part.definition.short_name for item in ancestors for part in resolver.members(item)]
+
+
+def free_names(project: Project, sample: Sample) -> dict[str, set[int]]:
+    """The names to which neither the sample, its language nor the project gives a meaning, with their lines."""
+    language, found = language_for(sample.file), dict[str, set[int]]()
+    for use in sample.references:
+        name = use.expr.name
+        is_free = use.expr.op is Op.NAME and isinstance(resolver_of(project).resolve(sample.file, use.expr), Missing)
+        if is_free and language and not language.modules.is_hosts(name):
+            found.setdefault(name, set()).add(sample.lines[use.line])
+    return found

@@ -10,6 +10,7 @@ from reviewgate.model.change import FileChange
 from reviewgate.model.tree import File
 
 _TOKEN = re.compile(r"(?:(?<![\w-])--?|\$)?\w+(?:-\w+)*|\S")
+_BOUNDS = r"""[\s"'`*()[\],<>=~^@]"""
 _MOST_HUNKS, _MOST_LINES, _LONGEST_LINE = 50, 12, 1000  # a larger edit is a rewrite
 _MOST_PLACES, _MOST_TOKENS = 3, 5  # in a line, and in each place
 
@@ -21,6 +22,7 @@ class Rewording(NamedTuple):
     now: str
     before: str  # the new line up to there
     after: str
+    values: tuple[str, str]  # all of the version, path or word that holds this place, as it was and as it is
 
     def pairs(self, text: str) -> set[tuple[str, str]]:
         """Each owner and member in the dotted name around this place, with `text` in it."""
@@ -50,15 +52,21 @@ def _tokens(file: File | None, line: int) -> list[re.Match[str]]:
     return list(_TOKEN.finditer(file.line(line)[:_LONGEST_LINE] if file else ""))
 
 
-def _places(was: list[re.Match[str]], now: list[re.Match[str]]) -> list[tuple[str, str, str, str]]:
+def _places(was: list[re.Match[str]], now: list[re.Match[str]]) -> Iterator[tuple[str, str, str, str, tuple[str, str]]]:
     old, new = was[0].string, now[0].string
     matcher = SequenceMatcher(None, [token[0] for token in was], [token[0] for token in now], autojunk=False)
-    places = [(was[a:b], now[c:d], c) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
-    if len(places) > _MOST_PLACES or any(len(run) > _MOST_TOKENS for place in places for run in place[:2]):
-        return []
-    found = []
-    for gone, come, at in places:
-        start = come[0].start() if come else now[at - 1].end() if at else 0
-        end = come[-1].end() if come else start
-        found.append((old[gone[0].start() : gone[-1].end()] if gone else "", new[start:end], new[:start], new[end:]))
-    return found
+    places = [(range(a, b), range(c, d)) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
+    is_rewrite = len(places) > _MOST_PLACES or any(len(run) > _MOST_TOKENS for place in places for run in place)
+    for gone, come in [] if is_rewrite else places:
+        there, here = _span(was, gone), _span(now, come)
+        yield old[there], new[here], new[: here.start], new[here.stop :], (_value(old, there), _value(new, here))
+
+
+def _span(tokens: list[re.Match[str]], run: range) -> slice:
+    end = tokens[run.stop - 1].end() if run.stop else 0
+    return slice(tokens[run.start].start() if run else end, end)
+
+
+def _value(line: str, span: slice) -> str:
+    start, end = re.split(_BOUNDS, line[: span.start])[-1], re.split(_BOUNDS, line[span.stop :])[0]
+    return (start + line[span] + end).rstrip(".:")

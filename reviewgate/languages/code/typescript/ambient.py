@@ -35,10 +35,15 @@ def is_imported_for(tree: Tree, file: File, name: str) -> bool:
     return is_itself or bool(tree.grep([".component("], _SCRIPTS))
 
 
+def is_hosts(name: str) -> bool:
+    hosts = rule_data("names.toml")["javascript"]
+    return name in hosts["globals"].split() or re.fullmatch(hosts["families"], name) is not None
+
+
 def may_be_global(tree: Tree, file: File, name: str) -> bool:
     """Whether a host, a test runner, another script of the page or a declaration in the tree may supply the name."""
-    facts, hosts = index_of(file).facts, rule_data("names.toml")["javascript"]
-    if name in hosts["globals"].split() or re.fullmatch(hosts["families"], name):
+    facts = index_of(file).facts
+    if is_hosts(name):
         return True
     is_script = not (facts.imports or facts.exports or file.path.endswith(COMPONENTS))
     is_probed = re.search(rf"typeof {re.escape(name)} *[=!]=", file.text) is not None

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.nodes import field, type_of
-from reviewgate.languages.code.typescript.ambient import augmentations, is_imported_for, may_be_global
+from reviewgate.languages.code.typescript.ambient import augmentations, is_hosts, is_imported_for, may_be_global
 from reviewgate.languages.code.typescript.grammar import COMPONENTS, code_of, is_typed
 from reviewgate.languages.code.typescript.linkage import Linker
 from reviewgate.languages.code.typescript.modules import (
@@ -82,6 +82,9 @@ class TypeScriptModules(Modules):
 
     def is_builtin(self, name: str) -> bool:
         return name in _BUILTIN_MEMBERS or name in _EVERY_OBJECT or name in _GLOBALS
+
+    def is_hosts(self, name: str) -> bool:
+        return is_hosts(name)
 
     def is_imported_for(self, tree: Tree, file: File, name: str) -> bool:
         return is_imported_for(tree, file, name)
