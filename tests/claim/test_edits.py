@@ -128,7 +128,7 @@ SHEETS = "```python\ndef feed(tray, spare):\n    return %s.pop()\n```\n"
 @pytest.mark.parametrize(
     ("form", "was", "wrong", "right"),
     [
-        ("It is built with inkwell %s.\n", "45.0.0", "42.0.0", "45.0"),
+        ("For inkwell, the oldest that works is **%s**.\n", "45.0.0", "42.0.0", "45.0"),
         ("Pages are sent as `%s`.\n", "text/html", "application/html", "text/plain"),
         (SHEETS, "tray", "stack", "spare"),
         (SHEETS, "tray", "trays", "list(tray)"),
