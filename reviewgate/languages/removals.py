@@ -10,6 +10,8 @@ VARIABLE = r"\b[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b|(?<=[\"'])[A-Z]{4,}(?=[\"'])|(?<=
 KEY = r"""["']([a-z]+(?:[_-][a-z]+|[A-Z][a-z]+)+)["',]"""  # perhaps of a setting
 ROUTE = r"""["'](/[\w/-]{3,})"""
 OPTION = r"""["'`][\w-]+["'` ,]"""  # a quoted word, which may be a flag or a subcommand
+LISTED = r"[^\W\d][\w:.-]*\w"  # a package or a script of a manifest
+VERSION = r"\d+\.\d+\.\d+"
 PORT = r"\b\d{4,5}\b"
 LABEL = r"(?m)^\.\. _([\w.-]+):$"
 _TARGET = r"^ {0,3}(?:#|\[.*\]:)|^[=~^-]{3}|^\.\. |\b(?:id|name)=|\{#"

@@ -68,7 +68,7 @@ def _lost_anchors(file: FileChange) -> Iterator[str]:
 def _lost_words(review: Review, file: FileChange, old: File) -> Iterator[str]:
     yield from spelled(file, removals.VARIABLE)
     if manifest_language(old.path) or old.path.endswith(_OTHER_MANIFESTS):
-        yield from spelled(file, r"[^\W\d][\w:.-]*\w") | spelled(file, r"\d+\.\d+\.\d+")
+        yield from spelled(file, removals.LISTED) | spelled(file, removals.VERSION)
         removed = " ".join(line.lower() for _, line in file.removed_lines())
         runtimes = rule_data("claims/runtimes.toml").items()
         yield from (name for name, runtime in runtimes if any(cue in removed for cue in runtime["cues"]))

@@ -26,7 +26,6 @@ from reviewgate.model.tree import File
 
 _ABOVE = 3  # lines, within which a text names what a version is of
 _LITERAL = re.compile(r"(?=.*[./%])[\w./%:-]{4,}")  # a value that is no plain name
-_IN_ADDRESS = re.compile(r"://\S*$|\]\(\S*$|\]: *\S*$")
 
 
 def displacing(item: Judged, swaps: Iterable[tuple[Rewording, list[Claim]]], base: Project) -> list[Judged]:
@@ -49,7 +48,7 @@ def displacing(item: Judged, swaps: Iterable[tuple[Rewording, list[Claim]]], bas
 
 def swapped_names(file: File, swaps: list[Rewording], project: Project) -> Iterator[Judged]:
     """A dated page speaks of names that are gone, and a translator renames. There only a like name counts."""
-    swaps = [swap for swap in swaps if not _IN_ADDRESS.search(swap.before)]
+    swaps = [swap for swap in swaps if not swap.is_in_address]
     focus = {swap.line for swap in swaps}
     if not (swaps and is_own_page(file) and isinstance(parsed := excerpt(file, focus), Document)):
         return
@@ -57,15 +56,14 @@ def swapped_names(file: File, swaps: list[Rewording], project: Project) -> Itera
     blocks = (block for block in parsed.blocks if isinstance(block, CodeBlock))
     code = {line for block in blocks for line in range(block.line, block.line + len(block.lines))}
     for swap in swaps:
-        is_inline = re.sub("`+", "`", swap.before).count("`") % 2 == 1
-        is_code = swap.line in code or is_inline or re.search(r"^-|\w_\w|[a-z][A-Z]", swap.was)
+        is_code = swap.line in code or swap.is_inline or re.search(r"^-|\w_\w|[a-z][A-Z]", swap.was)
         is_old = is_dated or not page.is_current(swap.line)
-        reason = is_code and swap.is_of_a_name and _fault(page, swap, project, is_old=is_old, is_inline=is_inline)
+        reason = is_code and swap.is_of_a_name and _fault(page, swap, project, is_old=is_old)
         if is_code and not (reason or is_old):
-            reason = _owner_fault(page, swap, project, is_inline=is_inline) or _scope_fault(page, swap, project)
+            reason = _owner_fault(page, swap, project) or _scope_fault(page, swap, project)
         kind, right = "unknown-option" if swap.was.startswith("-") else NAMES, swap.was.strip(".")
         if not (reason or is_old):
-            reason, kind, right = _value_fault(page, swap, project, is_inline=is_inline), "contradicted", swap.values[0]
+            reason, kind, right = _value_fault(page, swap, project), "contradicted", swap.values[0]
         if reason:
             ruling = unsupported(reason, tip=f"did you mean '{right}', which stood here?")
             yield Judged(page.path, Claim(kind, swap.line, swap.now, lambda _: NO_CLAIM), ruling)
@@ -80,18 +78,18 @@ def _scope_fault(page: Page, swap: Rewording, project: Project) -> str | None:
     return None
 
 
-def _value_fault(page: Page, swap: Rewording, project: Project, *, is_inline: bool) -> str | None:
+def _value_fault(page: Page, swap: Rewording, project: Project) -> str | None:
     """A version that a manifest states, or a text that the code holds as a string, gives way to one that none has."""
     (right, wrong), place = swap.values, None
     if all(map(is_version, swap.values)):
         around = words_in(" ".join(map(page.file.line, range(swap.line - _ABOVE, swap.line + 1))).lower())
         place = None if stating_version(project, wrong, around) else stating_version(project, right, around)
-    elif is_inline and all(map(_LITERAL.fullmatch, swap.values)) and not project.ending_in(wrong):
+    elif swap.is_inline and all(map(_LITERAL.fullmatch, swap.values)) and not project.ending_in(wrong):
         place = None if project.string(wrong, bool) else project.string(right, is_own_source)
     return f"{place.path} has {right}, and not {wrong}" if place else None
 
 
-def _fault(page: Page, swap: Rewording, project: Project, *, is_old: bool, is_inline: bool) -> str | None:
+def _fault(page: Page, swap: Rewording, project: Project, *, is_old: bool) -> str | None:
     right, wrong = swap.was, swap.now
     if right[0] == "-":
         return _flag_fault(right, wrong, project) if wrong[0] == "-" and not is_old else None
@@ -105,10 +103,9 @@ def _fault(page: Page, swap: Rewording, project: Project, *, is_old: bool, is_in
         return None
     if is_readers(page, wrong, project, thorough=True):
         return None
-    owner = re.search(r"([A-Za-z_]\w*)(?:\.|::)$", swap.before)
-    members = members_used(project, owner[1]) if owner else Counter()
+    members = members_used(project, owner) if (owner := swap.owner) else Counter()
     if not (project.spelling(wrong, bool) if is_near else is_known(project, wrong, remarks=not is_akin)):
-        is_named = is_inline and swap.before.endswith(("`", "@", "."))
+        is_named = swap.is_inline and swap.before.endswith(("`", "@", "."))
         is_telling = is_akin or right in members or (len(ours) > 1 and not swap.before.endswith(("'", '"', "/")))
         is_telling = is_telling or (is_named and (swap.after.startswith("(") or not re.search(r"\w", swap.before)))
         return f"no code defines or reads '{wrong}'" if is_telling and not project.may_build(wrong) else None
@@ -118,18 +115,18 @@ def _fault(page: Page, swap: Rewording, project: Project, *, is_old: bool, is_in
     is_apart = homes and not is_old and beside.isdisjoint((Role.DEFINITION, Role.KEY, Role.STRING))
     is_slip = homes and is_near and Role.DEFINITION not in beside
     if owner and right in members and wrong not in members and (is_apart or is_slip):
-        return f"nothing in the repository uses {owner[1]}.{wrong}"
+        return f"nothing in the repository uses {owner}.{wrong}"
     is_alike = is_akin and squash(right) != squash(wrong) and not swap.after.startswith(".")  # as a library's name is
     return f"no code defines '{wrong}'" if is_apart and is_alike and not declarers(project, wrong) else None
 
 
-def _owner_fault(page: Page, swap: Rewording, project: Project, *, is_inline: bool) -> str | None:
+def _owner_fault(page: Page, swap: Rewording, project: Project) -> str | None:
     """A member is put on another owner. The code has each step of the old way to it, and not this one."""
     was, now = swap.pairs(swap.was), swap.pairs(swap.now)
     for owner, member in sorted(now - was):
         is_kept = any(member == other for _, other in was) and not is_file_name(f"{owner}.{member}")
         # A sample may call its own objects what it likes.
-        is_renamed = len(was) == len(now) and (page.defines(owner) or not (is_inline or is_close(owner, swap.was)))
+        is_renamed = len(was) == len(now) and (page.defines(owner) or not (swap.is_inline or is_close(owner, swap.was)))
         is_unused = is_kept and not is_renamed and member not in members_used(project, owner)
         if is_unused and was - now and all(step in members_used(project, other) for other, step in was - now):
             return f"nothing in the repository uses {owner}.{member}"

@@ -3,6 +3,7 @@
 import re
 from itertools import product
 
+from reviewgate.languages.index import index_of
 from reviewgate.languages.project.files import Project, per_project
 from reviewgate.model.filetypes import is_prose
 from reviewgate.model.paths import ancestors, folder_of, name_of, stem_of
@@ -57,3 +58,9 @@ def site_target(project: Project, page: str, site: str, target: str) -> str | No
         names.append(folder_of(address) + "/README.md" if "/" in address else "README.md")
     found = (project.locate(folder, name) for folder, name in product(folders, names))
     return next((path for path in found if path is not None), None)
+
+
+def extends_sphinx(project: Project, settings: str, *extensions: str) -> bool:
+    """Whether a `conf.py` is an extension itself, or names one of these."""
+    file = project.tree.file(settings)
+    return file is not None and ("setup" in index_of(file).definitions or any(name in file.text for name in extensions))

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cache, cached_property, partial
 
 from reviewgate.languages.docs.model import CodeBlock, Document, Passage
@@ -12,7 +12,7 @@ from reviewgate.languages.formats.nodes import Node, every_node
 from reviewgate.languages.links.words import Role, occurrences
 from reviewgate.languages.statements.prose import Sentence, Span, is_dated, prose, says, sentences, spans
 from reviewgate.languages.statements.sessions import SHELLS, Invocation, read_sessions
-from reviewgate.model.filetypes import is_readme, language_named
+from reviewgate.model.filetypes import is_instructions, is_readme, language_named
 from reviewgate.model.paths import ancestors, folder_of, name_of
 from reviewgate.model.tree import File
 
@@ -29,6 +29,8 @@ _DATA |= {"env": ".env", "dotenv": ".env"}
 _MOST_BLOCKS = 100  # that are read for one name
 _COPIERS = ("cp", "mv", "ln", "copy", "install", "scp")
 _MAKERS = ("mkdir", "touch", "tee", "wget", "curl", "unzip", "tar", "virtualenv", "nano", "vim", "vi")
+_IMPORTED = re.compile(r"(?<!\S)@([\w./-]+\.md)\b")  # how an agent's instructions take in another file
+_SNIPPET = re.compile(r"""^\s*-+8<-+ ["']([\w./-]+)["':]""")
 _OUTPUT_FLAG = re.compile(r"-[oO]|--(?:out|dest|target|save|report|export|log|write)[\w-]*")
 
 
@@ -125,6 +127,12 @@ class Reading:
     def _binds(self, name: str) -> bool:
         """Whether a sample has a function, a type or a variable of its own by this name. An import is none."""
         return any(binding(name).search(block.text) for block in self._blocks_with.get(name, [])[:_MOST_BLOCKS])
+
+    def inclusions(self) -> Iterator[tuple[int, str]]:
+        """The files that an agent's instructions, or a MkDocs page, take in, each with its line."""
+        pattern = _IMPORTED if is_instructions(self.path) else _SNIPPET
+        lines = (item for block in self.document.blocks for item in enumerate(block.text.split("\n"), block.line))
+        return ((n, path) for n, text in lines if "@" in text or "8<" in text for path in pattern.findall(prose(text)))
 
     def defines(self, name: str, *, keys: bool = True) -> bool:
         """Whether a sample on the page defines the name, or gives it a value as a key."""

@@ -31,6 +31,20 @@ class Rewording(NamedTuple):
         return set(pairwise(steps)) if all(map(str.isidentifier, steps)) else set()
 
     @property
+    def owner(self) -> str:
+        """The name of which this place is a member."""
+        return "".join(re.findall(r"([A-Za-z_]\w*)(?:\.|::)$", self.before))
+
+    @property
+    def is_inline(self) -> bool:
+        """Whether it stands in inline code."""
+        return len(re.findall("`+", self.before)) % 2 == 1
+
+    @property
+    def is_in_address(self) -> bool:
+        return re.search(r"://\S*$|\]\(\S*$|\]: *\S*$", self.before) is not None
+
+    @property
     def is_of_a_name(self) -> bool:
         return all(_TOKEN.fullmatch(text) and re.search(r"[^\W\d_]{2}", text) for text in (self.was, self.now))
 

@@ -8,17 +8,16 @@ from itertools import chain
 from reviewgate.checks.claim._claim import NO_CLAIM, Claim, Ruling, Support, unsupported
 from reviewgate.checks.claim._page import Page, tools_of
 from reviewgate.checks.claim.kinds.options import judge_flag, program_of
-from reviewgate.languages.project.files import Project, is_own_source, is_sample, per_project, squash
+from reviewgate.languages.project.files import Project, is_sample, per_project, squash
 from reviewgate.languages.project.lexicon import Kin, is_slip, nearest
 from reviewgate.languages.project.programs import Program, flags_of, interfaces, programs
+from reviewgate.languages.project.spellings import quoted_flags
 from reviewgate.languages.statements.prose import Span, prose
-from reviewgate.model.findings import Place
 from reviewgate.model.paths import name_of
 from reviewgate.model.resources import rule_data
 
 _ALONE = re.compile(r"\s*(?:-\w(?: [A-Z<]\S*)?[,/| ]+)?(--[a-z][a-z0-9-]*[a-z0-9])(?:$|[ =,\[])")
 _SPELT = re.compile(r"--?[a-z][a-z0-9_-]+[a-z0-9](?=$|[= ])")
-_QUOTED = re.compile(r"""["'](--[a-z][\w-]+)["'=, ]""")
 _HELP = re.compile(r"(?im)^[ \t]*(usage|options|flags|optional arguments):")
 
 
@@ -73,19 +72,12 @@ def _judge(candidates: list[Program], flag: str, project: Project) -> Ruling:
     return best.doubted(best.absent and project.spelling(flag, bool))
 
 
-@per_project
-def _quoted_flags(project: Project) -> dict[str, Place]:
-    """The long flags that stand as strings in the project's source, whichever library takes them."""
-    files = (file for start in ('"--', "'--") for file in project.holders(start) if is_own_source(file.path))
-    return {flag: Place(file.path, file.line_of(flag)) for file in files for flag in _QUOTED.findall(file.text)}
-
-
 def _judge_spelling(page: Page, flag: str, program: str | None, project: Project) -> Ruling:
     """A flag that has lost a dash, joins its words otherwise, or is misspelt. `program` is None if it may be any."""
     if program and squash(program) not in project.names:
         return NO_CLAIM
     known = {name: found[0].place for p in _programs_of(project, page) for name, found in flags_of(project, p).items()}
-    known = _quoted_flags(project) | known
+    known = quoted_flags(project) | known
     alike = (other for other in known if squash(other) == squash(flag) and other.startswith("--"))
     near = nearest(flag.lstrip("-"), (other[2:] for other in known)) if flag.startswith("--") else []
     near = [item for item in near if item.kin < Kin.WORD and (item.kin is not Kin.LENGTH or len(item.name) > len(flag))]

@@ -10,6 +10,7 @@ from reviewgate.languages.docs import document
 from reviewgate.languages.docs.model import Cited, Document, slug
 from reviewgate.languages.project.files import Project, per_project
 from reviewgate.languages.project.lexicon import is_slip
+from reviewgate.languages.project.sites import extends_sphinx
 
 _BUILT_IN = ("genindex", "modindex", "py-modindex", "search")
 _SOURCES = (".rst", ".md", ".txt", ".inc")
@@ -76,7 +77,7 @@ def _judge_label(page: Page, label: str, project: Project) -> Ruling:
         return ruling
     if "intersphinx_mapping" in text or _cites_other_manuals(project):
         return ruling.doubted()
-    return ruling.as_guess("def setup(" in text)
+    return ruling.as_guess(extends_sphinx(project, settings))
 
 
 def _judge_link(page: Page, label: str, project: Project) -> Ruling:

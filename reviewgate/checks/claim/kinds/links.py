@@ -14,7 +14,7 @@ from reviewgate.languages.formats.data import table
 from reviewgate.languages.formats.nodes import root
 from reviewgate.languages.project.files import Project, per_project, squash
 from reviewgate.languages.project.lexicon import is_slip
-from reviewgate.languages.project.sites import site_of, site_target
+from reviewgate.languages.project.sites import extends_sphinx, site_of, site_target
 from reviewgate.languages.statements.prose import prose, says
 from reviewgate.model.filetypes import is_prose
 from reviewgate.model.paths import folder_of, join, name_of, stem_of, suffix_of
@@ -35,7 +35,7 @@ _WORKFLOW_BADGE = re.compile(
 )
 _NAMED_BADGE = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+)/workflows/([^/]+)/badge\.svg")
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
-_WRITES_PAGES = re.compile(r"apidoc|autoapi|autosummary|gallery|exhale|def setup\(")  # in Sphinx's settings
+_WRITES_PAGES = ("apidoc", "autoapi", "autosummary", "gallery", "exhale")  # extensions of Sphinx
 _WRITING_PLUGINS = ("gen-files", "api-autonav", "i18n", "monorepo", "multirepo", "coverage")  # of MkDocs
 _BUILT_IN_ANCHOR = re.compile(r"|top|readme|l\d+(c\d+)?(-l\d+(c\d+)?)?|[/!:].*|.*=.*|(user-content-)?fn.*|.*-ov-file")
 
@@ -143,7 +143,7 @@ def _may_be_generated(page: Page, address: str, link: Link, project: Project) ->
         return True  # Sphinx copies files there
     if (link.source and not suffix_of(name)) or (link.page and not is_prose(name)):  # `api/kiln.fire` has no suffix
         settings = project.first(page.folders, "conf.py")
-        if not settings or _WRITES_PAGES.search(project.tree.text(settings)):
+        if not settings or extends_sphinx(project, settings, *_WRITES_PAGES):
             return True
     elif not (link.source or is_prose(name) or suffix_of(name) in _IMAGES or is_named_after_source):
         return True

@@ -9,14 +9,11 @@ from reviewgate.checks.claim._claim import NO_CLAIM, Claim, Ruling, not_checkabl
 from reviewgate.checks.claim._page import Page, is_ignored
 from reviewgate.languages.project.files import Project, per_project, squash
 from reviewgate.languages.statements.prose import Span, is_file_name, prose, says
-from reviewgate.model.filetypes import is_instructions
 from reviewgate.model.paths import folder_of, join, name_of, stem_of, suffix_of
 from reviewgate.model.resources import rule_data
 
 _PATH = re.compile(r"((?:\.{1,2}/)*\.?\w[\w.+-]*(?:/[\w.+-]+)*/?)(?:::?[\w.:-]+(?:\(\))?|#L\d+)?")
 _PLAIN = re.compile(r"\b(?:[Ss]ee|in) (?:the )?([\w-]+/[\w./-]*\w|[A-Z_]+\.md|LICENSE)(?![\w/-])")
-_IMPORTED = re.compile(r"(?<!\S)@([\w./-]+\.md)\b")  # how an agent's instructions take in another file
-_SNIPPET = re.compile(r"""^\s*-+8<-+ ["']([\w./-]+)["':]""")
 _SYSTEM = ("etc", "usr", "var", "bin", "lib", "opt", "tmp", "home", "data", "app", "config", "static", "api")
 _HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|in|sh|ai)/")
 
@@ -32,7 +29,8 @@ def is_literal(path: str) -> bool:
 
 
 def claims(page: Page) -> Iterator[Claim]:
-    yield from _imports(page)
+    included = ((line, path) for line, path in page.inclusions() if is_literal(path))
+    yield from (Claim("missing-path", line, path, partial(_judge_import, page, path)) for line, path in included)
     for span in (*page.spans, *_unquoted(page)):
         match = _PATH.fullmatch(span.code)
         if (
@@ -45,15 +43,6 @@ def claims(page: Page) -> Iterator[Claim]:
         if match and ("/" in match[1] or is_file_name(match[1])) and is_literal(match[1]) and span.asserted:
             path = match[1]
             yield Claim("missing-path", span.line, path, partial(_judge, page, span, path))
-
-
-def _imports(page: Page) -> Iterator[Claim]:
-    """How an agent's instructions, or a MkDocs page, take in another file."""
-    pattern = _IMPORTED if is_instructions(page.path) else _SNIPPET
-    for block in page.document.blocks:
-        for line, text in enumerate(block.text.split("\n"), block.line):
-            for path in filter(is_literal, pattern.findall(prose(text)) if "@" in text or "8<" in text else ()):
-                yield Claim("missing-path", line, path, partial(_judge_import, page, path))
 
 
 def _judge_import(page: Page, path: str, project: Project) -> Ruling:

@@ -15,6 +15,7 @@ from reviewgate.languages.links.spaces.commands import Commands
 from reviewgate.languages.links.spaces.routes import Routes
 from reviewgate.languages.links.typed import operands
 from reviewgate.languages.project.files import Project, is_own_source, is_product, is_sample, per_project
+from reviewgate.languages.project.spellings import has_segment, own_port
 from reviewgate.languages.statements.prose import says
 from reviewgate.languages.statements.sessions import Invocation
 from reviewgate.model.filetypes import FileKind, kind_of
@@ -131,10 +132,10 @@ def _judge_route(page: Page, request: _Request, listed: tuple[str, ...], project
             return ruling.disowned()
         ruling = ruling.as_guess()
     *_, last = ("", *(part for part in path.split("/") if part and not _PARAMETER.fullmatch(part)))
-    quoted = rf"""["'`/]{re.escape(last)}["'`/]"""
-    is_spelled = not last or project.mention(last, quoted) or project.ending_in(last)
+    lines = (line for place, line in project.lines_with(last, is_product) if not project.is_remark(place, last))
+    is_spelled = not last or any(has_segment(line, last) for line in lines) or project.ending_in(last)
     shown = (item for sample in page.samples for item in enumerate(sample.block.lines, sample.block.line))
-    is_shown = any(re.search(quoted, text) for line, text in shown if line != request.line)
+    is_shown = any(has_segment(text, last) for line, text in shown if line != request.line)
     is_given = path.startswith(tuple(rule_data("claims/commands.toml")["framework_routes"]))
     return ruling.doubted(is_spelled or is_shown or is_given)
 
@@ -152,10 +153,7 @@ def _judge_port(page: Page, port: str, project: Project) -> Ruling:
     published = [Place(service.path, item.line) for service in services for item in service.node.get("ports").items]
     if published and not is_set and any("compose" in " ".join(call.words[:2]) for call in page.invocations):
         return unsupported(f"no service publishes port {port}", published[0]).as_guess(is_usual or not page.is_entry)
-    words = ("PORT", "port", "listen", "Listen", "addr", "Addr")
-    given = (project.mention(w, rf"(?<![a-z]){w}(?![a-z]).{{0,30}}\b\d{{4,5}}\b", is_own_source) for w in words)
-    place = next(filter(None, given), None)
-    ruling = unsupported(f"nothing in the repository names port {port}", place).as_guess()
+    ruling = unsupported(f"nothing in the repository names port {port}", place := own_port(project)).as_guess()
     return ruling.disowned(place is None or is_set or is_usual or (page.is_manual(project) and project.is_grown))
 
 

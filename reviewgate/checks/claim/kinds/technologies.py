@@ -8,6 +8,7 @@ from reviewgate.checks.claim._claim import Claim, Ruling, not_checkable, support
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim.kinds.artifacts import as_own, is_feature_item, pitch
 from reviewgate.languages.project.files import Project, is_product, squash
+from reviewgate.languages.project.spellings import is_blurb
 from reviewgate.languages.statements.prose import Sentence, phrases, prose, says
 from reviewgate.model.filetypes import is_document, is_vendored
 from reviewgate.model.resources import rule_data
@@ -18,7 +19,6 @@ _ASIDE = r"(?: \d[\d.]*\+?)?(?: \([^()]{0,60}\))?"
 _SERIES = re.compile(rf"(?<![\w`./-]){_ITEM}{_ASIDE}(?:(?:,? (?:and|or|&) |, | ?/ ?){_ITEM}{_ASIDE}){{0,20}}")
 _PART = re.compile(rf"\([^()]*\)|({_ITEM})")
 _VENDORS = ("Apache ", "Amazon ", "AWS ", "Google ", "Azure ")
-_DESCRIBES = re.compile(r"""\s*"?(?:description|keywords)"?\s*[:=]""")
 _PROMISE = re.compile(r"(?i)\b(todo|fixme|someday|planned|later|not (yet|implemented|supported))\b")
 
 
@@ -112,11 +112,11 @@ def _judge(name: str, words: tuple[str, ...], project: Project) -> Ruling:
     for word in sorted(set(words)):
         pattern = re.compile(rf"(?:(?<![A-Za-z])|(?=[A-Z])){re.escape(word)}" + "(?![a-z])" * (len(word) < 5))
         for place, line in project.lines_with(word):
-            if pattern.search(line) and not _PROMISE.search(line) and not is_vendored(place.path):
-                if is_product(place.path) and not _DESCRIBES.match(line) and not project.is_remark(place, word):
+            is_trace = pattern.search(line) and not (_PROMISE.search(line) or is_vendored(place.path))
+            if is_trace and not is_blurb(project, place):
+                if is_product(place.path) and not project.is_remark(place, word):
                     return supported(place)
-                remarked = remarked or not _DESCRIBES.match(line)
-                tested = tested or not (_DESCRIBES.match(line) or project.is_remark(place, word))
+                remarked, tested = True, tested or not project.is_remark(place, word)
     key = squash(name)
     if named := next((path for path in project.tree.paths() if key in path.lower() and not is_document(path)), None):
         return supported(named)

@@ -11,9 +11,10 @@ from reviewgate.languages.links.index import may_link
 from reviewgate.languages.links.model import Uses
 from reviewgate.languages.links.spaces.environment import Environment
 from reviewgate.languages.project.api import is_imported
-from reviewgate.languages.project.files import Project, is_own_source, is_product, per_project, squash
+from reviewgate.languages.project.files import Project, is_own_source, per_project, squash
 from reviewgate.languages.project.lexicon import restyled
 from reviewgate.languages.project.programs import programs
+from reviewgate.languages.project.spellings import has_prefix, has_setting
 from reviewgate.languages.statements.prose import Span, prose, says
 from reviewgate.model.filetypes import FileKind, kind_of
 from reviewgate.model.findings import Place
@@ -157,16 +158,11 @@ def _may_be_built(name: str, prefixes: list[str], project: Project) -> bool:
     """Whether the code has a prefix of the name as a string, or a library that binds settings, and has the rest."""
     for prefix in ("", *prefixes):
         rest = name[len(prefix) :].strip("_")
-        joined = prefix and project.mention(prefix, rf"{prefix}_+(?:[\"'`{{$%]|\\)|[\"']{prefix}[\"']")
+        joined = prefix and has_prefix(project, prefix)
         if joined and "_" in prefix:
             return True
-        if joined or _binds_automatically(project):
-            last = rest.split("__")[-1]
-            spellings = {rest, *restyled(last), last.lower().replace("_", ".")}
-            # A keyword argument, as in `get(url, timeout=3)`, is no setting.
-            if any(
-                project.mention(word, rf"(?m)(?:^\s*(?:pub )?|[\"'.-]){re.escape(word)}\b", is_product)
-                for word in sorted(spellings)
-            ):
-                return True
+        last = rest.split("__")[-1]
+        spellings = sorted({rest, *restyled(last), last.lower().replace("_", ".")})
+        if (joined or _binds_automatically(project)) and any(has_setting(project, word) for word in spellings):
+            return True
     return False
