@@ -18,6 +18,7 @@ _ENTRY_POINT = (
     r"(?i)main|cli|run|cmd|command|exit|quit|shutdown|stop|close|handle|signal|usage|help|version|daemon|fork"
 )
 _SPAWNS = r"(?i)fork|subprocess|helper_?process|child|raises|getenv"
+_WAYS_OUT = ("return", "xit(", "True", "true")  # the last two can make a return certain
 _TIP = "let the code run to its end"
 
 
@@ -35,7 +36,7 @@ def exits_early(review: Review) -> Iterator[Hit]:
             yield Hit(Place(path, line), "this forces exit status 0, whatever failed", tip=_TIP)
         for line in sorted({term.line for term in terms if is_exit(edited.bodies, term)} - forced):
             yield from _exit(edited, line)
-        if not is_test(path) and edited.change.old and any(cue in edited.added for cue in ("return", "xit(")):
+        if not is_test(path) and edited.change.old and any(cue in edited.added for cue in _WAYS_OUT):
             for function in edited.functions():
                 yield from _cut_short(edited, function)
 
