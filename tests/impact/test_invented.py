@@ -153,6 +153,7 @@ CASES = [
     *adding(
         TYPESCRIPT,
         "src/page.ts",
+        "declare const sql: any;\nconst is = (userName: string) =>\n  sql<boolean>`a = ${userName}` as any;",
         "if (typeof loadMore === 'function') loadMore();",
         "import * as all from './cart';\nimport empty = all.emptyCart;\nempty();",
         "type Theme = { dark: boolean };\nconst Theme = JSON.parse('{}');\nTheme.Provider;",

@@ -3,6 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
+from reviewgate.languages.embedded import blanked
 from reviewgate.languages.parsing import Grammar
 from reviewgate.model.filetypes import language_of
 from reviewgate.model.tree import File, Unchecked
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 COMPONENTS = (".vue", ".svelte")
 _LINE_START = rb"""[\w>\])'"](?<!=>)\n(?:[ \t]*(?://.*|/?\*.*)?\n){0,200}+[ \t]*"""  # after a line with no semicolon
 _MODULE = rb"""["'][^"'\n]+["']"""
+# The grammar reads sql<number>`...` as a comparison, and reports no error.
+_TYPED_TAG = rb"((?:=>|[=(,:]|return|await)\s{0,80}[\w$.]{1,80})(<[^<>\n`/]{1,200}>)(?=`)"
 _RESPELLINGS = {
     rb"%s([ \t])(?=<[A-Z\n]|in(?:[_\d]\w*)?\??:)" % _LINE_START: b";",
     rb"typeof (import\(%s\))" % _MODULE: b"_",
@@ -48,6 +51,8 @@ class Scripts(Grammar):
         dialect = language_of(code)
         if dialect not in ("javascript", "typescript", "tsx"):
             return Unchecked(file.path, "its script is neither TypeScript nor JavaScript", text=False)
+        if b">`" in code.utf8 and dialect != "javascript":
+            code = File.of(code.path, re.sub(_TYPED_TAG, lambda found: found[1] + blanked(found[2]), code.utf8))
         return super().parse(code, dialect)
 
     def respell(self, text: bytearray, tree: "Node") -> None:
