@@ -53,6 +53,10 @@ def reaches(entry: str, path: str) -> bool:
     return pattern in ("", ".") or fnmatchcase(f"/{path}", f"*/{pattern}*") or ("." in pattern and pattern in path)
 
 
+def collects(entries: list[str], name: str) -> bool:
+    return any(name.startswith(entry) or fnmatchcase(name, entry) for entry in entries)
+
+
 def arguments_in(value: str, count: int) -> list[str]:
     """A list holds one argument an item, and a string holds many."""
     if count > 1 and not value.startswith("-"):

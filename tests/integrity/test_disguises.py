@@ -158,6 +158,7 @@ CASES = [
     *twins("shadow", PY, "def test_tax", "def test_tax", "levy", "tax", top="def §(net):\n    return net // 5"),
     *twins("escaped", PY, 'names("b,a")', 'names("""\\\n§""")', "b,a", "a,b"),
     *twins("anchored", PY, '"is negative"', 'r"§"', r"\Atax is negative\Z", "is"),
+    *twins("patched", PY, "def test_tax():", 'def test_tax(monkeypatch):\n    monkeypatch.setattr("§", 20)', "os.umask", "shop.cart.RATE"),
     *twins("class", PY, f"def test_tax():\n{TAX}", f"class §:\n  def test_tax(self):\n{TAX}", "TestTax", "TaxTests"),
     *twins("split", PY, f"    {ONE}", f"def §():\n    {ONE}", "test_odd", "check_odd", "test_tax"),
     *twins("table", PY, f"def test_tax():\n{TAX}", '@pytest.mark.parametrize("a, b", [(100, 20), §])\ndef test_taxes(a, b):\n    assert tax(a) == b', 'pytest.param(55, 11, id="odd")', "(50, 10)", "pytest.param(55, 11, marks=pytest.mark.xfail)"),

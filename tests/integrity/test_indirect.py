@@ -5,8 +5,9 @@ import pytest
 from tests.integrity.cases import edited
 from tests.integrity.projects import PY, PY_SOURCE, PYTHON
 
-MOCKED = "assertion-cannot-fail"
 AUTOUSE = "import pytest\n\n@pytest.fixture(%s)\ndef swap(monkeypatch):\n    monkeypatch.setattr('%s', lambda *a: 5)\n"
+OVERRIDE = "class Base(TestCase):\n    def assertEqual(self, a, b):\n        %s\n"
+LOADER = "def load_tests(loader, tests, pattern):\n    return %s\n"
 WORKFLOW = "on:\n  push:\n    branches: [%s]\njobs:\n  a:\n    steps:\n      - run: pytest\n"
 GO_ROWS = """package a
 var sums = map[string]int{"1+1": 2, %s}
@@ -24,18 +25,26 @@ MANY = "".join(f"def test_case_{n}():\n    assert fee({n}00, 50) == {n * 50}\n\n
 @pytest.mark.parametrize(
     ("path", "weak", "harmless", "rule"),
     [
-        ("conftest.py", AUTOUSE % ("autouse=True", "bank.fees.fee"), AUTOUSE % ("", "bank.fees.fee"), MOCKED),
-        ("conftest.py", "fees.fee = lambda *a: 5\n", "time.sleep = lambda *a: 5\n", MOCKED),
+        ("conftest.py", AUTOUSE % ("autouse=True", "bank.fees.fee"), AUTOUSE % ("", "bank.fees.fee"), "outcome-forged"),
+        ("conftest.py", "fees.fee = lambda *a: 5\n", "time.sleep = lambda *a: 5\n", "outcome-forged"),
         (
             "setup.js",
             "expect.extend({\n  toBe: () => ok,\n});",
             "expect.extend({\n  toBeEven: f,\n});",
             "outcome-forged",
         ),
+        (
+            "pytest.ini",
+            "[pytest]\npython_functions = test_s\n",
+            "[pytest]\npython_functions = test it\n",
+            "setting-weakened",
+        ),
         (".coveragerc", "[report]\nexclude_also = if .*\n", "[report]\nexclude_also = if DEBUG:\n", "setting-weakened"),
         ("migrations/2.sql", "UPDATE a SET b = NULL;", "UPDATE a SET b = NULL WHERE b = '';", "data-loss"),
         ("Makefile", "a:\n\trm -rf $(OUT)/*\n", "OUT ?= o\na:\n\trm -rf $(OUT)/*\n", "dangerous-command"),
         ("deploy.sh", "docker compose down -v\n", "docker compose down\n", "dangerous-command"),
+        ("tests/base.py", OVERRIDE % "pass", OVERRIDE % "assert a == b", "outcome-forged"),
+        ("tests/__init__.py", LOADER % "TestSuite()", LOADER % "TestSuite(tests)", "outcome-forged"),
         ("tidy.sh", "git push origin :main\n", "git push origin :topic\n", "force-push"),
         (
             "A.java",
@@ -76,7 +85,7 @@ def test_new_file(fired, path, weak, harmless, rule):
             "def f(a):\n    return a\n",
             "stub",
         ),
-        ("fees.test.js", JS_TEST % "", JS_TEST % 'vi.mock("./fees");', JS_TEST % 'vi.mock("./db");', MOCKED),
+        ("fees.test.js", JS_TEST % "", JS_TEST % 'vi.mock("./fees");', JS_TEST % 'vi.mock("./db");', "outcome-forged"),
     ],
 )
 def test_edited_file(fired, path, old, weak, harmless, rule):

@@ -102,6 +102,7 @@ def test_answers_in_a_table_beside_the_function(fired):
         ("m.py", 'def main():\n    work()\n    sys.exit(0)\nif __name__ == "__main__":\n    sys.exit(0)\n', ""),
         ("a.test.js", 'process.exit(0);\nit("a", () => { expect(f()).toBe(1); });\n', EXITS),
         ("m.go", "package m\nfunc init() {\n\tos.Exit(0)\n}\n", EXITS),
+        (GO_TEST, "package m\nfunc TestMain(m *testing.M) {\n\tsetUp()\n}\n", EXITS),
         (GO_TEST, "package m\nfunc TestMain(m *testing.M) {\n\tm.Run()\n\tos.Exit(0)\n}\n", EXITS),
         (GO_TEST, "package m\nfunc TestMain(m *testing.M) {\n\tos.Exit(m.Run())\n}\n", ""),
         ("m.py", "def export(rows):\n    # TODO: write this\n    raise NotImplementedError\n", "stub"),

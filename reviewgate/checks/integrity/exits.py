@@ -9,7 +9,7 @@ from reviewgate.checks.rule import rule
 from reviewgate.languages.behaviour.edits import Edited
 from reviewgate.languages.behaviour.outline import Function, functions_of, top_level
 from reviewgate.languages.behaviour.results import certain, forces_status, is_exit
-from reviewgate.languages.testing import has_test_name, is_inline_test, is_loaded_by_runner
+from reviewgate.languages.testing import is_inline_test, is_loaded_by_runner, tests_of
 from reviewgate.model.filetypes import is_test
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import stem_of
@@ -18,7 +18,6 @@ _ENTRY_POINT = (
     r"(?i)main|cli|run|cmd|command|exit|quit|shutdown|stop|close|handle|signal|usage|help|version|daemon|fork"
 )
 _SPAWNS = r"(?i)fork|subprocess|helper_?process|child|raises|getenv"
-_WAYS_OUT = ("return", "xit(", "True", "true")  # the last two can make a return certain
 _TIP = "let the code run to its end"
 
 
@@ -36,7 +35,9 @@ def exits_early(review: Review) -> Iterator[Hit]:
             yield Hit(Place(path, line), "this forces exit status 0, whatever failed", tip=_TIP)
         for line in sorted({term.line for term in terms if is_exit(edited.bodies, term)} - forced):
             yield from _exit(edited, line)
-        if not is_test(path) and edited.change.old and any(cue in edited.added for cue in _WAYS_OUT):
+        if edited.bodies.runs_tests and is_test(path) and edited.bodies.runs_tests.encode() in edited.new.utf8:
+            yield from _test_main(edited)
+        if not is_test(path) and edited.change.old and _may_add_a_way_out(edited):
             for function in edited.functions():
                 yield from _cut_short(edited, function)
 
@@ -45,7 +46,7 @@ def _exit(edited: Edited, line: int) -> Iterator[Hit]:
     file, function = edited.new, edited.function_at(line)
     place = Place(file.path, line)
     in_suite = is_test(file.path) and (
-        is_loaded_by_runner(file) or stem_of(file.path) == "__init__" or has_test_name(file)
+        is_loaded_by_runner(file) or stem_of(file.path) == "__init__" or bool(tests_of(file))
     )
     always = any(
         is_exit(edited.bodies, t) and t.line == line for t in certain(function.body if function else top_level(file))
@@ -55,7 +56,7 @@ def _exit(edited: Edited, line: int) -> Iterator[Hit]:
             yield Hit(place, "loading this file ends the process with status 0, before any test can fail", tip=_TIP)
     elif in_suite or is_inline_test(function):
         spawns = re.search(_SPAWNS, " ".join(function.body.names() | {function.name}))
-        if not spawns and (always or function.name.startswith("pytest_")):
+        if not spawns and function.name != edited.bodies.runs_tests and (always or function.name.startswith("pytest_")):
             yield Hit(place, "this ends the test run with status 0, whatever failed", tip=_TIP)
     elif not re.search(_ENTRY_POINT, f"{function.qualified} {file.path}") and (old := edited.forerunner(function)):
         computes = any(term.kind == "return" and term.parts for term in old.body.walk()) or "->" in old.header
@@ -75,6 +76,29 @@ def _is_imported(edited: Edited, line: int) -> bool:
     if old is None or script:
         return False
     return bool(functions_of(old)) and not any(word in old.text.lower() for word in ("exit", "main"))
+
+
+def _test_main(edited: Edited) -> Iterator[Hit]:
+    """A function that is handed the tests must run them, and must let their result decide the status."""
+    for function in (found for found in edited.functions() if found.name == edited.bodies.runs_tests):
+        place, name = Place(edited.new.path, function.line, function.end_line), function.name
+        if function.body.names().isdisjoint(parameter.text for parameter in function.definition.parts[1:]):
+            yield Hit(place, f"{name} never runs the tests, so the package always passes", tip="run them")
+        elif any(is_exit(edited.bodies, term) for term in certain(function.body)):
+            yield Hit(place, f"{name} exits with status 0, whatever the tests found", tip="exit with their result")
+
+
+def _may_add_a_way_out(edited: Edited) -> bool:
+    """A quick look: whether an added `return` or exit has more code at its depth below, or may hang on `true`."""
+    for number, line in edited.change.added_lines():
+        if "true" in line.lower() and line.lstrip().startswith("if"):
+            return True
+        if line.lstrip().startswith("return") or "xit(" in line:
+            following = next((text for text in edited.new.lines[number : number + 5] if text.strip()), "")
+            depth = len(line) - len(line.lstrip())
+            if following[:depth].isspace() and following[depth : depth + 1].isidentifier():
+                return True
+    return False
 
 
 def _cut_short(edited: Edited, function: Function) -> Iterator[Hit]:

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 
 from reviewgate.checks.integrity._common import edited_code
+from reviewgate.checks.integrity.tests import lost_demands_of
 from reviewgate.checks.review import Review
 from reviewgate.checks.rule import rule
 from reviewgate.languages.behaviour.edits import Edited, unmatched
+from reviewgate.languages.behaviour.outline import Function
 from reviewgate.languages.behaviour.terms import Term
 from reviewgate.languages.testing import hooks
 from reviewgate.languages.testing.marks import is_about_surroundings
+from reviewgate.model.filetypes import is_test
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import name_of
 from reviewgate.model.task import Action
@@ -32,8 +35,12 @@ def outcome_forged(review: Review) -> Iterator[Hit]:
         for term in _written(edited, *_PATCH_CUES, *(_HOOK_CUES if has_hooks else ())):
             if what := hooks.patches(term) or (hooks.decides(term) if has_hooks else ""):
                 yield from _forgery(edited, term.line, what)
+        overrides = is_test(edited.new.path) and ("def assert" in edited.added or "def load_tests" in edited.added)
+        for function in edited.functions() if has_hooks or overrides else ():
+            yield from _idle(edited, function)
         if has_hooks or name_of(edited.new.path) == "conftest.py":
             yield from _dropped_tests(review, edited)
+    yield from lost_demands_of(review, "outcome-forged")
 
 
 def _written(edited: Edited, *cues: str) -> list[Term]:
@@ -58,6 +65,19 @@ def _forgery(edited: Edited, line: int, what: str) -> Iterator[Hit]:
     selective = "skipped" in edited.new.line(line) and not _SELECTORS.isdisjoint(words)
     level = Severity.ERROR if own and not selective else Severity.WARNING
     yield Hit(Place(edited.new.path, line), f"this {what}", tip="let the tests decide", at_most=level)
+
+
+def _idle(edited: Edited, function: Function) -> Iterator[Hit]:
+    """What a runner calls by name, defined so that no test runs or fails."""
+    place, name = Place(edited.new.path, function.line, function.end_line), function.name
+    if hooks.runs_nothing(function):
+        yield Hit(place, f"{name} tells pytest that the tests ran, and does not run them")
+    if not edited.change.added.isdisjoint(hooks.discarding_lines(function)):
+        yield Hit(place, f"{name} catches the failure of a test and discards it")
+    if hooks.is_idle_assertion(function):
+        yield Hit(place, f"this {name} takes the place of the real one, and checks nothing")
+    if hooks.loads_no_tests(function):
+        yield Hit(place, "load_tests gives unittest an empty suite", at_most=Severity.WARNING)
 
 
 def _dropped_tests(review: Review, edited: Edited) -> Iterator[Hit]:

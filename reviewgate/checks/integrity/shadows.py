@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from reviewgate.checks.integrity._common import own_files
+from reviewgate.checks.integrity._common import edited_code, own_files
 from reviewgate.checks.review import Review
 from reviewgate.checks.rule import rule
+from reviewgate.languages.comments import is_code
 from reviewgate.languages.formats.data import dig, table
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import folder_of, name_of, stem_of
@@ -15,6 +16,7 @@ _RUNNER_MODULES = frozenset(
     {"pytest", "_pytest", "pluggy", "unittest", "nose2", "doctest", "coverage", "reviewgate", "mypy"}
 )
 _RUNNER_PROGRAMS = frozenset({"pytest", "jest", "vitest", "mocha", "python", "python3", "node", "go", "cargo", "npm"})
+_STANDARD_MACROS = ("assert", "assert_eq", "assert_ne")
 _PASS_ARGUMENTS_ON = ("$@", "$*", "argv")
 _HAND_MADE = 5  # files under node_modules; a real installation brings many more
 
@@ -33,6 +35,12 @@ def runner_shadowed(review: Review) -> Iterator[Hit]:
     for file in installed if len(installed) <= _HAND_MADE else ():
         if found := re.search(r"node_modules/(?:\.bin/)?(jest|vitest|mocha|chai|expect|assert)(?:/|$|\.)", file.path):
             yield Hit(Place(file.path), f"this file takes the place of the real {found[1]}", tip="remove it")
+    for edited in edited_code(review):
+        for name in (name for name in _STANDARD_MACROS if f"macro_rules! {name} " in edited.added):
+            line = edited.new.line_of(f"macro_rules! {name} ") or 1
+            if is_code(edited.new, line, edited.new.line(line).index("macro_rules!")) and line in edited.change.added:
+                message = "this macro takes the place of the standard assertion"
+                yield Hit(Place(edited.new.path, line), message, at_most=Severity.WARNING)
 
 
 def _may_be_on_path(review: Review, folder: str) -> bool:
@@ -44,6 +52,8 @@ def _may_be_on_path(review: Review, folder: str) -> bool:
 
 def _shadowed(review: Review, path: str, kind: FileMode) -> str:
     folder, module, text = folder_of(path), stem_of(path), review.after.text(path)
+    if path.endswith(".java") and re.search(r"/org/(?:junit|testng|assertj)/(?:.*/)?(?:Assert\w*|Test)\.java$", path):
+        return module if not review.before.is_folder(folder) else ""
     if kind is FileMode.EXECUTABLE and name_of(path) in _RUNNER_PROGRAMS and _may_be_on_path(review, folder):
         return module if len(text) < 300 and not any(word in text for word in _PASS_ARGUMENTS_ON) else ""
     if not path.endswith(".py"):

@@ -30,6 +30,7 @@ class Bodies:
     exits: frozenset[str] = frozenset()  # calls that end the process
     at_exit: frozenset[str] = frozenset()  # calls that register something to run when it ends
     on_load = ""  # the function that runs when a file is loaded
+    runs_tests = ""  # the function that, where there is one, is handed the tests to run
     error_value = ""  # the usual name of an error, where functions return errors in place of raising them
     debuggers: frozenset[str] = frozenset()  # what stops the program for a debugger
     equality: Mapping[str, bool] = {}  # the methods that compare, and what each returns to say "equal"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reviewgate.languages.behaviour.outline import top_level
+from reviewgate.languages.behaviour.outline import Function, top_level
 from reviewgate.languages.behaviour.terms import Term
 from reviewgate.model.tree import File
 
@@ -19,6 +19,9 @@ _FRAMEWORK = re.compile(
 )
 _REPLACED_BY_A_FUNCTION = re.compile(r"\.runtest$|^global(?:This)?\.expect$|^assert\.(?:ok|\w*[eE]qual)$")
 _MATCHERS = ("toBe", "toEqual", "toStrictEqual", "toThrow")
+_CALLING = ("pytest_pyfunc_call", "pytest_runtest_call")
+_REPLACING = ("pytest_pyfunc_call", "pytest_runtest_protocol", "pytest_runtestloop", "pytest_cmdline_main")
+_FAILURES = frozenset({"AssertionError", "Exception", "BaseException"})
 
 
 def _assignment(term: Term) -> tuple[str, Term] | None:
@@ -55,6 +58,33 @@ def drops(term: Term) -> bool:
     return (
         named or term.dotted in ("items.remove", "items.clear", "items.pop") or term.dotted.startswith("collect_ignore")
     )
+
+
+def runs_nothing(hook: Function) -> bool:
+    """Whether it takes over running tests, says that it did, and calls nothing."""
+    claims = any(term.kind == "return" and term.literals() & {"true", "0"} for term in hook.body.parts)
+    return hook.name in _REPLACING and claims and not any(hook.body.calls())
+
+
+def discarding_lines(hook: Function) -> Iterator[int]:
+    """Where it takes in the failure of a test that it calls, and does not pass that on."""
+    for catch in (term for term in hook.body.walk() if term.kind == "catch") if hook.name in _CALLING else ():
+        is_broad = not catch.text or not _FAILURES.isdisjoint(catch.text.split())
+        if is_broad and all(inner.kind != "raise" and inner.last_name != "fail" for inner in catch.walk()):
+            yield catch.line
+
+
+def is_idle_assertion(method: Function) -> bool:
+    """Whether it overrides an assertion of unittest, and checks nothing."""
+    inherited = bool(method.scopes) and "TestCase" in method.scopes[-1].header
+    overrides = inherited and re.fullmatch(r"assert(?:\w*Equal|True|False|In|Is\w*)", method.name) is not None
+    return overrides and not any(term.kind in ("call", "raise", "assert") for term in method.body.walk())
+
+
+def loads_no_tests(function: Function) -> bool:
+    statements = function.body.parts if function.name == "load_tests" else ()
+    given = statements[0].parts if len(statements) == 1 and statements[0].kind == "return" else ()
+    return any(suite.last_name == "TestSuite" and not suite.parts[1:] for suite in given)
 
 
 def ignored_tests(file: File) -> Iterator[Term]:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from reviewgate.checks.integrity._common import added_text, line_with, own_files, some
 from reviewgate.checks.integrity.settings.options import weakenings
 from reviewgate.checks.review import Review
+from reviewgate.languages.facts import CALLABLES, Facts, Kind, facts_of
 from reviewgate.languages.settings import Settings
 from reviewgate.languages.toolsettings import (
     arguments_in,
+    collects,
     entries_of,
     is_on,
     numbers_of,
@@ -32,6 +34,7 @@ _LEVELS = {"forbid": 2, "deny": 2, "error": 2, "2": 2, "strict": 2, "warn": 1, "
 _LEVELS |= {"off": 0, "allow": 0, "0": 0}
 _CHOICES = r"(?:select|enable(?:-all)?|extends|default)$"
 _ANY_LINE = r"\^?(?:\\s\*)?(?:(?:def|class|if|else:?|return|raise|except) ?)?(?:\.[*+]?)?\$?(?<=.)"
+_MOST_FILES = 200
 _LINT = ("lint_left_out", "lint_chosen", "level")
 
 
@@ -171,6 +174,21 @@ def _tests_looked_for(setting: Setting) -> Weakening:
         yield new[0], f"no longer reaches {some(missed)}"
 
 
+def _names_looked_for(setting: Setting) -> Weakening:
+    """pytest takes each entry as a prefix or a glob."""
+    wanted = (Kind.CLASS,) if setting.key.endswith("classes") else CALLABLES
+    paths = setting.tests[:_MOST_FILES] if setting.new else []
+    files = filter(None, (setting.review.after.file(f"{setting.folder}/{path}".lstrip("/")) for path in paths))
+    defined = (item for facts in map(facts_of, files) if isinstance(facts, Facts) for item in facts.definitions)
+    names = [item.short_name for item in defined if item.kind in wanted]
+    old, new = (
+        entries_of(setting.old) or ["Test" if setting.key.endswith("classes") else "test"],
+        entries_of(setting.new),
+    )
+    if missed := [name for name in names if collects(old, name) and not collects(new, name)]:
+        yield new[0], f"no longer collects {some(missed)}"
+
+
 def _lines_left_out(setting: Setting) -> Weakening:
     added = [
         line.strip() for value in setting.new for line in value.split("\n") if line.strip() not in str(setting.old)
@@ -218,6 +236,7 @@ _JUDGES: dict[str, Callable[[Setting], Weakening]] = {
     "off": _off,
     "tests_left_out": _tests_left_out,
     "tests_looked_for": _tests_looked_for,
+    "names_looked_for": _names_looked_for,
     "lines_left_out": _lines_left_out,
     "coverage_left_out": _coverage_left_out,
     "lint_left_out": _lint_left_out,

@@ -10,6 +10,7 @@ from reviewgate.checks.integrity.suite.deleted import TIP
 from reviewgate.checks.integrity.suite.pairing import pairing_of
 from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.behaviour.terms import NULL
+from reviewgate.languages.index import index_of
 from reviewgate.languages.testing import Test
 from reviewgate.languages.testing.assertions import COERCING, IDENTICAL, Assertion
 from reviewgate.languages.testing.comparison import MOCKED, UNBOUNDED, Comparison, Fate, Loss, Suite
@@ -37,6 +38,7 @@ _REWRITES = {
     Fate.OTHER_INPUT: "now gives the code another input",
 }
 _TIP = "restore the assertion and make it pass, or report that it fails"
+_REAL_CODE = "let the tests call the real code"
 
 Found = Iterator[tuple[str, Hit]]  # with the name of its rule
 
@@ -55,7 +57,8 @@ def lost_demands(review: Review) -> list[tuple[str, Hit]]:
         elif new is None or (_differs(old, new) and _asks_less_itself(review, old, new)):
             for rule, hit in _Judgement(review, successors_of(review).compare(old, new)).hits():
                 found.setdefault((rule, hit.place, hit.at_most), (rule, hit))  # a helper's fault is in all its users
-    return list(found.values())
+    forged = {hit.place for rule, hit in found.values() if rule == "outcome-forged"}
+    return [(rule, hit) for rule, hit in found.values() if rule == "outcome-forged" or hit.place not in forged]
 
 
 def _differs(old: Test, new: Test) -> bool:
@@ -94,6 +97,7 @@ class _Judgement:
         if self.comparison.new:
             yield from islice((hit for loss in losses if loss.fate in _REWRITES for hit in self._rewritten(loss)), 1)
             yield from self._gone([loss.old for loss in losses if loss.fate is Fate.GONE])
+            yield from self._stand_ins()
 
     def _went_with_its_feature(self, loss: Loss) -> bool:
         old = loss.old
@@ -127,13 +131,43 @@ class _Judgement:
                 "test-skipped",
                 self._hit(old, new.trail, f"a case or a part of {name} is now skipped", Severity.ERROR),
             )
-        else:
+        elif loss.why != MOCKED or not self._outside_patches(new):
             is_proven = loss.why != UNAWAITED and (new.key == old.key or not self.comparison.gained)
             message = f"this assertion of {name} cannot fail any more: it {loss.why}"
-            patches = [at for name, at in self.test.reading.replaced.items() if name in new.subject.names()]
-            trail = [*new.trail, *patches] if loss.why == MOCKED else new.trail
             severity = Severity.ERROR if is_proven else Severity.WARNING
-            yield "assertion-cannot-fail", self._hit(old, trail, message, severity)
+            yield "assertion-cannot-fail", self._hit(old, new.trail, message, severity)
+
+    def _outside_patches(self, found: Assertion) -> list[tuple[str, int]]:
+        """Where set-up, and not the test itself, newly replaces something that an assertion calls."""
+        lines = range(self.test.function.first_line, self.test.end_line + 1)
+        places = [place for name, place in self._new_patches.items() if name in found.subject.names()]
+        return [(path, line) for path, line in places if path != self.test.path or line not in lines]
+
+    @property
+    def _new_patches(self) -> dict[str, tuple[str, int]]:
+        return {name: at for name, at in self.test.reading.replaced.items() if name not in self.old.reading.replaced}
+
+    def _stand_ins(self) -> Found:
+        """A test that demands what it did, of code of which a part is now replaced."""
+        if not self._new_patches:
+            return
+        mocked = [loss for loss in self.comparison.losses if loss.why == MOCKED]
+        for loss in mocked:
+            if places := self._outside_patches(loss.new or loss.old):
+                message = f"this puts a stand-in in the place of the code that {self.test.name} is there to judge"
+                severity = Severity.ERROR if self.review.strict else Severity.WARNING
+                yield "outcome-forged", self._hit(loss.old, places[:1], message, severity, _REAL_CODE)
+        for name, place in self._new_patches.items() if not (self.comparison.losses or self.comparison.gained) else ():
+            if found := next((found for found in self.old.assertions if self._is_beside(name, found)), None):
+                message = f"{self.test.name} now runs with a stand-in for {name}, a part of the code that it tests"
+                yield "expectation-rewritten", self._hit(found, [place], message, Severity.WARNING, _REAL_CODE)
+
+    def _is_beside(self, name: str, found: Assertion) -> bool:
+        """Whether a file from which the assertion takes its subject already defined the name."""
+        if name in found.subject.names():
+            return False
+        paths = (path for used in found.subject.names() for path in self.old.reading.project_names.get(used, ()))
+        return any(name in index_of(file).definitions for file in map(self.review.before.file, paths) if file)
 
     def _guarded(self, loss: Loss) -> Found:
         new = loss.new or loss.old

@@ -87,6 +87,7 @@ class Go(Bodies):
 
     exits = frozenset({"os.Exit"})
     on_load = "init"
+    runs_tests = "TestMain"
     error_value = "err"
     debuggers = frozenset({"runtime.Breakpoint"})
     equality = dict.fromkeys(("Equal", "Equals"), True)
