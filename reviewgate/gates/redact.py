@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from reviewgate.checks.review import Review, per_review
-from reviewgate.checks.secret.facts.scan import secrets_in
+from reviewgate.languages.secrets import secrets_in
 from reviewgate.model.contract.secrets import Pattern
 from reviewgate.model.findings import Severity
 from reviewgate.model.text import split_lines

@@ -7,13 +7,13 @@ from functools import partial
 from reviewgate.checks.claim._claim import NAMES, QUOTES, Claim, Judged, Ruling, Support
 from reviewgate.checks.claim._confidence import weigh
 from reviewgate.checks.claim._page import Page
-from reviewgate.checks.claim._pages import is_second_hand, makes_claims
 from reviewgate.checks.claim.kinds import FIRM_READERS, LINK_READERS, READERS, Reader
 from reviewgate.checks.review import Review
 from reviewgate.languages.docs import SHORT, document, excerpt, outline
 from reviewgate.languages.docs.model import Document
 from reviewgate.languages.occurrences import words_in
 from reviewgate.languages.project.files import Project
+from reviewgate.languages.statements.pages import is_second_hand, makes_claims
 from reviewgate.model.filetypes import is_document
 from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.tree import File, Unchecked, per_file

@@ -2,8 +2,8 @@
 
 import re
 
-from reviewgate.checks.claim._suspects import Suspects, suspects
 from reviewgate.checks.review import Review, per_review
+from reviewgate.languages.removals import Removals, removals_of
 from reviewgate.model.filetypes import DOCUMENT_ENDINGS, is_document
 from reviewgate.model.findings import Hit
 from reviewgate.model.resources import rule_data
@@ -15,11 +15,11 @@ _READMES = ("README.md", "README.rst", "readme.md", "Readme.md")
 
 @per_review
 def hits_by_kind(review: Review) -> dict[str, list[Hit]]:
-    lost = Suspects(set(), set(), set(), {}) if review.whole_tree else suspects(review)
+    lost = Removals(set(), set(), set(), {}) if review.whole_tree else removals_of(review.change, review.roles)
     pages = _documents(review, lost)
     if not (review.whole_tree or pages):
         return {}
-    from reviewgate.checks.claim._pages import is_renaming, makes_claims
+    from reviewgate.languages.statements.pages import is_renaming, makes_claims
 
     is_claiming = review.whole_tree or any(makes_claims(review.after.file(path)) for path in pages)
     if not (is_claiming or any(map(is_renaming, review.change))):
@@ -33,7 +33,7 @@ def hits_by_kind(review: Review) -> dict[str, list[Hit]]:
     return hits
 
 
-def _documents(review: Review, lost: Suspects) -> dict[str, set[str] | None]:
+def _documents(review: Review, lost: Removals) -> dict[str, set[str] | None]:
     """Those that the change edits, or that name something it removed. Each has those words, or None for all."""
     found: dict[str, set[str] | None] = {
         file.path: set() for file in review.change if file.new and is_document(file.path)

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator
 
 from reviewgate.checks.claim._claim import NAMES, NO_CLAIM, QUOTES, Claim, Judged, Support, unsupported
 from reviewgate.checks.claim._page import Page
-from reviewgate.checks.claim._pages import is_own_page, is_second_hand, makes_claims
 from reviewgate.checks.claim._strays import is_readers
 from reviewgate.languages.docs import excerpt
 from reviewgate.languages.docs.model import CodeBlock, Document
@@ -19,6 +18,7 @@ from reviewgate.languages.project.api import free_names
 from reviewgate.languages.project.files import Project, is_own_source, squash
 from reviewgate.languages.project.lexicon import Kin, declarers, is_close, is_known, kin_of, members_used, restyled
 from reviewgate.languages.project.versions import is_version, stating_version
+from reviewgate.languages.statements.pages import is_own_page, is_second_hand, makes_claims
 from reviewgate.languages.statements.prose import is_file_name
 from reviewgate.languages.statements.rewording import Rewording
 from reviewgate.model.text import words_of

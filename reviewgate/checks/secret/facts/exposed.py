@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reviewgate.checks.review import Review, per_review
+from reviewgate.checks.secret.facts import Exposed
 from reviewgate.checks.secret.facts.foreign import foreign_waiver, has_comment, was_waived
-from reviewgate.checks.secret.facts.scan import Exposed, as_ascii, may_add_secrets, scan_ahead, secrets_in
+from reviewgate.languages.secrets import as_ascii, may_add_secrets, scan_ahead, secrets_in
 from reviewgate.model.change import Change
 from reviewgate.model.contract import Contract
 from reviewgate.model.filetypes import is_fixture, is_lock_file, is_prose, is_test, is_vendored

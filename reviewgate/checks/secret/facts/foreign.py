@@ -1,24 +1,24 @@
 """Waivers written for detect-secrets and gitleaks."""
 
-import hashlib
-import json
-import re
 from collections.abc import Iterator
 
 from reviewgate.checks.review import Review
-from reviewgate.checks.secret.facts.scan import Exposed, secrets_in
+from reviewgate.checks.secret.facts import Exposed
+from reviewgate.languages.secrets import secrets_in
 from reviewgate.model.baseline import BASELINE_FILE, read_baseline
-from reviewgate.model.errors import GateError
 from reviewgate.model.findings import Place, Waiver
 from reviewgate.model.text import printable
 from reviewgate.model.tree import File, Tree, per_file
+from reviewgate.scanners.allowed import (
+    BASELINE,
+    IGNORE_FILE,
+    baseline_hashes,
+    has_own_mark,
+    hash_of,
+    ignored_places,
+    marked_lines,
+)
 
-BASELINE = ".secrets.baseline"
-IGNORE_FILE = ".gitleaksignore"
-
-_ON_THE_LINE = r"gitleaks:allow|(?:#|//|/\*|'|--|;|<!--)[ \t]*pragma: ?(?:allow|white)list[ -]secret"
-_ABOVE = r"\s*(?:#|//|/\*|'|--|;|<!--)[ \t]*pragma: ?allowlist[ -]nextline[ -]secret"
-_FINGERPRINT = r"(?:[0-9a-f]{40}:)?([^#].*):[^:]+:([0-9]{1,9})"  # [COMMIT:]FILE:RULE:LINE
 _LONGEST_LINE = 5000  # the patterns of detect-secrets are not linear
 
 
@@ -58,28 +58,16 @@ def has_comment(item: Exposed) -> bool:
     """Whether a comment in any syntax, the gate's own included, waives `item`."""
     first = item.place.line or 1
     lines = map(item.file.line, range(first - 1, (item.place.end_line or first) + 1))
-    return any(_inline_marks(item)) or any(re.search(r"reviewgate:\s*allow\[[^\]]*secret", line) for line in lines)
+    return any(_inline_marks(item)) or any(map(has_own_mark, lines))
 
 
 def _inline_marks(item: Exposed) -> Iterator[tuple[int, str]]:
     """The comments that waive `item`, with their lines."""
-    marked = _marked_lines(item.file)
+    marked = marked_lines(item.file)
     first = item.place.line or 1
     for number in range(first, (item.place.end_line or first) + 1) if marked else ():
         if number in marked:
             yield marked[number]
-
-
-@per_file
-def _marked_lines(file: File) -> dict[int, tuple[int, str]]:
-    data = file.read()
-    marked = {}
-    for number, line in enumerate(file.lines, 1) if b"pragma:" in data or b"gitleaks:" in data else ():
-        if re.match(_ABOVE, line):
-            marked[number + 1] = number, "pragma: allowlist nextline secret"
-        elif mark := re.search(_ON_THE_LINE, line):
-            marked[number] = number, mark[0].lstrip("#/*'-;<! \t")
-    return marked
 
 
 def _replaces_another(review: Review, item: Exposed) -> bool:
@@ -90,10 +78,10 @@ def _replaces_another(review: Review, item: Exposed) -> bool:
 
 
 def _baseline_lists(baseline: File, item: Exposed, *, exact_only: bool) -> bool:
-    hashes = _baseline_hashes(baseline).get(item.place.path)
+    hashes = baseline_hashes(baseline).get(item.place.path)
     if not hashes:
         return False
-    if _sha1(item.secret.value) in hashes:
+    if hash_of(item.secret.value) in hashes:
         return True
     from reviewgate.scanners.detect_secrets import captures
 
@@ -102,41 +90,11 @@ def _baseline_lists(baseline: File, item: Exposed, *, exact_only: bool) -> bool:
     for number in {item.place.line or 1, item.place.end_line or 1}:
         for captured in captures(item.file.line(number)[:_LONGEST_LINE]):
             covers = written in captured or (captured in written and not exact_only)
-            if covers and _sha1(captured) in hashes:
+            if covers and hash_of(captured) in hashes:
                 return True
     return False
 
 
-def _sha1(text: str) -> str:
-    return hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()
-
-
-@per_file
-def _baseline_hashes(baseline: File) -> dict[str, set[str]]:
-    """By path, the hashes that are not marked as real secrets."""
-    try:
-        results = json.loads(baseline.text)["results"] if baseline.text.strip() else {}
-        return {
-            _plain_path(path): {entry["hashed_secret"] for entry in entries if entry.get("is_secret") is not True}
-            for path, entries in results.items()
-        }
-    except (ValueError, RecursionError) as error:
-        raise GateError(f"{BASELINE} is not valid JSON: {error}") from error
-    except (LookupError, TypeError, AttributeError) as error:
-        shape = "'results' must map each path to entries with a 'hashed_secret'"
-        raise GateError(f"{BASELINE} is not a baseline of detect-secrets: {shape}") from error
-
-
 def _ignore_file_lists(ignore_file: File, item: Exposed, *, exact_only: bool) -> bool:
     lines = range(item.place.line or 1, (item.place.end_line or 1) + 1)
-    return not exact_only and any((item.place.path, number) in _ignored_places(ignore_file) for number in lines)
-
-
-@per_file
-def _ignored_places(ignore_file: File) -> set[tuple[str, int]]:
-    entries = (re.fullmatch(_FINGERPRINT, line.strip()) for line in ignore_file.lines)
-    return {(_plain_path(entry[1]), int(entry[2])) for entry in entries if entry}
-
-
-def _plain_path(path: str) -> str:
-    return path.replace("\\", "/").removeprefix("./")
+    return not exact_only and any((item.place.path, number) in ignored_places(ignore_file) for number in lines)

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
-from typing import NamedTuple
 
 from reviewgate.model.change import FileChange
 from reviewgate.model.contract.secrets import Pattern
 from reviewgate.model.filetypes import SUFFIXES
-from reviewgate.model.findings import Place, Severity
 from reviewgate.model.parallel import has_spare_core, shared_out
 from reviewgate.model.text import is_wide
 from reviewgate.model.tree import File, per_file
@@ -21,19 +19,6 @@ _CODE = tuple(suffix for language, suffixes in SUFFIXES.items() if language != "
 _DATA = (".json", ".jsonc", ".yaml", ".yml", ".toml")
 _MANY_FILES = 400
 _ONLY_ASCII = bytes(byte if 32 <= byte < 127 or byte == 10 else 32 for byte in range(256))
-
-
-class Exposed(NamedTuple):
-    """A secret where it stands, and how severe it is there."""
-
-    file: File
-    secret: Secret
-    place: Place
-    level: Severity
-
-    @property
-    def what(self) -> str:
-        return f"{self.secret.name} ({self.secret.remark})" if self.secret.remark else self.secret.name
 
 
 def secrets_in(file: File, patterns: tuple[Pattern, ...] = ()) -> list[Secret]:
