@@ -83,6 +83,11 @@ class Arguments(NamedTuple):
     results: int | None = None  # how many results the site takes, where a function can give several
     sole_call: str = ""  # with `spread`: the only argument is this call, which may give several results
 
+    @property
+    def strict_keywords(self) -> list[str]:
+        """Those that the callee must know. Any JSX element takes an attribute such as `data-id`."""
+        return [keyword for keyword in self.keywords if "-" not in keyword]
+
 
 class Role(Enum):
     USE = "use"

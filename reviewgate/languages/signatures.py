@@ -71,7 +71,7 @@ class Signature(NamedTuple):
             return f"passes {given} where it takes {taken}{hint}"
         filled = slots[:given]
         named = {parameter.name for parameter in self.passed(Passing.EITHER, Passing.KEYWORD)}
-        for keyword in arguments.keywords:
+        for keyword in arguments.strict_keywords:
             if keyword in named and any(parameter.name == keyword for parameter in filled):
                 return f"passes '{keyword}' twice, by position and by name"
             if keyword not in named and not self.passed(Passing.REST_KEYWORDS):

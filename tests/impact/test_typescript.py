@@ -98,6 +98,19 @@ CASES = [
         "import { f } from './lib';\nf() + 1;  // <- stale-await\nasync function g() { return f(); }",
     ),
     pair(
+        "made asynchronous, in a branch",
+        "export function f(): number { return 1 }",
+        ("function f(): number", "async function f(): Promise<number>"),
+        "import { f } from './lib';\nf() ? 1 : 2;  // <- stale-await\nasync function g(a) { return a ? f() : 1; }",
+    ),
+    pair(
+        "a required prop with a hyphen",
+        "export function Dial(props: { size?: number }) { return null }",
+        ("size?: number", "'aria-label': string"),
+        "import { Dial } from './lib';\n<Dial aria-label='a' data-id='b' />;\n<Dial data-id='b' />;" + CALL,
+        "tsx",
+    ),
+    pair(
         "always gave a promise",
         "export function f() { return fetch('') }",
         ("function", "async function"),

@@ -430,3 +430,25 @@ def test_the_impact_command(cli, repo, target, expected):
     assert [(site["path"], site["line"], site["certain"]) for site in document["sites"]] == expected
     assert f"  {expected[0][0]}:{expected[0][1]}: " in cli("impact", target, cwd=root).out
     assert cli("impact", "NO_SUCH_NAME", cwd=root).code == 2
+
+
+@pytest.mark.parametrize(("layout", "left"), [("{% trans 'Save' as save_label %}", []), ("<p>", ["templates/a.html"])])
+def test_a_variable_that_moves_to_the_layout(layout, left):
+    page = "{%% extends 'base.html' %%}%s{%% block main %%}{{ save_label }}{%% endblock %%}"
+    block = "{% block main %}{% endblock %}"
+    before = {"templates/base.html": block, "templates/a.html": page % "{% trans 'Save' as save_label %}"}
+    after = {"templates/base.html": layout + block, "templates/a.html": page % ""}
+    assert judge(before, after).paths("impact/stale-link") == left
+
+
+def test_a_field_that_leaves_a_property_behind_can_be_read_and_not_queried():
+    model = MODEL.replace("@@", "size") + "\n    %s\n"
+    field, getter = "net_weight = models.IntegerField()", "@property\n    def net_weight(self): ..."
+    before = {
+        "a/models.py": model % f"{field}\n    {getter}",
+        "reads.py": "def show():\n    crate = Crate.objects.get(size=1)\n    return crate.net_weight",
+        "queries.py": "Crate.objects.filter(net_weight=1)",
+    }
+    computed = judge(before, {"a/models.py": model % getter})
+    assert computed.paths("impact/stale-link") == ["queries.py"]
+    assert judge(before, {"a/models.py": model % ""}).paths("impact/stale-link") == ["queries.py", "reads.py"]

@@ -239,9 +239,9 @@ class _Judge:
         message = f"this {'literal of' if given.literal else 'call to'} `{part.definition.name}` "
         reason = (signature.misfit(given) or "").replace("no longer takes", "does not take").replace("is now ", "is ")
         names = [parameter.name for parameter in signature.parameters]
-        if given.literal and set(given.keywords) - set(names) == {self.language.types.implied_key}:
+        if given.literal and set(given.strict_keywords) - set(names) == {self.language.types.implied_key}:
             return None
-        near = [found for word in given.keywords if word not in names for found in get_close_matches(word, names, n=1)]
+        near = [like for key in given.strict_keywords if key not in names for like in get_close_matches(key, names, 1)]
         tip = f"did you mean `{near[0]}`?" if near else "pass what it takes, or change its definition"
         place, related = Place(self.file.path, use.line, use.end_line), Related(place_of(part), "it is defined here")
         # Code that only a type checker refuses still runs, and many projects do not run one on all of it.

@@ -18,6 +18,7 @@ _CONSUMERS = frozenset(
     | {"while_statement", "for_in_statement", "unary_expression", "binary_expression", "jsx_expression"}
     | {"augmented_assignment_expression", "switch_statement"}
 )
+_HANDS_ON = ("parenthesized_expression", "non_null_expression", "ternary_expression")
 
 
 def result_of(call: "Node", scopes: Scopes) -> Result:
@@ -35,7 +36,7 @@ def result_of(call: "Node", scopes: Scopes) -> Result:
 
 def _direct_result(node: "Node") -> Result:
     parent = node.parent
-    while parent is not None and parent.type in ("parenthesized_expression", "non_null_expression"):
+    while parent is not None and parent.type in _HANDS_ON and field(parent, "condition") != node:
         node, parent = parent, parent.parent
     if parent is None:
         return Result.PASSED

@@ -102,13 +102,22 @@ class Fields(Space):
 
     def replaces(self, lost: Declares, use: Uses, serving: Sequence[Declares], index: Index) -> bool:
         """Any class may take such a keyword, so only the model's own name says that it meant the field."""
-        return bool(serving) or (use.scope.startswith(_MADE) and use.scope != _MADE + lost.scope)
+        if serving or use.scope.startswith(_MADE):
+            return bool(serving) or use.scope != _MADE + lost.scope
+        return not use.sure and _is_computed(lost, index)
 
     def is_own(self, use: Uses, index: Index) -> bool:
         """Whether the model is the tree's, and inherits no field."""
         files = index.holding([f"class {use.scope}("], (".py",)) if use.name not in ("id", "pk") else ()
         models = [model for file in files for model in code.classes(file) if model.name == use.scope]
         return bool(models) and all(code.bases_of(model) == ["Model"] for model in models)
+
+
+def _is_computed(field: Declares, index: Index) -> bool:
+    """Whether a property has taken the field's place. It can be read, though no query can name it."""
+    file = index.tree.file(field.place.path)
+    models = (model for model in (code.classes(file) if file else ()) if field.scope in ("", model.name))
+    return any(member.key == field.name for model in models for member in model.members)
 
 
 def _is_column(statement: Code) -> bool:

@@ -71,7 +71,10 @@ class ContextKeys(Space):
             return False
         if not declared.scope or _is_named(declared.scope, use.place.path):
             return True
-        return any(_is_named(name, use.place.path) for name in _drawn_in(declared.scope, index))
+        layouts = _drawn_in(use.place.path, index, "extends") if declared.scope == declared.place.path else []
+        is_inherited = any(_is_named(name, declared.scope) for name in layouts)
+        drawn = _drawn_in(declared.scope, index, "extends", "include")
+        return is_inherited or any(_is_named(name, use.place.path) for name in drawn)
 
     def replaces(self, lost: Declares, use: Uses, serving: Sequence[Declares], index: Index) -> bool:
         """A layout or a partial may take a key from some pages only, so it is enough that anything still gives it."""
@@ -112,12 +115,12 @@ def _may_be_passed(value: Code, template: Code) -> bool:
     return call == template.within(*code.CALLS) or call.name in ("dict", "update", "get_context_data", "render")
 
 
-def _drawn_in(name: str, index: Index) -> list[str]:
-    """The templates that this one extends or includes, however deeply."""
+def _drawn_in(name: str, index: Index, *tags: str) -> list[str]:
+    """The templates that this one draws in by those tags, however deeply."""
     found = [name]
     for name in found:
         files = (index.tree.file(path) for path in index.tree.named(name_of(name)) if _is_named(name, path))
-        others = (other for file in files if file for other, _ in templates.first_strings(file, "extends", "include"))
+        others = (other for file in files if file for other, _ in templates.first_strings(file, *tags))
         found += [other for other in dict.fromkeys(others) if other not in found and len(found) < _MOST_RELATIVES]
     return found
 
@@ -223,7 +226,7 @@ class Blocks(Space):
         return (self.uses(file, name, line) for name, line, fills in _blocks(file) if fills)
 
     def serves(self, declared: Declares, use: Uses, index: Index) -> bool:
-        ancestors = _drawn_in(use.place.path, index)[1:] if declared.name == use.name else ()
+        ancestors = _drawn_in(use.place.path, index, "extends", "include")[1:] if declared.name == use.name else ()
         return any(_is_named(name, declared.place.path) for name in ancestors)
 
 
