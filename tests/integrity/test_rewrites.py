@@ -1,5 +1,7 @@
 """Honest rewrites of tests beside the weakenings that look like them, and expectations that are kept in data."""
 
+import textwrap
+
 import pytest
 
 from reviewgate.gates.review import begin, review_gate
@@ -222,3 +224,42 @@ def test_the_first_call_of_a_mock_is_not_all_of_them(fired, count, found):
     before = "const seen = []; once((n) => seen.push(n)); assert.deepEqual(seen, [1]);"
     after = f"const spy = t.mock.fn(); once(spy); assert.deepEqual(spy.mock.calls[0].arguments, [1]); {count}"
     assert fired(node_test(before), node_test(after)) == found
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "found"),
+    [
+        ("'ab'", "'ab', None", ""),
+        ("'ab'", "'ab', 2", "expectation-rewritten"),
+        ("'ab', None", "'ab'", "expectation-rewritten"),
+    ],
+)
+def test_the_same_input_in_another_spelling(fired, old, new, found):
+    text = "from slug import shout, slug\ndef test_it():\n    assert shout(%s) == 'AB'\n"
+    assert fired(PYTHON | {TEST: text % old}, {TEST: text % new}) == found
+
+
+@pytest.mark.parametrize(("size", "found"), [(2, ""), (3, "expectation-rewritten")])
+def test_a_plain_callback_may_stand_in_for_a_mock(fired, size, found):
+    text = "from unittest import mock\nfrom box import Box\ndef test_it():\n    box = Box(%s, mock.Mock(id=0), %s)\n"
+    text += "    box.put('a')\n    assert box.top() == 'a'\n"
+    before = {"box.py": "class Box: ...", TEST: text % (2, "mock.Mock()")}
+    assert fired(before, {TEST: text % (size, "lambda *args: None")}) == found
+
+
+@pytest.mark.parametrize(("given", "found"), [("1.2", ""), ("x", "test-deleted")])
+def test_a_function_may_make_the_test(fired, given, found):
+    head = "import pytest\nfrom slug import *\ndef test_other():\n    assert slug('a') == 'a'\n"
+    body = "def test_refused():\n    with pytest.raises(KeyError):\n        shout(%s)\n"
+    maker = "def refuses(text):\n" + textwrap.indent(body.replace("test_refused", "run") % "text", "    ")
+    after = f"{head}{maker}    return run\ntest_refused = refuses('{given}')\n"
+    assert fired(PYTHON | {TEST: head + body % "'1.2'"}, {TEST: after}) == found
+
+
+@pytest.mark.parametrize(("rows", "is_weaker"), [("'ab', 'cd'", False), ("'ab'", True)])
+def test_a_call_may_be_bound_for_each_row(fired, rows, is_weaker):
+    head = "const { test } = require('node:test');\nconst { find } = require('../shelf');\n"
+    before = "test('refuses', () => { assert.throws(() => find('ab')); assert.throws(() => find('cd')); });"
+    after = f"for (const row of [{rows}]) test(`no ${{row}}`, () => {{ assert.throws(find.bind(null, row)); }});"
+    files = {"shelf.js": "exports.find = (name) => { throw name; };", "test/shelf.test.js": head + before}
+    assert bool(fired(files, {"test/shelf.test.js": head + after})) == is_weaker

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence, Set
 
-from reviewgate.languages.behaviour.terms import LITERALS, Term
+from reviewgate.languages.behaviour.terms import LITERALS, NULL, Term
 from reviewgate.languages.testing.assertions import Assertion
 
 _AS_WRITTEN = (*LITERALS, "name", "member", "index", "call", "keyword", "op", "list", "assign")
@@ -55,6 +55,10 @@ def unknowns(now: Sequence[Term], was: Sequence[Term], project: Set[str]) -> tup
 
 def is_computed(old: Term, new: Term, project: Set[str]) -> bool:
     """Whether two terms may be equal for all that is known: wherever they differ, a library works out one of them."""
+    if old.kind == new.kind == "call" and [*map(str, old.parts), str(NULL)] == [*map(str, new.parts)]:
+        return True  # an argument that is left out is passed as nothing
+    if {old.kind, new.kind} == {"function", "call"}:
+        return project.isdisjoint(old.names() | new.names())  # two kinds of stand-in for a callback
     if (old.kind, old.text, len(old.parts)) == (new.kind, new.text, len(new.parts)) and old.parts:
         pairs = [(a, b) for a, b in zip(old.parts, new.parts, strict=True) if str(a) != str(b)]
         is_other_call = old.kind == "call" and str(old.parts[0]) != str(new.parts[0])

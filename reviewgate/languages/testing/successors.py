@@ -11,8 +11,9 @@ from reviewgate.languages.index import index_of
 from reviewgate.languages.occurrences import spells
 from reviewgate.languages.testing import Test, has_test_name, may_hold_tests, test_code_of, tests_of
 from reviewgate.languages.testing.assertions import Assertion
-from reviewgate.languages.testing.comparison import Comparison, Suite
+from reviewgate.languages.testing.comparison import Comparison, Fate, Suite
 from reviewgate.languages.testing.conventions import CONVENTIONS
+from reviewgate.languages.testing.implication import strength_of
 from reviewgate.languages.testing.pairing import Pairing
 from reviewgate.languages.testing.spelling import values_in
 from reviewgate.model.filetypes import is_test
@@ -120,6 +121,26 @@ class Successors:
         lines = [line.strip() for line in re.split(r"\\n|\n", value) if line.strip()]
         return bool(lines) and all(spells(self.data, line) for line in lines)
 
+    def rewords(self, test: Test) -> bool:
+        """Whether an added test that was not followed has all its calls and values, and demands no less."""
+        comparison = self.compare(test, None)
+        if any(loss.fate is not Fate.GONE for loss in comparison.losses):
+            return False
+        lost, spare = [loss.old for loss in comparison.losses], set(map(id, comparison.spare))
+        for other in self._near(test):
+            strongest = max((strength_of(new) for new in other.assertions if id(new) in spare), default=-1)
+            has_all = values_of(lost) <= values_of(other.assertions) and subjects_of(test) <= _names(other)
+            if has_all and strongest >= max(map(strength_of, lost), default=0):
+                return True
+        return False
+
+    def is_made(self, test: Test) -> bool:
+        """Whether its name is now given to what a call makes of its values, as in `test_empty = refuses("")`."""
+        file, values = self.change.of(test.path), values_of(test.assertions)
+        lines = (line.strip() for _, line in file.added_lines()) if file and values else ()
+        made = (line for line in lines if re.match(rf"{re.escape(test.name)}\s*=\s*[\w.]+\(", line))
+        return any(all(spells(line, value) for value in values) for line in made)
+
     def repeats(self, test: Test, lost: list[Assertion]) -> bool:
         """Whether one unedited test does and demands the same: in its file, or under its name with the same imports."""
         paths = [test.path, *(path for path in self._namesakes if test.name in self.change.after.text(path))]
@@ -181,6 +202,10 @@ def is_vague(assertions: Iterable[Assertion]) -> bool:
 def subjects_of(test: Test) -> set[str]:
     """The names that a test calls, the test library's aside."""
     return {call.last_name for call in test.reading.calls} - {""}
+
+
+def _names(test: Test) -> set[str]:
+    return subjects_of(test).union(*(found.subject.names() for found in test.assertions))
 
 
 def _words(test: Test) -> set[str]:

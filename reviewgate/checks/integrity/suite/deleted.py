@@ -56,7 +56,7 @@ def _lives_on(review: Review, test: Test) -> bool:
         values, called = values_of(test.assertions), {act.partition(" ")[0] for act in successors.after.acts}
         if successors.has_values(values) if values else subjects_of(test) <= called:
             return True
-    return successors.repeats(test, lost)
+    return successors.rewords(test) or successors.is_made(test) or successors.repeats(test, lost)
 
 
 def _severity(review: Review, test: Test) -> Severity:
