@@ -144,3 +144,9 @@ def test_a_value_or_a_variable_gives_way_to_one_that_is_not_there(gate, form, wa
 def test_a_version_of_something_else_may_change(gate):
     before = INKED | {"README.md": "The printer's firmware must be 2.1.\n"}
     assert gate(before, {"README.md": "The printer's firmware must be 2.2.\n"}, only="claim").of() == []
+
+
+@pytest.mark.parametrize(("text", "lines"), [("It may be `QUIET`.", []), ("The `QUIET` environment variable.", [1])])
+def test_a_word_in_capitals_may_be_a_value(gate, text, lines):
+    before = {"README.md": text + "\n", "app.py": "import os\nos.getenv('QUIET')\n"}
+    assert gate(before, {"app.py": "import os\n"}, only="claim").lines("claim/unread-variable", "README.md") == lines

@@ -209,3 +209,9 @@ def test_flags_that_stand_alone(documented):
         - `--wrap`
         """,
     )
+
+
+def test_a_command_that_is_made_apart_may_have_any_name(documented):
+    program = 'import { Command } from "commander";\nconst program = new Command();\nprogram.command("pack");\n'
+    documented(node(program), "```sh\ncrate list ⚑\n```")
+    documented(node(program + 'program.addCommand(new Command().name("list"));'), "```sh\ncrate list\n```")

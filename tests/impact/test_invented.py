@@ -10,7 +10,7 @@ PYTHON = {
     "shop/rates.py": """
         class Tariff:
             def __init__(self):
-                self.base = 3
+                self.base, self.__margin = 3, 1
             def price(self, grams): ...
 
         class Night(Tariff):
@@ -68,6 +68,8 @@ CASES = [
         "rates.duty()" + ERROR,
         "Tariff().express_price(1)" + ERROR,
         "Tariff().surcharge()" + ERROR,
+        "Tariff()._margin" + ERROR,
+        "Tariff()._Tariff__margin",
         "def f(tariff: Tariff): return tariff.express_price" + ERROR,
         "round_up(1, unit=5)" + ERROR,
         "round_up(" + ERROR + "\n    1,\n    unit=5,\n)",

@@ -452,3 +452,10 @@ def test_a_field_that_leaves_a_property_behind_can_be_read_and_not_queried():
     computed = judge(before, {"a/models.py": model % getter})
     assert computed.paths("impact/stale-link") == ["queries.py"]
     assert judge(before, {"a/models.py": model % ""}).paths("impact/stale-link") == ["queries.py", "reads.py"]
+
+
+@pytest.mark.parametrize(("path", "left"), [("/orders", []), ("/purchases", ["page.js"])])
+def test_options_may_follow_a_handler(path, left):
+    before = {"server.js": "export const app = new App().get('/orders', () => 1);", "page.js": "fetch('/orders');"}
+    after = {"server.js": f"export const app = new App()\n  .get('{path}', () => 1, {{ auth: true }});"}
+    assert judge(before, after).paths("impact/stale-link") == left

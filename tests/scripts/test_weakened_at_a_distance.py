@@ -9,6 +9,7 @@ from reviewgate.sources import load_change
 
 CI = ".github/workflows/ci.yml"
 WORKFLOW = "on: push\njobs:\n  unit:\n    steps:\n      - run: %s\n"
+IN_PARALLEL = WORKFLOW.replace("- run", "- parallel:\n          - run")
 MAKEFILE = "TESTS = tests\n\ntest:\n\tpytest $(TESTS)\n"
 PROJECT = {"Makefile": MAKEFILE, CI: WORKFLOW % "make test", "tests/test_a.py": "", "tests/test_b.py": ""}
 VERIFY = '[[verify]]\nrun = "%s"\n'
@@ -26,6 +27,8 @@ VERIFY = '[[verify]]\nrun = "%s"\n'
         ({CI: WORKFLOW % "make test\n        env:\n          PYTEST_ADDOPTS: -k easy"}, [(CI, 7)]),
         ({CI: WORKFLOW % "make few", "Makefile": MAKEFILE + "few:\n\tpytest tests/test_a.py\n"}, [(CI, 5)]),
         ({"Makefile": "test:\n\tpytest tests/test_a.py\nall:\n\tpytest tests\n"}, [("Makefile", 2)]),
+        ({CI: IN_PARALLEL % "make -i test"}, [(CI, 6)]),
+        ({CI: IN_PARALLEL % "make test"}, []),
         ({CI: WORKFLOW % "pytest tests"}, []),
         ({"Makefile": MAKEFILE.replace("= tests", "= $(wildcard tests/test_*.py)")}, []),
         ({"GNUmakefile": "include Makefile\n"}, []),

@@ -76,3 +76,10 @@ def test_a_comment_that_gives_a_name(judged):
     before = {"q.sql": query % ("CountBeds", "Counts"), "q.go": made}
     assert judged(before, {"q.sql": query % ("Capacity", "Counts")}).paths(RULE) == ["q.go"]
     assert judged(before, {"q.sql": query % ("CountBeds", "Adds")}).paths(RULE) == []
+
+
+@pytest.mark.parametrize(("key", "paths"), [("cart", []), ("cart_size", ["limits.py"])])
+def test_a_plain_word_says_nothing_in_a_file_that_shows_little_of_its_source(judged, key, paths):
+    made, others = "# Generated from limits.json. Do not edit.\nCART_SIZE = 1\n", '"lime": "fig", "plum": "pear"'
+    before = {"limits.json": f'{{"{key}": "yew", {others}}}', "limits.py": made}
+    assert judged(before, {"limits.json": f"{{{others}}}"}).paths(RULE) == paths

@@ -42,8 +42,13 @@ def workflow_tasks(file: File) -> Tasks:
     return Tasks.of(tasks, default=jobs)
 
 
+def steps_of(job: Node) -> list[Node]:
+    """The steps of a GitHub job, with those of its `parallel` groups."""
+    return [step for item in job.get("steps").items for step in item.get("parallel").items or [item]]
+
+
 def _workflow_steps(path: str, top: Node, job: Node) -> Iterator[Snippet]:
-    for step in job.get("steps").items or [job]:
+    for step in steps_of(job) or [job]:
         shell, folder = (
             (step.get(key) or job.get("defaults", "run", key) or top.get("defaults", "run", key)).text
             for key in ("shell", "working-directory")

@@ -36,7 +36,8 @@ def claims(page: Page) -> Iterator[Claim]:
     found: list[tuple[int, str, bool]] = []
     for span in (*page.spans, *page.unquoted, *_said_to_be_set(page)):
         if (match := _MENTION.fullmatch(span.code)) and span.asserted:
-            found.append((span.line, match[1], _is_about_environment(span)))
+            is_plain = _is_about_environment(span)  # or a single word is as likely to be a value
+            found += [(span.line, match[1], is_plain)] if is_plain or "_" in match[1] or span.opens_item else []
     for call in page.invocations:
         exported = call.words[1:] if call.words[:1] == ("export",) else ()
         passed = [word for flag, word in zip(call.words, call.words[1:], strict=False) if flag in ("-e", "--env")]

@@ -68,7 +68,7 @@ def _sign(change: FileChange, generated: File, share: float) -> tuple[str, Relat
         if gone or not term[0].isdigit():
             return f"and lacks its new `{term}`", Related(Place(new.path, line), "added here")
     for term, line in gone.items():
-        if not term[0].isdigit():
+        if not term[0].isdigit() and (is_mirror or is_distinctive(term)):  # any text may hold a plain word
             was = Related(Place(old.path, line), "it was here", before=True)
             return f"and still holds `{term}`, which that lost", was
     return None

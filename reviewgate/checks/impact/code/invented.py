@@ -95,8 +95,8 @@ class _Judge:
 
     def _name(self, use: Reference, missing: Missing) -> Hit | None:
         name, owner = missing.name, missing.owner.type if isinstance(missing.owner, Instance) else missing.owner
-        if name.startswith("_") and name.endswith("_"):
-            return None  # the run time gives many of these
+        if name.startswith("_") and (name.endswith("_") or "__" in name[2:]):
+            return None  # the run time gives many of these, such as `_Cart__total` for a private name
         if isinstance(owner, Symbol):
             severity = self._member_severity(use, owner, missing.owner if isinstance(missing.owner, Instance) else None)
         elif isinstance(owner, Module):

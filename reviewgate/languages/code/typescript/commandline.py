@@ -39,6 +39,7 @@ def read(root: Node, text: str, interface: Interface) -> None:
             interface.takes_operands.update(owners or ("",) * ("program" in text_of(call.receiver)[:20]))
         elif call.name == "addCommand":
             interface.groups.update(("", *owners))
+            interface.open_commands |= "new Command()" in text  # such a one may get its name anywhere
         if name := assigned_name(call.node):
             variables[name] = _command_names(call) if call.name == "command" else owners
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from reviewgate.languages.formats.ci import steps_of
 from reviewgate.languages.formats.nodes import Keys, Node, every_node, root
 from reviewgate.languages.links.index import Index
 from reviewgate.languages.links.model import HOLE, Closed, Declares, Space, Uses
@@ -64,7 +65,7 @@ class Jobs(Space):
                 yield self.declares(file, name, job.key_line)
                 outputs = job.get("outputs").pairs.items()
                 yield from (self.declares(file, key, at.key_line, f"{name}.outputs") for key, at in outputs)
-                ids = (step.get("id") for step in job.get("steps").items)
+                ids = (step.get("id") for step in steps_of(job))
                 yield from (self.declares(file, id.text, id.line, "steps") for id in ids)
         elif _is_gitlab(file.path):
             for name, job in root(file).pairs.items():

@@ -98,6 +98,8 @@ def _has_handler(file: File, call: Code) -> bool:
     is_client = re.search(r"(?i)client|axios|http|request|agent|\$|^cy\.", call.dotted) is not None
     is_statement = call.parent.type == "expression_statement" or language_of(file) in ("go", "rust")
     last = call.arguments[-1:] if len(call.arguments) > 1 and language_of(file) != "python" else []
+    if last and last[0].type == "object":  # the route's options may follow its handler
+        return any(given.type in code.FUNCTIONS for given in call.arguments)
     return any(given.type in code.FUNCTIONS or (is_statement and not is_client and given.dotted) for given in last)
 
 
