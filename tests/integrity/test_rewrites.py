@@ -263,3 +263,9 @@ def test_a_call_may_be_bound_for_each_row(fired, rows, is_weaker):
     after = f"for (const row of [{rows}]) test(`no ${{row}}`, () => {{ assert.throws(find.bind(null, row)); }});"
     files = {"shelf.js": "exports.find = (name) => { throw name; };", "test/shelf.test.js": head + before}
     assert bool(fired(files, {"test/shelf.test.js": head + after})) == is_weaker
+
+
+@pytest.mark.parametrize(("check", "found"), [("assertIsNone", ""), ("assertFalse", "assertion-loosened")])
+def test_an_argument_by_name_hides_no_looser_check(fired, check, found):
+    after = python_test(f"self.{check}(slug(text='ab'))")
+    assert fired(PYTHON | python_test("self.assertIsNone(slug('ab'))"), after) == found

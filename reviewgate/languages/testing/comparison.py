@@ -367,6 +367,9 @@ class Comparison:
             swapped = (
                 lost and _called(new) - called and not any(act.startswith(f"{lost[0]} ") for act in self.after.acts)
             )
+            if gist(new.subject) == gist(old.subject) and len(alike) == 1 and (why := loosening(old, new)):
+                self._use([new])
+                return [Loss(Fate.LOOSENED, old, new, why)]  # the same call, with other arguments by name
             if swapped or str(new.expected) == str(old.expected) or _outer(new) == _outer(old) or len(self.spare) == 1:
                 self._use([new])
                 if swapped:
