@@ -2,9 +2,12 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from operator import call
+from typing import Any
 
 from reviewgate.model.disk import StrPath
+from reviewgate.model.parallel import shared_out
 from reviewgate.model.paths import name_of
 from reviewgate.model.tree import File, FileMode, Overlay, Tree
 from reviewgate.sources.compare import Edits
@@ -94,19 +97,24 @@ def _quoted(path: str) -> bytes:
     return b'"' + b"".join(b"\\%03o" % byte if byte < 32 or byte in b'"\\' else bytes([byte]) for byte in raw) + b'"'
 
 
-def working_files(repo: Repo) -> Iterable[File]:
-    """Every tracked or unignored file. One outside a sparse checkout is read from the index."""
+def working_files(repo: Repo) -> list[File]:
+    """Every tracked or unignored file. Git walks the folders for the untracked ones while the others are looked up."""
     disk = Disk(repo.root)
-    for item in fields(repo.run("ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")):
-        if item[0] == "?":
-            file = _untracked(disk, item[2:])
-        else:
-            record, _, path = item.partition("\t")
-            tag, mode, oid, _ = record.split()
-            file = disk.file(path)
-            if file is None and (tag == "S" or mode == FileMode.SUBMODULE.value):
-                file = repo.file(path, mode, oid)
-        if file:
+    jobs: list[Callable[[], Any]] = [
+        lambda: list(_tracked(repo, disk)),
+        lambda: fields(repo.run("ls-files", "-z", "--others", "--exclude-standard")),
+    ]
+    tracked, others = shared_out(call, jobs).values()
+    return [*filter(None, (_untracked(disk, path) for path in others)), *tracked]
+
+
+def _tracked(repo: Repo, disk: Disk) -> Iterator[File]:
+    """One outside a sparse checkout is read from the index."""
+    for item in fields(repo.run("ls-files", "-z", "-t", "--stage")):
+        record, _, path = item.partition("\t")
+        tag, mode, oid, _ = record.split()
+        is_held = tag == "S" or mode == FileMode.SUBMODULE.value
+        if file := disk.file(path) or (repo.file(path, mode, oid) if is_held else None):
             yield file
 
 
