@@ -23,7 +23,7 @@ OWN_PROCESS: ContextVar[bool] = ContextVar("own process", default=False)
 
 
 def has_spare_core() -> bool:
-    return OWN_PROCESS.get() and sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1
+    return OWN_PROCESS.get() and sys.platform == "linux" and hasattr(os, "fork") and len(os.sched_getaffinity(0)) > 1
 
 
 @contextmanager
