@@ -54,13 +54,10 @@ def unreadable(path: str, reason: str, kind: FileMode = FileMode.FILE, *, text: 
 def _reader(full: str) -> Callable[[], bytes]:
     def load() -> bytes:
         try:
-            descriptor = os.open(full, _OPEN)  # a file object would make three more system calls
-            try:
-                if (size := os.fstat(descriptor).st_size) > FILE_BYTES:
+            with open(os.open(full, _OPEN), "rb", buffering=0) as handle:
+                if os.fstat(handle.fileno()).st_size > FILE_BYTES:
                     raise too_large()
-                return b"".join(iter(lambda: os.read(descriptor, size + 1), b""))
-            finally:
-                os.close(descriptor)
+                return handle.readall()
         except OSError as error:
             raise UnreadableError(f"cannot be read: {error.strerror}") from error
 
