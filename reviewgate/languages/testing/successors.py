@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-from reviewgate.languages.behaviour.outline import functions_of
+from reviewgate.languages.behaviour.outline import functions_of, terms_at
 from reviewgate.languages.comments import is_comment
 from reviewgate.languages.index import index_of
 from reviewgate.languages.occurrences import spells
@@ -127,19 +127,21 @@ class Successors:
         if any(loss.fate is not Fate.GONE for loss in comparison.losses):
             return False
         lost, spare = [loss.old for loss in comparison.losses], set(map(id, comparison.spare))
-        for other in self._near(test):
-            strongest = max((strength_of(new) for new in other.assertions if id(new) in spare), default=-1)
-            has_all = values_of(lost) <= values_of(other.assertions) and subjects_of(test) <= _names(other)
-            if has_all and strongest >= max(map(strength_of, lost), default=0):
-                return True
-        return False
+        values, subjects, strength = values_of(lost), subjects_of(test), max(map(strength_of, lost), default=0)
+        return any(
+            values <= values_of(other.assertions) and subjects <= _names(other)
+            for other in self._near(test)
+            if any(id(new) in spare and strength_of(new) >= strength for new in other.assertions)
+        )
 
     def is_made(self, test: Test) -> bool:
         """Whether its name is now given to what a call makes of its values, as in `test_empty = refuses("")`."""
         file, values = self.change.of(test.path), values_of(test.assertions)
-        lines = (line.strip() for _, line in file.added_lines()) if file and values else ()
-        made = (line for line in lines if re.match(rf"{re.escape(test.name)}\s*=\s*[\w.]+\(", line))
-        return any(all(spells(line, value) for value in values) for line in made)
+        if not (file and file.new and values):
+            return False
+        terms = (term for n, line in file.added_lines() if test.name in line for term in terms_at(file.new, n))
+        given = (term.parts[-1] for term in terms if term.kind == "assign" and term.parts[0].dotted == test.name)
+        return any(made.kind == "call" and values <= set(values_in(made)) for made in given)
 
     def repeats(self, test: Test, lost: list[Assertion]) -> bool:
         """Whether one unedited test does and demands the same: in its file, or under its name with the same imports."""
