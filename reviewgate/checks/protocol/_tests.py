@@ -9,7 +9,7 @@ from reviewgate.languages.testing import Test, may_hold_tests, tests_of
 from reviewgate.languages.wording import kinds_of_value
 from reviewgate.model.filetypes import SUFFIXES, is_fixture, is_prose, is_test
 from reviewgate.model.paths import folder_of, name_of, stem_of
-from reviewgate.model.tree import File
+from reviewgate.model.tree import File, per_file
 
 _MOST_FILES = 50
 _SOURCES = tuple(suffix for suffixes in SUFFIXES.values() for suffix in suffixes)
@@ -24,7 +24,12 @@ def tests_near(review: Review) -> Iterator[TestText]:
     """The live tests that the change wrote or edited, then the others in test files that name a changed file."""
     yield from _written(review)
     for file in _candidates(review):
-        yield from _texts(file)
+        yield from _every_text(file)
+
+
+@per_file
+def _every_text(file: File) -> list[TestText]:
+    return list(_texts(file))
 
 
 @per_review

@@ -71,10 +71,10 @@ class ContextKeys(Space):
             return False
         if not declared.scope or _is_named(declared.scope, use.place.path):
             return True
+        if any(_is_named(name, use.place.path) for name in _drawn_in(declared.scope, index, "extends", "include")):
+            return True
         layouts = _drawn_in(use.place.path, index, "extends") if declared.scope == declared.place.path else []
-        is_inherited = any(_is_named(name, declared.scope) for name in layouts)
-        drawn = _drawn_in(declared.scope, index, "extends", "include")
-        return is_inherited or any(_is_named(name, use.place.path) for name in drawn)
+        return any(_is_named(name, declared.scope) for name in layouts)
 
     def replaces(self, lost: Declares, use: Uses, serving: Sequence[Declares], index: Index) -> bool:
         """A layout or a partial may take a key from some pages only, so it is enough that anything still gives it."""
