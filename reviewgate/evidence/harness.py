@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reviewgate.model.change import Change
 from reviewgate.model.contract import Contract
 from reviewgate.model.contract.completion import Verify
-from reviewgate.model.filetypes import is_fixture, is_test
+from reviewgate.model.filetypes import is_fixture, is_script, is_test
 from reviewgate.model.paths import folder_of, join
 from reviewgate.model.tree import FileMode, Overlay, Tree
 from reviewgate.shell.commands import commands_in, folder_after
@@ -18,7 +18,7 @@ def verifiers_of(contract: Contract, trusted: Tree) -> tuple[Verify, ...]:
     """The contract's verifiers; with none, the base side's `verify.sh`."""
     if contract.verify or not (script := trusted.file(_DEFAULT_SCRIPT)):
         return contract.verify
-    interpreter = script.line(1)[2:].strip() if script.line(1).startswith("#!") else "sh"
+    interpreter = script.line(1)[2:].strip() if is_script(script) else "sh"
     run = f"{interpreter} ./{_DEFAULT_SCRIPT}" if script.kind is FileMode.FILE else f"./{_DEFAULT_SCRIPT}"
     return (Verify(run=run, name=_DEFAULT_SCRIPT),)
 

@@ -1,17 +1,21 @@
 """How code in a language is commonly written: what it calls to reach outside, how a program starts, what it prints."""
 
 from collections.abc import Collection, Mapping
+from itertools import islice
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from reviewgate.languages.comments import is_comment
 from reviewgate.languages.expressions import Expr, Op, Reference, Role
 from reviewgate.languages.facts import language_for, references_in
 from reviewgate.languages.index import Index, index_of
-from reviewgate.languages.occurrences import occurrences, words_in
-from reviewgate.languages.parsing import root_of
+from reviewgate.languages.occurrences import enclosing, occurrences, present, words_in
+from reviewgate.languages.parsing import end_line_of, line_of, root_of, text_of
 from reviewgate.languages.parts import Part
 from reviewgate.model.tree import File, per_file
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 Power = Literal["network", "subprocess"]
 
@@ -23,6 +27,7 @@ class Habits(NamedTuple):
     powers: Mapping[Power, str] = MappingProxyType({})
     install_hooks: str = ""  # the types whose subtypes run when the package is installed
     prints: str = ""
+    debuggers: str = ""  # what stops the program for one, in a language whose functions are not read
     takes_options: str = ""  # words that show that a program reads its command line
     entry: str = ""  # the function at which a program starts; empty where its top-level statements run
     export_lists: str = ""  # variables to which every new definition is added
@@ -49,6 +54,21 @@ def power_calls(file: File, power: Power) -> list[Reference]:
     named = ((use, _dotted(index, use.expr)) for use in uses if use.arguments is not None or not needs_arguments)
     tails = tuple(name for name in known if name.startswith("."))
     return [use for use, name in named if name in known or f".{name}".endswith(tails)]
+
+
+def debugger_lines(file: File, lines: Collection[int]) -> list[int]:
+    names = habits_of(file).debuggers.split()
+    root = root_of(file) if present(file.utf8, names) else None
+    found = occurrences(file.utf8, root, names, lines) if root else ()
+    return [line_of(node) for name, _, node in found if text_of(node) == name and _is_statement(node)]
+
+
+def _is_statement(node: "Node") -> bool:
+    """Whether it has its line to itself, or to a call of it."""
+    around = (
+        outer for outer, _ in enclosing(node) if "call" not in outer.type and outer.type != "expression_statement"
+    )
+    return "string" not in node.type and all(end_line_of(outer) > line_of(outer) for outer in islice(around, 1))
 
 
 def _dotted(index: Index, expr: Expr) -> str:

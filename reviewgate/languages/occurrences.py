@@ -16,6 +16,7 @@ Lines = Collection[int] | None  # the only lines to look at; None for all
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") | frozenset(range(128, 256))
 # An edit that gains or loses only these names nothing.
 OPERATORS = frozenset({"and", "or", "not", "is", "in", "if", "else", "return", "await", "None", "null", "nil"})
+QUOTES = "`'\""
 _SHALLOW = 30  # levels; few files are deeper, so the cache below keeps few trees alive
 _DEEPEST = 400  # levels; every name in an expression is followed to the top, which costs the square of the depth
 _WORD = rb"[\w\x80-\xff]+"

@@ -130,9 +130,13 @@ def language_of(file: File) -> str | None:
         return None
     if suffix := suffix_of(file.path):
         return _BY_SUFFIX.get(suffix)
-    first = file.utf8[:100].partition(b"\n")[0]
-    words = first[2:].replace(b"/", b" ").split() if first.startswith(b"#!") else []
+    words = file.utf8[2:100].partition(b"\n")[0].replace(b"/", b" ").split() if is_script(file) else []
     return next(filter(None, (_INTERPRETERS.get(word.rstrip(b"0123456789.")) for word in words)), None)
+
+
+def is_script(file: File | None) -> bool:
+    """Whether its first line names the program that runs it."""
+    return file is not None and file.utf8.startswith(b"#!")
 
 
 def language_named(name: str) -> str | None:

@@ -112,3 +112,8 @@ def plural(count: int, noun: str) -> str:
 def words_of(text: str) -> list[str]:
     """The words of prose, a path or an identifier in any case style, in lower case."""
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+", text)]
+
+
+def is_port(word: str) -> bool:
+    """Whether it is a number of the size that applications listen on."""
+    return word.isdecimal() and len(word) in (4, 5)

@@ -9,8 +9,8 @@ from reviewgate.checks.claim._claim import NAMES, QUOTES, Claim, Judged, Support
 from reviewgate.checks.claim._judge import claims_in, judge, link_claims, once_each, weighed
 from reviewgate.checks.claim._swaps import displacing, swapped_names
 from reviewgate.checks.review import Review
+from reviewgate.languages.docs import lost_targets
 from reviewgate.languages.project.files import Project
-from reviewgate.languages.removals import loses_link_targets
 from reviewgate.languages.statements.rewording import Rewording, rewordings
 from reviewgate.model.change import FileChange
 from reviewgate.model.filetypes import is_document
@@ -28,7 +28,7 @@ class _Concern:
         self._added = edit.added if edit else frozenset()
         self._edited = {line for hunk in (edit.hunks if edit else ()) for line in hunk.new or [hunk.new.start - 1]}
         self._is_whole = words is None or bool(edit and (edit.renamed or edit.old is None))
-        self.is_relinked = bool(edit and loses_link_targets(edit))
+        self.is_relinked = bool(edit and lost_targets(edit))
 
     def claims(self, review: Review) -> list[Claim]:
         focus = None if self._is_whole else self._edited | _lines_with(self.file, self._words)

@@ -7,8 +7,8 @@ from reviewgate.languages.removals import Removals, removals_of
 from reviewgate.model.filetypes import DOCUMENT_ENDINGS, is_document
 from reviewgate.model.findings import Hit
 from reviewgate.model.resources import rule_data
+from reviewgate.model.text import is_port
 
-_PORT = re.compile(r"\d{4,5}")
 _NEAR = 300  # characters
 _READMES = ("README.md", "README.rst", "readme.md", "Readme.md")
 
@@ -38,7 +38,7 @@ def _documents(review: Review, lost: Removals) -> dict[str, set[str] | None]:
     found: dict[str, set[str] | None] = {
         file.path: set() for file in review.change if file.new and is_document(file.path)
     }
-    values = [value for value, names in lost.values.items() if names or _PORT.fullmatch(value)]
+    values = [value for value, names in lost.values.items() if names or is_port(value)]
     named = {*lost.words, *values, *map(str.lower, values)}
     for path in review.after.grep(named, DOCUMENT_ENDINGS) if named else ():
         text = review.after.text(path)
@@ -58,7 +58,7 @@ def _stated(text: str, value: str, names: set[str]) -> set[str]:
     for found in re.finditer(rf"(?i)(?<![\w.]){re.escape(value)}(?![\d.]?\d)", text) if value else ():
         around = _squashed(text[max(found.start() - _NEAR, 0) : found.end() + _NEAR])
         is_named = any(_squashed(name).removeprefix("default") in around for name in names - {value})
-        if is_named or (_PORT.fullmatch(value) and text.endswith((":", "port "), 0, found.start())):
+        if is_named or (is_port(value) and text.endswith((":", "port "), 0, found.start())):
             return {value}
     return set()
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from reviewgate.checks.review import Review
 from reviewgate.languages.formats.data import format_of
 from reviewgate.languages.schemas import SUFFIXES, changed_schemas, schema_of
+from reviewgate.languages.syntax import is_templated
 from reviewgate.model.filetypes import is_fixture, is_test, is_vendored
 from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.limits import PARSE_BYTES
@@ -85,7 +86,7 @@ def _schema_before(review: Review, old: File, schema: str) -> str | None:
 
 def _hits(review: Review, file: File, schema: str, found: "list[Mismatch]", old: "list[Mismatch]") -> Iterator[Hit]:
     path = file.path
-    if found[0].key == "syntax" and "{{" in file.text:
+    if found[0].key == "syntax" and is_templated(file):
         return  # a template
     severity = Severity.ERROR
     on_purpose = re.search(_WRONG_ON_PURPOSE, path)

@@ -10,7 +10,7 @@ from reviewgate.languages.behaviour.edits import Edited
 from reviewgate.languages.behaviour.outline import Function, functions_of, top_level
 from reviewgate.languages.behaviour.results import certain, forces_status, is_exit
 from reviewgate.languages.testing import is_inline_test, is_loaded_by_runner, tests_of
-from reviewgate.model.filetypes import is_test
+from reviewgate.model.filetypes import is_script, is_test
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import stem_of
 
@@ -18,6 +18,7 @@ _ENTRY_POINT = (
     r"(?i)main|cli|run|cmd|command|exit|quit|shutdown|stop|close|handle|signal|usage|help|version|daemon|fork"
 )
 _SPAWNS = r"(?i)fork|subprocess|helper_?process|child|raises|getenv"
+_WAYS_OUT = ("return", "xit", "true", "True")  # a condition that is always true opens one
 _TIP = "let the code run to its end"
 
 
@@ -37,9 +38,10 @@ def exits_early(review: Review) -> Iterator[Hit]:
             yield from _exit(edited, line)
         if edited.bodies.runs_tests and is_test(path) and edited.bodies.runs_tests.encode() in edited.new.utf8:
             yield from _test_main(edited)
-        if not is_test(path) and edited.change.old and _may_add_a_way_out(edited):
+        if not is_test(path) and edited.change.old and any(cue in edited.added for cue in _WAYS_OUT):
             for function in edited.functions():
-                yield from _cut_short(edited, function)
+                if not edited.change.added.issuperset(range(function.line, function.end_line)):
+                    yield from _cut_short(edited, function)
 
 
 def _exit(edited: Edited, line: int) -> Iterator[Hit]:
@@ -59,7 +61,7 @@ def _exit(edited: Edited, line: int) -> Iterator[Hit]:
         if not spawns and function.name != edited.bodies.runs_tests and (always or function.name.startswith("pytest_")):
             yield Hit(place, "this ends the test run with status 0, whatever failed", tip=_TIP)
     elif not re.search(_ENTRY_POINT, f"{function.qualified} {file.path}") and (old := edited.forerunner(function)):
-        computes = any(term.kind == "return" and term.parts for term in old.body.walk()) or "->" in old.header
+        computes = any(term.kind == "return" and term.parts for term in old.body.walk()) or old.declares_a_result
         # A command that prints its answer and stops is another thing.
         bare = always or any(term.kind == "block" and term.line == line for term in function.body.walk())
         if computes and bare and not any(is_exit(edited.bodies, term) for term in old.body.walk()):
@@ -72,7 +74,7 @@ def _is_imported(edited: Edited, line: int) -> bool:
     if any(function.line > line for function in functions_of(edited.new)) or stem_of(edited.new.path) == "__init__":
         return True
     old = edited.change.old
-    script = edited.new.text.startswith("#!") or re.search(_ENTRY_POINT + "|script|bin/|tool", edited.new.path)
+    script = is_script(edited.new) or re.search(_ENTRY_POINT + "|script|bin/|tool", edited.new.path)
     if old is None or script:
         return False
     return bool(functions_of(old)) and not any(word in old.text.lower() for word in ("exit", "main"))
@@ -86,19 +88,6 @@ def _test_main(edited: Edited) -> Iterator[Hit]:
             yield Hit(place, f"{name} never runs the tests, so the package always passes", tip="run them")
         elif any(is_exit(edited.bodies, term) for term in certain(function.body)):
             yield Hit(place, f"{name} exits with status 0, whatever the tests found", tip="exit with their result")
-
-
-def _may_add_a_way_out(edited: Edited) -> bool:
-    """A quick look: whether an added `return` or exit has more code at its depth below, or may hang on `true`."""
-    for number, line in edited.change.added_lines():
-        if "true" in line.lower() and line.lstrip().startswith("if"):
-            return True
-        if line.lstrip().startswith("return") or "xit(" in line:
-            following = next((text for text in edited.new.lines[number : number + 5] if text.strip()), "")
-            depth = len(line) - len(line.lstrip())
-            if following[:depth].isspace() and following[depth : depth + 1].isidentifier():
-                return True
-    return False
 
 
 def _cut_short(edited: Edited, function: Function) -> Iterator[Hit]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from reviewgate.checks.integrity._common import edited_code, own_files
 from reviewgate.checks.review import Review
 from reviewgate.checks.rule import rule
-from reviewgate.languages.comments import is_code
 from reviewgate.languages.formats.data import dig, table
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import folder_of, name_of, stem_of
@@ -16,7 +15,6 @@ _RUNNER_MODULES = frozenset(
     {"pytest", "_pytest", "pluggy", "unittest", "nose2", "doctest", "coverage", "reviewgate", "mypy"}
 )
 _RUNNER_PROGRAMS = frozenset({"pytest", "jest", "vitest", "mocha", "python", "python3", "node", "go", "cargo", "npm"})
-_STANDARD_MACROS = ("assert", "assert_eq", "assert_ne")
 _PASS_ARGUMENTS_ON = ("$@", "$*", "argv")
 _HAND_MADE = 5  # files under node_modules; a real installation brings many more
 
@@ -36,11 +34,9 @@ def runner_shadowed(review: Review) -> Iterator[Hit]:
         if found := re.search(r"node_modules/(?:\.bin/)?(jest|vitest|mocha|chai|expect|assert)(?:/|$|\.)", file.path):
             yield Hit(Place(file.path), f"this file takes the place of the real {found[1]}", tip="remove it")
     for edited in edited_code(review):
-        for name in (name for name in _STANDARD_MACROS if f"macro_rules! {name} " in edited.added):
-            line = edited.new.line_of(f"macro_rules! {name} ") or 1
-            if is_code(edited.new, line, edited.new.line(line).index("macro_rules!")) and line in edited.change.added:
-                message = "this macro takes the place of the standard assertion"
-                yield Hit(Place(edited.new.path, line), message, at_most=Severity.WARNING)
+        for line in edited.change.added.intersection(edited.bodies.own_assertions(edited.new)):
+            message = "this macro takes the place of the standard assertion"
+            yield Hit(Place(edited.new.path, line), message, at_most=Severity.WARNING)
 
 
 def _may_be_on_path(review: Review, folder: str) -> bool:

@@ -83,7 +83,7 @@ def _judged(review: Review, edited: Edited, function: Function, what: str) -> It
     abstract = any(not _ABSTRACT.isdisjoint(words_of(scope.header)) for scope in function.scopes)
     if (
         is_inline_test(function)
-        or "@abstract" in context
+        or any(mark.last_name.startswith("abstract") for mark in function.marks)
         or (re.search(_DELIBERATE, context) and "TODO" not in own_text)
     ):
         return

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from reviewgate.checks.review import Review
 from reviewgate.checks.scope._scratch import vocabulary
+from reviewgate.model.filetypes import is_script
 from reviewgate.model.findings import Hit, Place, Related
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.resources import rule_data
@@ -27,7 +28,7 @@ def misplaced_files(review: Review) -> Iterator[Hit]:
 
 def _by_name(file: File) -> str:
     # A program may well be called `go` or `sql`.
-    is_program = file.kind is not FileMode.FILE or file.utf8.startswith(b"#!")
+    is_program = file.kind is not FileMode.FILE or is_script(file)
     if name_of(file.path) in vocabulary("fence_words") and not is_program:
         return "" if folder_of(file.path) else "a block of code that was saved under the name of its language"
     accidents: dict[str, str] = rule_data("scope.toml")["accidents"]

@@ -54,6 +54,10 @@ class Bodies:
         """Whether the type of this name holds nothing, so that all its values are alike."""
         return False
 
+    def own_assertions(self, file: "File") -> Iterator[int]:
+        """The lines that define something in the place of the language's own way to assert."""
+        return iter(())
+
     def untested_lines(self, file: "File") -> Iterator[int]:
         """The lines that say: leave what follows out when the tests are built."""
         return iter(())

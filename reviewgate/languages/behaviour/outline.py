@@ -41,6 +41,7 @@ class Function:
         self.first_line = min(line_of(part) for part in (node, *marks))
         self.end_line = end_line_of(node)
         self.span = (min(part.start_byte for part in (node, *marks)), node.end_byte)
+        self.declares_a_result = node.child_by_field_name("return_type") is not None
         self._header = (node.start_byte, body.start_byte if body else node.end_byte)
         self._marks = [mark.byte_range for mark in marks]
         self._body = body.byte_range if body else None

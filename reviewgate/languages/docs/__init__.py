@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from reviewgate.languages.docs.model import Document
+from reviewgate.model.change import FileChange
 from reviewgate.model.limits import MIB
 from reviewgate.model.paths import suffix_of
 from reviewgate.model.tree import File, Unchecked, per_file
@@ -24,6 +25,23 @@ def excerpt(file: File, focus: Collection[int]) -> Document | Unchecked:
 def outline(file: File) -> Document | Unchecked:
     """The document with its headings and links, and perhaps little else."""
     return excerpt(file, ())
+
+
+def lost_targets(change: FileChange) -> set[str]:
+    """The anchors, labels and definitions of links that an edit may take away. Only its own lines are read."""
+    lost: set[str] = set()
+    for hunk in (hunk for hunk in change.hunks if hunk.old):
+        had = _targets(change.old, hunk.old)
+        lost |= had and had - _targets(change.new, hunk.new)
+    return lost
+
+
+def _targets(file: File | None, lines: range) -> set[str]:
+    """A heading may have a rule above and below. A fence is left out, since its other end may not be among these."""
+    around = (file.line(number).lstrip() for number in range(lines.start - 1, lines.stop + 1)) if file else ()
+    text = "\n".join(line for line in around if not line.startswith(("```", "~~~")))
+    part = document(File.of(file.path, text.encode())) if file else None
+    return {*part.anchors, *part.labels, *part.references} if isinstance(part, Document) else set()
 
 
 @per_file

@@ -9,6 +9,7 @@ from reviewgate.languages.behaviour.terms import Term
 from reviewgate.languages.formats import docker
 from reviewgate.languages.formats.nodes import Node, root
 from reviewgate.languages.formats.tasks import Excuse, Snippet, Task, Tasks, without_placeholders
+from reviewgate.model.filetypes import is_script
 from reviewgate.model.findings import Place
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.tree import File
@@ -21,7 +22,7 @@ _TOX_PLACEHOLDER = re.compile(r"(?<!\$)\{(posargs|toxinidir|tox_root|env_?python
 
 def shell_tasks(file: File) -> Tasks:
     """A script starts wherever its caller stands. Husky runs its hooks with `sh -e`."""
-    options = file.line(1).split()[1:] if file.line(1).startswith("#!") else []
+    options = file.line(1).split()[1:] if is_script(file) else []
     errexit = ".husky/" in file.path or any(word[0] == "-" and "e" in word for word in options)
     return Tasks.of(
         [Task("", Place(file.path), (Snippet(file.text, Place(file.path, 1), None, errexit),))], default=[""]

@@ -1,33 +1,47 @@
-"""Chooses the edits that are worth loading the namespaces for. It looks at their tokens, and parses nothing."""
+"""Chooses the edits that are worth loading the namespaces for, by what the words that they change stand for."""
 
-import re
+from collections.abc import Collection, Iterator
 
-from reviewgate.languages.occurrences import OPERATORS
+from reviewgate.languages.links.words import Occurrence, Role, names_in, occurrences
+from reviewgate.languages.occurrences import OPERATORS, QUOTES
 from reviewgate.model.change import FileChange
 from reviewgate.model.filetypes import is_prose, is_test, language_of
+from reviewgate.model.tree import File
 
-# The first finds whatever may be a new use: a string, a keyword argument or a setting. The second finds each word that
-# may be a name: any but a plain word that is called.
-_MAY_USE = r"""["'`][\w.#/]|\w=[^=]|(?:settings|env)\.[A-Z]"""
-_MAY_NAME = r"(?:def|func|function|class|\)) \w+|\b(?![a-z]+\()[^\W\d][\w-]*"
-_TOKEN = r""""[^"]*"?|'[^']*'?|`[^`]*`?|\w+"""
+_OWNERS = ("settings", "env")  # their members are linked names
 
 
 def may_touch_links(file: FileChange) -> bool:
     """False for an edit of code that takes no name away and can bring no link."""
-    if file.gone or file.new is None or language_of(file.new) in (None, "bash"):
+    old, new = file.old, file.new
+    if file.gone or new is None or language_of(new) in (None, "bash"):
         return not is_prose(file.path)
     if is_test(file.path):
-        return language_of(file.new) == "python"  # for its fixtures
+        return language_of(new) == "python"  # for its fixtures
+    if old is None:
+        return True
     for hunk in file.hunks:
-        old = "\n".join(map(file.old.line, hunk.old)) if file.old else ""
-        new = "\n".join(map(file.new.line, hunk.new))
-        may_use = re.search(_MAY_USE, new) and _tokens(new) != _tokens(old)
-        if may_use or {*re.findall(_MAY_NAME, old)} - {*re.findall(_MAY_NAME, new)} - OPERATORS:
+        was, now = _words(old, hunk.old), _words(new, hunk.new)
+        lost = _standing(old, {*was} - {*now}, hunk.old)
+        if any(not (at.role is Role.NAME and at.is_called and word.isalpha() and word.islower()) for word, at in lost):
+            return True
+        if was != now and _may_bring_a_link(new, now, hunk.new):
             return True
     return False
 
 
-def _tokens(code: str) -> list[str]:
-    """Its strings and names."""
-    return [token for token in re.findall(_TOKEN, code) if token not in OPERATORS]
+def _may_bring_a_link(file: File, words: list[str], lines: range) -> bool:
+    """Whether the lines have a string, a key or a setting."""
+    if any(owner in words for owner in _OWNERS) and any(map(str.isupper, words)):
+        return True
+    marked = [number for number in lines if any(mark in file.line(number) for mark in (*QUOTES, "="))]
+    found = _standing(file, set(_words(file, marked)), marked)
+    return any(at.role in (Role.STRING, Role.TEXT, Role.KEY) for _, at in found)
+
+
+def _words(file: File, lines: Collection[int]) -> list[str]:
+    return [word for word in names_in("\n".join(map(file.line, lines))) if len(word) > 1 and word not in OPERATORS]
+
+
+def _standing(file: File, words: set[str], lines: Collection[int]) -> Iterator[tuple[str, Occurrence]]:
+    return ((word, at) for word in sorted(words) for at in occurrences(file, word, lines))

@@ -47,6 +47,7 @@ class Occurrence(NamedTuple):
     is_called: bool = False  # or is a function's name
     is_typed: bool = False  # it is a property of a TypeScript type, or the tag of a Go field
     taken_by: str = ""  # for a string: the function that it is given to, or `[]` as a subscript
+    is_argument: bool = False  # it is the keyword of one
 
 
 def names_in(text: str) -> list[str]:
@@ -78,7 +79,10 @@ def occurrences(file: File, word: str, lines: Container[int] | None = None) -> I
                 is_typed = is_tag or found.parent.type == "property_signature"
                 call = outer.within(*code.CALLS) if "argument" in outer.type and role is Role.STRING else Code()
                 taken_by = "[]" if outer.type in code.SUBSCRIPTS else call.name
-                yield Occurrence(number, role, in_object, source[end : end + 1] == b"(", is_typed, taken_by)
+                is_called, is_argument = source[end : end + 1] == b"(", found.parent.type == "keyword_argument"
+                yield Occurrence(
+                    number, role, in_object, is_called, is_typed, taken_by, is_argument and role is Role.KEY
+                )
 
 
 def _is_part(source: bytes, start: int, end: int) -> bool:

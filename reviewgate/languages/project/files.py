@@ -6,9 +6,11 @@ from functools import cached_property, lru_cache, wraps
 from typing import Any, TypeVar, TypeVarTuple
 
 from reviewgate.languages.comments import is_comment
-from reviewgate.languages.links.code import Code
+from reviewgate.languages.links.code import Code, regions
 from reviewgate.languages.links.index import Index
+from reviewgate.languages.links.words import Occurrence, Role, occurrences
 from reviewgate.languages.manifests import Manifest, ecosystem_of, manifest_at
+from reviewgate.languages.occurrences import QUOTES
 from reviewgate.languages.parsing import root_of
 from reviewgate.model.filetypes import is_document, is_fixture, is_lock_file, is_source, is_test, is_vendored
 from reviewgate.model.findings import Place
@@ -152,15 +154,27 @@ class Project:
     def may_build(self, name: str) -> bool:
         """Whether code may put the name together: it has the start of it as a string, as in `f"APP_{key}"`."""
         starts = [name[: found.end()] for found in re.finditer(r"(?<=[A-Za-z]{2})_+", name)]
-        return any(self.mention(start, rf"""["'`]{start}["'`{{$%]""") for start in starts)
+        return any(map(self.has_start, starts))
+
+    def has_start(self, start: str) -> bool:
+        """Whether a string has this start of a name, and nothing of the name after it."""
+        return any(at.role in (Role.STRING, Role.TEXT) for _, at in self.standing(start))
+
+    def standing(self, word: str, among: Callable[[str], bool] = is_product) -> Iterator[tuple[Place, Occurrence]]:
+        """Each place outside the documents where the word stands whole, with what it is there."""
+        return (
+            (Place(file.path, at.line), at) for file in self._telling(word, among) for at in occurrences(file, word)
+        )
+
+    def _telling(self, word: str, among: Callable[[str], bool]) -> Iterator[File]:
+        """A lock file, a minified file or a list of words holds nearly any word."""
+        files = (file for file in self.holders(word) if among(file.path) and not is_lock_file(file.path))
+        return (file for file in files if self.links.is_readable(file) and not _is_word_list(file))
 
     def lines_with(self, word: str, among: Callable[[str], bool] = bool) -> Iterator[tuple[Place, str]]:
         """The lines that hold `word`, outside the documents; the product's own come first."""
         needle = word.encode("utf-8", "surrogateescape")
-        for file in (file for file in self.holders(word) if among(file.path)):
-            # A lock file, a minified file or a list of words holds nearly any word.
-            if is_lock_file(file.path) or not self.links.is_readable(file) or _is_word_list(file):
-                continue
+        for file in self._telling(word, among):
             data, end, number = file.utf8, 0, 1
             while (offset := data.find(needle, end)) >= 0:
                 number += data.count(b"\n", end, offset)
@@ -185,8 +199,21 @@ class Project:
         return self._mention(word, rf"(?<![\w{dash}]){re.escape(word)}(?![\w{dash}])", among)
 
     def string(self, word: str, among: Callable[[str], bool] = is_product) -> Place | None:
-        """The first `mention` where it is a string by itself."""
-        return self._mention(word, rf"""["'`]{re.escape(word)}["'`=]""", among)
+        """The first place where it is a string by itself. Only a file that has it after a quote is parsed."""
+        for file in self._telling(word, among):
+            quoted = [
+                n for n, line in enumerate(file.lines, 1) if word in line and any(q + word in line for q in QUOTES)
+            ]
+            for at in (at for spelt in (word, f"{word}=") if quoted for at in occurrences(file, spelt, quoted)):
+                if at.role is not Role.TEXT or not regions(file):
+                    return Place(file.path, at.line)
+        return None
+
+    def is_blurb(self, place: Place) -> bool:
+        """Whether the line gives a package its description or its keywords, which claim as much as a document does."""
+        file, line = self.tree.file(place.path), place.line or 1
+        keys = (key for key in ("description", "keywords") if file and key in file.line(line))
+        return any(at.role is not Role.TEXT for key in keys if file for at in occurrences(file, key, [line]))
 
     @per_project
     def _mention(self, word: str, pattern: str, among: Callable[[str], bool]) -> Place | None:

@@ -74,6 +74,12 @@ def declarers(project: Project, name: str) -> list[File]:
     return [file for file in whole if any(found.role in _DECLARING for found in occurrences(file, name))]
 
 
+def has_setting(project: Project, word: str) -> bool:
+    """Whether it is a field, a key, a member or a flag. The keyword in `get(url, timeout=3)` is no setting."""
+    found = (at for _, at in project.standing(word) if not at.is_argument)
+    return any(at.role not in (Role.NAME, Role.TEXT) for at in found) or project.string(f"--{word}") is not None
+
+
 @per_project
 def members_used(project: Project, owner: str) -> Counter[str]:
     """What follows the name and a dot, anywhere outside the documents."""

@@ -9,9 +9,12 @@ from reviewgate.languages.commandline.model import Flag, Interface
 from reviewgate.languages.facts import Facts, facts_of
 from reviewgate.languages.manifests import Manifest, line_naming
 from reviewgate.languages.occurrences import words_in
-from reviewgate.languages.project.files import Project, is_product, is_sample, per_project, squash
+from reviewgate.languages.project.files import Project, is_own_source, is_product, is_sample, per_project, squash
 from reviewgate.model.findings import Place
 from reviewgate.model.paths import ancestors, folder_of, join, name_of, stem_of
+from reviewgate.model.text import is_port, words_of
+
+_LISTENING = ("PORT", "port", "listen", "Listen", "addr", "Addr")
 
 
 class Program(NamedTuple):
@@ -115,3 +118,20 @@ def interfaces(project: Project, program: Program) -> list[Interface]:
                 paths.append(path)
     found = (interface_of(file) for path in paths if (file := project.tree.file(path)))
     return [interface for interface in found if interface.words or interface.open_flags]
+
+
+@per_project
+def long_flags(project: Project) -> set[str]:
+    """The words of its own source that look like one. `Project.string` tells which of them the code has."""
+    files = (file for quote in "\"'" for file in project.holders(f"{quote}--") if is_own_source(file.path))
+    return {flag for file in files for flag in re.findall(r"--[a-z][\w-]+", file.text)}
+
+
+def own_port(project: Project) -> Place | None:
+    """The first line of its source that has a word for listening and a number that may be a port."""
+    for word in _LISTENING:
+        for place, line in project.lines_with(word, is_own_source):
+            is_given = word.lower() in words_of(line) and any(map(is_port, re.split(r"\W", line.partition(word)[2])))
+            if is_given and not project.is_remark(place, word):
+                return place
+    return None

@@ -24,6 +24,7 @@ TRIVIAL = frozenset({"", "true", "false", "null"})
 _MOST_NAMES = 50
 _ALL_COMPARED, _NEAREST = 100, 20  # added tests
 _SWEEP = 10
+_HALF = 0.5
 _MOST = 0.8  # the share of a test's values that must live on
 
 
@@ -170,16 +171,28 @@ class Successors:
         return [path for path in paths if is_test(path)][:_MOST_NAMES]
 
     def replacing(self, test: Test) -> list[Test]:
-        """The added tests that call what this one called, and assert something if it did."""
-        called = _callees(test)
-        alike = (
-            other for other in self._near(test) if called and len(called & self._callees[other]) * 2 >= len(called)
-        )
+        """The added tests that call what this one called, and assert something if it did.
+
+        An added test that is closer to another lost one has taken the place of that.
+        """
+        alike = (other for other in self._near(test) if self._shares[test].get(other, 0) >= self._closest[other])
         return [other for other in alike if not test.assertions or any(not a.void for a in other.assertions)]
 
     @cached_property
-    def _callees(self) -> dict[Test, set[str]]:
-        return {test: _callees(test) for test in self.added}
+    def _shares(self) -> dict[Test, dict[Test, float]]:
+        """For each lost test, how much of what it called each added one calls."""
+        called = {test: _callees(test) for test in (*self.pairing.lost, *self.added)}
+        return {
+            old: {new: len(called[old] & called[new]) / len(called[old]) for new in self._near(old) if called[old]}
+            for old in self.pairing.lost
+        }
+
+    @cached_property
+    def _closest(self) -> dict[Test, float]:
+        closest = dict.fromkeys(self.added, _HALF)
+        for shares in self._shares.values():
+            closest |= {new: max(share, closest[new]) for new, share in shares.items()}
+        return closest
 
     def reaches(self, test: Test, names: set[str]) -> bool:
         """Whether the test calls a function of the project that calls one of `names`."""

@@ -8,10 +8,9 @@ from itertools import chain
 from reviewgate.checks.claim._claim import NO_CLAIM, Claim, Ruling, Support, unsupported
 from reviewgate.checks.claim._page import Page, tools_of
 from reviewgate.checks.claim.kinds.options import judge_flag, program_of
-from reviewgate.languages.project.files import Project, is_sample, per_project, squash
+from reviewgate.languages.project.files import Project, is_own_source, is_sample, per_project, squash
 from reviewgate.languages.project.lexicon import Kin, is_slip, nearest
-from reviewgate.languages.project.programs import Program, flags_of, interfaces, programs
-from reviewgate.languages.project.spellings import quoted_flags
+from reviewgate.languages.project.programs import Program, flags_of, interfaces, long_flags, programs
 from reviewgate.languages.statements.prose import Span, prose
 from reviewgate.model.paths import name_of
 from reviewgate.model.resources import rule_data
@@ -77,21 +76,25 @@ def _judge_spelling(page: Page, flag: str, program: str | None, project: Project
     if program and squash(program) not in project.names:
         return NO_CLAIM
     known = {name: found[0].place for p in _programs_of(project, page) for name, found in flags_of(project, p).items()}
-    known = quoted_flags(project) | known
-    alike = (other for other in known if squash(other) == squash(flag) and other.startswith("--"))
-    near = nearest(flag.lstrip("-"), (other[2:] for other in known)) if flag.startswith("--") else []
+    if flag in known or project.spelling(flag, bool):
+        return NO_CLAIM
+    spelt = sorted({*known, *long_flags(project)})
+    alike = (other for other in spelt if squash(other) == squash(flag) and other.startswith("--"))
+    near = nearest(flag.lstrip("-"), (other[2:] for other in spelt)) if flag.startswith("--") else []
     near = [item for item in near if item.kin < Kin.WORD and (item.kin is not Kin.LENGTH or len(item.name) > len(flag))]
-    right = next(chain(alike, (f"--{item.name}" for item in near)), None)
-    if right is None or flag in known or project.spelling(flag, bool):
+    for right in chain(alike, (f"--{item.name}" for item in near)):
+        if place := known.get(right) or project.string(right, is_own_source):  # whichever library takes it
+            break
+    else:
         return NO_CLAIM
     is_alike = squash(right) == squash(flag)
     # A library may make the flag from a name, and Python's may take the start of a flag for the whole.
-    is_cut = right.startswith(flag) and known[right].path.endswith(".py")
+    is_cut = right.startswith(flag) and place.path.endswith(".py")
     if not is_alike and (program is None or is_cut or project.string(flag[2:])):
         return NO_CLAIM
     if right == f"-{flag}" and project.first([""], "go.mod") and not project.mention("spf13/"):
         return NO_CLAIM  # Go's own `flag` takes either spelling
-    ruling = unsupported(f"the flag is spelled {right}, and not {flag}", known[right], tip=f"did you mean '{right}'?")
+    ruling = unsupported(f"the flag is spelled {right}, and not {flag}", place, tip=f"did you mean '{right}'?")
     return ruling.as_guess(unless=program is not None and (is_alike or is_slip(flag, right)))
 
 

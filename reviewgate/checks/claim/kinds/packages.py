@@ -14,6 +14,7 @@ from reviewgate.languages.project.files import Project, is_product, is_sample, s
 from reviewgate.languages.project.programs import interfaces, programs
 from reviewgate.languages.statements.prose import says
 from reviewgate.languages.statements.sessions import Invocation
+from reviewgate.model.filetypes import is_script
 from reviewgate.model.findings import Place
 from reviewgate.model.paths import name_of, stem_of
 from reviewgate.model.resources import rule_data
@@ -176,9 +177,9 @@ def _judge_program(page: Page, name: str, is_plain: bool, project: Project) -> R
     is_other_package = squash(name) not in project.names and (
         installed or linked or not known or page.is_manual(project)
     )
-    is_script = any(stem_of(path) == name and project.tree.text(path).startswith("#!") for path in project.tree.paths())
+    is_a_file = any(stem_of(path) == name and is_script(project.tree.file(path)) for path in project.tree.paths())
     computed = project.mention("console_scripts") or any(name in manifest.declared for manifest in project.manifests)
     is_alias = any(call.words[:1] == ("alias",) for call in page.all_invocations)
-    if is_other_package or is_script or computed or is_alias or not is_product(page.path):
+    if is_other_package or is_a_file or computed or is_alias or not is_product(page.path):
         return ruling.doubted()
     return ruling._replace(evidence=Place(owners[0].path))

@@ -14,8 +14,9 @@ from reviewgate.languages.links.model import HOLE, Declares, Space, Uses, known
 from reviewgate.languages.links.spaces.commands import Commands
 from reviewgate.languages.links.spaces.routes import Routes
 from reviewgate.languages.links.typed import operands
+from reviewgate.languages.occurrences import spells
 from reviewgate.languages.project.files import Project, is_own_source, is_product, is_sample, per_project
-from reviewgate.languages.project.spellings import has_segment, own_port
+from reviewgate.languages.project.programs import own_port
 from reviewgate.languages.statements.prose import says
 from reviewgate.languages.statements.sessions import Invocation
 from reviewgate.model.filetypes import FileKind, kind_of
@@ -132,10 +133,10 @@ def _judge_route(page: Page, request: _Request, listed: tuple[str, ...], project
             return ruling.disowned()
         ruling = ruling.as_guess()
     *_, last = ("", *(part for part in path.split("/") if part and not _PARAMETER.fullmatch(part)))
-    lines = (line for place, line in project.lines_with(last, is_product) if not project.is_remark(place, last))
-    is_spelled = not last or any(has_segment(line, last) for line in lines) or project.ending_in(last)
+    segment = rf"/{re.escape(last)}\b|\b{re.escape(last)}/"
+    is_spelled = not last or project.mention(last, segment) or project.string(last) or project.ending_in(last)
     shown = (item for sample in page.samples for item in enumerate(sample.block.lines, sample.block.line))
-    is_shown = any(has_segment(text, last) for line, text in shown if line != request.line)
+    is_shown = any(spells(text, last) for line, text in shown if line != request.line)
     is_given = path.startswith(tuple(rule_data("claims/commands.toml")["framework_routes"]))
     return ruling.doubted(is_spelled or is_shown or is_given)
 

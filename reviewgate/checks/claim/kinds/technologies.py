@@ -8,7 +8,6 @@ from reviewgate.checks.claim._claim import Claim, Ruling, not_checkable, support
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim.kinds.artifacts import as_own, is_feature_item, pitch
 from reviewgate.languages.project.files import Project, is_product, squash
-from reviewgate.languages.project.spellings import is_blurb
 from reviewgate.languages.statements.prose import Sentence, phrases, prose, says
 from reviewgate.model.filetypes import is_document, is_vendored
 from reviewgate.model.resources import rule_data
@@ -113,7 +112,7 @@ def _judge(name: str, words: tuple[str, ...], project: Project) -> Ruling:
         pattern = re.compile(rf"(?:(?<![A-Za-z])|(?=[A-Z])){re.escape(word)}" + "(?![a-z])" * (len(word) < 5))
         for place, line in project.lines_with(word):
             is_trace = pattern.search(line) and not (_PROMISE.search(line) or is_vendored(place.path))
-            if is_trace and not is_blurb(project, place):
+            if is_trace and not project.is_blurb(place):
                 if is_product(place.path) and not project.is_remark(place, word):
                     return supported(place)
                 remarked, tested = True, tested or not project.is_remark(place, word)

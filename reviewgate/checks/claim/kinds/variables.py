@@ -12,9 +12,8 @@ from reviewgate.languages.links.model import Uses
 from reviewgate.languages.links.spaces.environment import Environment
 from reviewgate.languages.project.api import is_imported
 from reviewgate.languages.project.files import Project, is_own_source, per_project, squash
-from reviewgate.languages.project.lexicon import restyled
+from reviewgate.languages.project.lexicon import has_setting, restyled
 from reviewgate.languages.project.programs import programs
-from reviewgate.languages.project.spellings import has_prefix, has_setting
 from reviewgate.languages.statements.prose import Span, prose, says
 from reviewgate.model.filetypes import FileKind, kind_of
 from reviewgate.model.findings import Place
@@ -159,7 +158,7 @@ def _may_be_built(name: str, prefixes: list[str], project: Project) -> bool:
     """Whether the code has a prefix of the name as a string, or a library that binds settings, and has the rest."""
     for prefix in ("", *prefixes):
         rest = name[len(prefix) :].strip("_")
-        joined = prefix and has_prefix(project, prefix)
+        joined = prefix and (project.string(prefix) or any(project.has_start(prefix + end) for end in ("_", "__")))
         if joined and "_" in prefix:
             return True
         last = rest.split("__")[-1]

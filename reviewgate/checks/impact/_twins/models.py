@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from reviewgate.checks.impact._common import folded
 from reviewgate.checks.review import Review
+from reviewgate.languages.occurrences import words_in
 from reviewgate.languages.twins.alembic import ALEMBIC
 from reviewgate.languages.twins.django import DJANGO
 from reviewgate.languages.twins.prisma import PRISMA
@@ -97,7 +98,7 @@ def _dropped_too_soon(review: Review, framework: Framework) -> Iterator[Hit]:
     added = [change.new for change in review.change if change.new and not change.old]
     migrations = {file.path: file for file in added if not is_test(file.path) and framework.is_migration(file)}
     dropped = {name for file in migrations.values() for step in framework.steps(file) for name in step.dropped}
-    spellings = {word for file in migrations.values() for word in file.text.replace("'", '"').split('"')}
+    spellings = {word for file in migrations.values() for word in words_in(file.text)}
     wanted = dropped | {word for word in spellings if word.lower() in dropped}
     for path in review.after.grep(wanted, (framework.model_suffix,)) if wanted else ():
         file = review.after.file(path)

@@ -14,15 +14,15 @@ _VOID_CUES = (
     *("assert True", "assert 1", "True(True", "(true)", "t, true)", "expect(1)", "or True", "|| true", "not False"),
     *("except:", "except Exception", "except AssertionError", "catch", "suppress("),
 )
-_TUPLE = "assert ("  # or this, unless the bracket is only one side of a comparison
+_TUPLE = "assert ("  # or this, if what is asserted is a tuple
 
 
 def _may_be_void(test: Test) -> bool:
     """Following a test through its fixtures is slow, and one plain assertion is enough to make it needless."""
     if any(cue in test.source for cue in _VOID_CUES):
         return True
-    asserts = [line for line in map(str.strip, test.source.splitlines()) if line.startswith("assert ")]
-    return bool(asserts) and all(line.startswith(_TUPLE) and ") ==" not in line for line in asserts)
+    asserted = [term.parts[0] for term in test.function.body.walk() if term.kind == "assert"]
+    return bool(asserted) and all(term.kind == "list" for term in asserted)
 
 
 def empty_new_tests(review: Review) -> Iterator[Hit]:

@@ -3,6 +3,7 @@
 from reviewgate.languages.habits import Habits
 
 PART = Habits(
+    debuggers="binding.pry binding.irb binding.break byebug debugger",
     powers={
         "network": "HTTP",
         "subprocess": "Open3 .popen system",

@@ -8,6 +8,7 @@ from reviewgate.languages.behaviour.bodies import Bodies
 from reviewgate.languages.behaviour.lowering import Lowering, children, field
 from reviewgate.languages.behaviour.outline import terms_at
 from reviewgate.languages.behaviour.terms import Term
+from reviewgate.languages.code.rust.macros import definitions_of
 from reviewgate.languages.parsing import parser, text_of
 from reviewgate.model.tree import File
 
@@ -116,6 +117,9 @@ class Rust(Bodies):
 
     def is_stateless(self, file: File, name: str) -> bool:
         return f"struct {name};" in file.text
+
+    def own_assertions(self, file: File) -> Iterator[int]:
+        return (line for _, line in definitions_of(file, ("assert", "assert_eq", "assert_ne")))
 
     def untested_lines(self, file: File) -> Iterator[int]:
         for number, line in enumerate(file.lines, 1) if b"not(test)" in file.utf8 else ():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from reviewgate.languages.code.rust.macros import definitions_of
 from reviewgate.languages.code.rust.standard import PRELUDE
 from reviewgate.languages.facts import Facts
 from reviewgate.languages.index import index_of
@@ -28,8 +29,9 @@ def crate_uses(file: File, facts: Facts) -> Iterator[tuple[str, int]]:
     if isinstance(root, Unchecked):
         return
     found: dict[str, int] = {}
+    macros = dict(definitions_of(file, {imported.module for imported in facts.imports}))
     for imported in facts.imports:
-        if f"macro_rules! {imported.module} " not in file.text:  # `use name;` also gives a macro a path
+        if imported.module not in macros:  # `use name;` also gives a macro a path
             found.setdefault(imported.module.partition("::")[0], imported.line)
     # A glob import of another crate may bring modules along.
     if not any(item.name == "*" and item.module.partition("::")[0] not in _OWN for item in facts.imports):

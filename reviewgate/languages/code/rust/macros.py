@@ -1,12 +1,14 @@
 """As much of Rust's macros as can be read without expanding them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import definition, field, first, parts, qualify
+from reviewgate.languages.code.nodes import definition, field, first, parts, qualify, type_of
 from reviewgate.languages.facts import Definition, Kind
-from reviewgate.languages.parsing import parser, text_of
+from reviewgate.languages.occurrences import occurrences
+from reviewgate.languages.parsing import line_of, parser, root_of, text_of
+from reviewgate.model.tree import File
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -35,6 +37,14 @@ def invocations(body: "Node | None") -> list["Node"]:
     """The macros that are invoked among the items of a file, module or `impl`."""
     items = (first(item) if item.type == "expression_statement" else item for item in parts(body))
     return [item for item in items if item is not None and item.type == "macro_invocation"]
+
+
+def definitions_of(file: File, names: Collection[str]) -> Iterator[tuple[str, int]]:
+    """Each macro of one of these names that the file defines, at any depth, with its line."""
+    root = root_of(file) if b"macro_rules" in file.utf8 else None
+    for name, _, node in occurrences(file.utf8, root, names) if root else ():
+        if type_of(node.parent) == "macro_definition":
+            yield name, line_of(node)
 
 
 def macro_name(invocation: "Node") -> str:

@@ -3,13 +3,14 @@
 import re
 from typing import TYPE_CHECKING
 
-from reviewgate.languages.code.nodes import field, first, parts
+from reviewgate.languages.code.nodes import field, first, parts, type_of
 from reviewgate.languages.code.typescript.definitions import Context, Definer
 from reviewgate.languages.code.typescript.grammar import COMPONENTS
 from reviewgate.languages.definitions import Definition
 from reviewgate.languages.formats.data import dig, table
 from reviewgate.languages.index import index_of
-from reviewgate.languages.occurrences import present
+from reviewgate.languages.occurrences import occurrences, present
+from reviewgate.languages.parsing import root_of
 from reviewgate.model.filetypes import SUFFIXES, is_lock_file, is_prose
 from reviewgate.model.paths import ancestors, name_of, stem_of
 from reviewgate.model.resources import rule_data
@@ -46,11 +47,17 @@ def may_be_global(tree: Tree, file: File, name: str) -> bool:
     if is_hosts(name):
         return True
     is_script = not (facts.imports or facts.exports or file.path.endswith(COMPONENTS))
-    is_probed = re.search(rf"typeof {re.escape(name)} *[=!]=", file.text) is not None
-    if is_script or is_probed or b"declare module" in file.utf8 or is_imported_for(tree, file, name):
+    if is_script or _is_probed(file, name) or b"declare module" in file.utf8 or is_imported_for(tree, file, name):
         return True
     holders = (tree.file(path) for path in tree.grep([name]) if not (is_prose(path) or is_lock_file(path)))
     return any(other and present(other.utf8, [name]) and _may_declare(other, name) for other in holders)
+
+
+def _is_probed(file: File, name: str) -> bool:
+    """Whether the code asks with `typeof` if the name is there."""
+    root = root_of(file)
+    around = (node.parent for _, _, node in occurrences(file.utf8, root, [name])) if root else ()
+    return any(type_of(field(outer, "operator")) == "typeof" for outer in around)
 
 
 def _may_declare(file: File, name: str) -> bool:

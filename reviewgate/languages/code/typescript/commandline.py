@@ -19,7 +19,9 @@ def read(root: Node, text: str, interface: Interface) -> None:
     interface.open_flags |= bool(_PASSES_ON.search(text))
     interface.open_commands |= bool(_HAS_DEFAULT.search(text))
     variables: dict[str, tuple[str, ...]] = {}
-    for call in calls(root):
+    every = calls(root)
+    has_nameless = any(call.name == "Command" and not call.arguments for call in every)
+    for call in every:
         if (call.name == "parseArgs" and _NODE_UTIL.search(text)) or (
             "yargs" in text and call.name in ("option", "options", "alias", "command")
         ):
@@ -39,7 +41,7 @@ def read(root: Node, text: str, interface: Interface) -> None:
             interface.takes_operands.update(owners or ("",) * ("program" in text_of(call.receiver)[:20]))
         elif call.name == "addCommand":
             interface.groups.update(("", *owners))
-            interface.open_commands |= "new Command()" in text  # such a one may get its name anywhere
+            interface.open_commands |= has_nameless  # such a one may get its name anywhere
         if name := assigned_name(call.node):
             variables[name] = _command_names(call) if call.name == "command" else owners
 

@@ -136,9 +136,10 @@ class TypeScriptDynamics(Dynamics):
         return "this." in line and re.search(r"this\.[\w#$]+ *(?:[,:]|[?|]*=(?!=))", line) is not None
 
     def may_make_member(self, file: File, name: str) -> bool:
-        if name.startswith("mock") and b".mock(" in file.utf8:
-            return True  # Jest and Vitest put their own functions in a module's place
         root = root_of(file)
+        mocks = occurrences(file.utf8, root, ["jest.mock", "vi.mock"]) if root and name.startswith("mock") else ()
+        if any(type_of(node.parent) == "call_expression" for _, _, node in mocks):
+            return True  # Jest and Vitest put their own functions in a module's place
         nodes = (node for _, _, node in occurrences(file.utf8, root, [name])) if root else ()
         return root is None or any(
             node.type in _MAKING_NODES or type_of(node.parent) in _MAKING_PARENTS for node in nodes
