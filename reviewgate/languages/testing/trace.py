@@ -45,6 +45,7 @@ class SetUp(NamedTuple):
     value: Value
     writes: _Writes
     records: dict[str, Any]  # what it added to the trace, by the name of the attribute
+    assertions: list[Assertion]  # those that are of no row of its own have none
     following: "dict[Hashable, SetUp]"
 
 
@@ -83,14 +84,15 @@ class Trace:
         if known is None:
             return follow()
         if (found := known.get(step)) is None:
-            state, steps, mark = (len(self.assertions), self.void, self.awaits), len(self.steps), self.mark
+            state, steps, made, mark = (self.void, self.awaits), len(self.steps), len(self.assertions), self.mark
             fresh: dict[str, Any] = {name: type(getattr(self, name))() for name in _RECORDS}
             with self.setting(set_ups=None, **fresh):
                 value = follow()
                 records = {name: getattr(self, name) for name in _RECORDS} | {"steps": self.steps[steps:]}
-            del self.steps[steps:]
-            found = SetUp(value, self.undo(mark), records, {})
-            if state == (len(self.assertions), self.void, self.awaits):  # an assertion belongs to one test
+            own = [item._replace(row=None) if item.row is self.row else item for item in self.assertions[made:]]
+            del self.steps[steps:], self.assertions[made:]
+            found = SetUp(value, self.undo(mark), records, own, {})
+            if state == (self.void, self.awaits):
                 known[step] = found
         for (holder, slot), written in found.writes.items():
             if written is not _ABSENT or slot in holder.slots:
@@ -98,6 +100,7 @@ class Trace:
         for name, added in found.records.items():
             mine = getattr(self, name)
             setattr(self, name, mine + added if isinstance(added, list) else added | mine)
+        self.assertions += [item._replace(row=item.row or self.row) for item in found.assertions]  # each test's own
         self.set_ups = found.following if step in known else None
         return found.value
 

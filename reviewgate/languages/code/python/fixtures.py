@@ -183,8 +183,11 @@ class Call:
             fixture = next(islice(self._fixtures(name), asking.count(name), None), None)
             if fixture is None:
                 return given.setdefault(name, Term("name", name))
-            names = self.parameters(fixture)
-            needs = [Keyword(other, self._supply(other, given, teardown, (*asking, name))) for other in names]
+            names, alike = self.parameters(fixture), []
+            if "request" in names and not _reads_its_test(self.run.definition(fixture)):
+                names.remove("request")  # it then does the same for every test, and is followed once
+                alike = [Keyword("request", Term("name", "request"))]
+            needs = alike + [Keyword(other, self._supply(other, given, teardown, (*asking, name))) for other in names]
             step = (fixture, isinstance(fixture.scope, Class) and self.owner, *needs)
             given[name], *rest = self.run.items(self.run.set_up(step, partial(self._until_yield, fixture, needs))) or [
                 NULL
@@ -205,3 +208,11 @@ class Call:
         )
         self.run.resume(fixture._replace(function=first), values.append)
         return Items([values[0] if values else NULL, fixture._replace(function=rest)])
+
+
+def _reads_its_test(fixture: Term) -> bool:
+    """Whether it may take the test's name or parameter from `request`, itself or through what it hands that to."""
+    terms = list(fixture.parts[0].walk())
+    others = (term.parts[0] for term in terms if term.kind == "member" and term.text not in ("name", "param"))
+    read = set(map(id, others))
+    return any(term.dotted in ("request", "request.node") and id(term) not in read for term in terms)
