@@ -253,3 +253,11 @@ def is_instructions(path: str) -> bool:
 
 def is_prose(path: str) -> bool:
     return suffix_of(path) in (".md", ".markdown", ".mdx", ".mdc", ".rst", ".adoc")
+
+
+def is_history(path: str) -> bool:
+    """A migration or a changelog, which keeps the names of the past."""
+    names = path.lower().split("/")
+    starts = ("changelog", "changes.", "newsfragments", "release-notes", "release_notes")
+    folders = ("alembic", "versions", ".changeset")
+    return any("migrat" in name or name.startswith(starts) or name in folders for name in names)

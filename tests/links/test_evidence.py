@@ -2,6 +2,9 @@
 
 import pytest
 
+from reviewgate.languages.links.prefilter import may_touch_links
+from reviewgate.model.change import FileChange
+from reviewgate.model.tree import File
 from tests.links.memory import judge_in_memory as judge
 from tests.links.test_namespaces import MODEL, URLS, found
 
@@ -250,3 +253,39 @@ def test_a_file_moved_to_the_public_folder_keeps_its_address(folder, paths):
     before = {"site/index.html": '<link rel="manifest" href="app.webmanifest">', "site/app.webmanifest": "{}"}
     after = {"site/app.webmanifest": None, f"{folder}/app.webmanifest": "{}"}
     assert judge(before, after).paths("impact") == paths
+
+
+@pytest.mark.parametrize(("new", "paths"), [("/Crates/Open", []), ("/boxes/open", ["a.js"])])
+def test_a_route_that_changes_its_case_still_answers(new, paths):
+    before = {"s.js": "app.get('/crates/open', f)", "a.js": "fetch('/crates/open')"}
+    assert judge(before, {"s.js": f"app.get('{new}', f)"}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(("user", "paths"), [("locales/de.ts", []), ("menu.ts", ["menu.ts"])])
+def test_another_catalogue_does_not_use_a_key(user, paths):
+    listed = "export default {\n  'cart.is-empty': 'a',\n  'cart.total': 'b',\n}\n"
+    before = {"locales/en.ts": listed, user: listed if not paths else "export const label = 'cart.is-empty'\n"}
+    assert judge(before, {"locales/en.ts": "export default {\n  'cart.total': 'b',\n}\n"}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(("header", "paths"), [("User-Agent", []), ("X-Shop-Client", ["app.dart"])])
+def test_a_standard_header_has_no_last_holder(header, paths):
+    before = {"a.py": f"sent = {{'{header}': 1}}\n", "app.dart": f'var a = headers["{header}"];\n'}
+    assert judge(before, {"a.py": "sent = {'X-Mart-Client': 1}\n"}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("if size < 1: pass", "if size <= 0: pass", False),
+        ("size = str(size)", "size = f'{size}'", False),
+        ("size = 1  # was 'big_one'", "size = 2  # is 'small'", False),
+        ("size = big_one", "size = 2", True),
+        ("size = 1", "size = show('big.html')", True),
+        ("size = rows.filter()", "size = rows.filter(weight=1)", True),
+        ("size = 1", "size = settings.SIZE", True),
+    ],
+)
+def test_only_an_edit_of_names_or_strings_loads_the_namespaces(old, new, expected):
+    sides = (File.of("a.py", f"def f(size):\n    {line}\n".encode()) for line in (old, new))
+    assert may_touch_links(FileChange(*sides)) is expected

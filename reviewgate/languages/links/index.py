@@ -157,14 +157,6 @@ def may_link(path: str) -> bool:
     return not (is_built or is_prose(path) or is_lock_file(path) or is_vendored(path) or is_fixture(path))
 
 
-def is_history(path: str) -> bool:
-    """A migration or a changelog, which keeps the names of the past."""
-    names = path.lower().split("/")
-    starts = ("changelog", "changes.", "newsfragments", "release-notes", "release_notes")
-    folders = ("alembic", "versions", ".changeset")
-    return any("migrat" in name or name.startswith(starts) or name in folders for name in names)
-
-
 @lru_cache(maxsize=4096)
 def catalogue_language(path: str) -> str | None:
     """The language of a catalogue of translations, such as `en`; None for any other file."""

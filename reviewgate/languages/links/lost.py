@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from reviewgate.languages.links.index import Index, catalogue_language, describes_an_api, is_history
+from reviewgate.languages.links.index import Index, catalogue_language, describes_an_api
 from reviewgate.languages.links.model import is_distinctive
 from reviewgate.languages.links.renames import successor
 from reviewgate.languages.links.words import Occurrence, Role, names_in, occurrences, words_in
 from reviewgate.model.change import Change, FileChange
-from reviewgate.model.filetypes import is_test
+from reviewgate.model.filetypes import is_history, is_test
 from reviewgate.model.tree import File
 
 _FEW_WORDS = 200
@@ -48,10 +48,16 @@ def _removed(whole: Change, changes: list[FileChange]) -> dict[str, list[FileCha
     for change in changes:
         if not (is_test(change.path) or is_history(change.path)) and catalogue_language(change.path) in (None, "en"):
             for word in filter(is_distinctive, {word for _, line in change.removed_lines() for word in names_in(line)}):
-                if word[0] != "/" or describes_an_api(change.path):  # any other route is its namespace's
+                if _is_own(word, change.path):
                     found.setdefault(word, []).append(change)
     lines = (line for file in whole if found and not is_history(file.path) for _, line in file.added_lines())
     return {word: found[word] for word in found.keys() - {word for line in lines for word in names_in(line)}}
+
+
+def _is_own(word: str, path: str) -> bool:
+    """A route is left to its namespace, and a header such as `User-Agent` to HTTP."""
+    is_header = word.istitle() and "-" in word and not word.startswith("X-")
+    return describes_an_api(path) if word[0] == "/" else not is_header
 
 
 def _lost(word: str, changes: list[FileChange]) -> Lost | None:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from reviewgate.languages.links.index import Index, is_history
+from reviewgate.languages.links.index import Index
 from reviewgate.languages.links.model import Declares, Link, Space, Uses, is_distinctive
 from reviewgate.languages.links.spaces import SPACES
 from reviewgate.languages.links.words import Role, occurrences
-from reviewgate.model.filetypes import language_of
+from reviewgate.model.filetypes import is_history, language_of
 from reviewgate.model.findings import Place
 from reviewgate.model.paths import stem_of
 from reviewgate.model.tree import File

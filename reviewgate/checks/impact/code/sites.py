@@ -13,6 +13,7 @@ from reviewgate.languages.usage.case import Case
 from reviewgate.languages.usage.search import subtypes_of
 from reviewgate.languages.usage.successors import successor
 from reviewgate.languages.values import Instance, Missing, Outside, Part, Symbol, Value
+from reviewgate.model.filetypes import is_history
 from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.tree import File
 
@@ -37,7 +38,9 @@ def site_faults(case: Case, file: File, reference: Reference) -> Iterator[Fault]
         faults = list(call_faults(case, file, reference, now, case.past.meaning(file, reference)))
     if faults and file in case.names and not case.language.dynamics.confirms(file, reference):
         return
-    cap = Severity.NOTE if reference.guarded else Severity.WARNING if reference.role is Role.MENTION else Severity.ERROR
+    cap = Severity.NOTE if reference.guarded else Severity.ERROR
+    if reference.role is Role.MENTION:
+        cap = cap.at_most(Severity.NOTE if is_history(file.path) else Severity.WARNING)
     yield from ((fault, hit._replace(at_most=hit.at_most.at_most(cap))) for fault, hit in faults)
 
 

@@ -7,12 +7,12 @@ from reviewgate.checks.impact.linked import wording
 from reviewgate.checks.review import Review
 from reviewgate.languages.formats.data import Invalid, documents, format_of
 from reviewgate.languages.links.edited import Edits, edited_sides, kept_lines
-from reviewgate.languages.links.index import Index, Table, is_history, may_link
+from reviewgate.languages.links.index import Index, Table, may_link
 from reviewgate.languages.links.model import HOLE, Closed, Declares, Link, Space, Uses, is_distinctive
 from reviewgate.languages.links.spaces import SPACES
 from reviewgate.languages.links.words import Role, occurrences
 from reviewgate.model.change import FileChange
-from reviewgate.model.filetypes import is_test
+from reviewgate.model.filetypes import is_history, is_test
 from reviewgate.model.findings import Hit, Place
 from reviewgate.model.text import words_of
 from reviewgate.model.tree import Unchecked

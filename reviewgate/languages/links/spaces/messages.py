@@ -42,6 +42,8 @@ class Messages(Space):
             yield from (self.declares(file, _PLURAL.sub("", name), line, language) for name, line in entries)
 
     def used_in(self, file: File) -> Iterator[Uses]:
+        if catalogue_language(file.path):
+            return  # the keys of another language are no uses
         found = [*templates.first_strings(file, *_TRANSLATES)]
         for call in (call for call in code.calls(file, *_TRANSLATES) if call.argument(0).string):
             if call.argument(1).is_string or call.argument(1).get("defaultValue", "default"):

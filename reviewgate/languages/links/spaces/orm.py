@@ -9,8 +9,9 @@ from collections.abc import Iterator, Sequence
 from reviewgate.languages.formats import templates
 from reviewgate.languages.links import code
 from reviewgate.languages.links.code import Code
-from reviewgate.languages.links.index import Index, is_history
+from reviewgate.languages.links.index import Index
 from reviewgate.languages.links.model import Closed, Declares, Space, Uses
+from reviewgate.model.filetypes import is_history
 from reviewgate.model.tree import File
 
 _BY_KEYWORD = ("filter", "exclude", "get", "create", "update", "get_or_create", "update_or_create", "filter_by", "Q")

@@ -67,7 +67,7 @@ def _matched(declared: Declares, use: Uses) -> set[int]:
     A route may stand under a prefix that another file gives, so it need only fit the end. A client may leave out the
     route's own start, which is then in its base address.
     """
-    route, path = _segments(declared.name), _segments(use.name)
+    route, path = _segments(declared.name.lower()), _segments(use.name.lower())  # as many routers compare them
     if len({link.name.rpartition(" ")[0] for link in (declared, use)} - {""}) > 1:
         return set()
     if use.scope == _BASED and len(route) > len(path):

@@ -8,10 +8,10 @@ from reviewgate.languages.formats import templates
 from reviewgate.languages.formats.templates import Role
 from reviewgate.languages.links import code, words
 from reviewgate.languages.links.code import Code
-from reviewgate.languages.links.index import Index, is_history
+from reviewgate.languages.links.index import Index
 from reviewgate.languages.links.model import HOLE, Closed, Declares, Space, Uses, is_distinctive, known
 from reviewgate.languages.links.spaces.files import RENDERED
-from reviewgate.model.filetypes import is_test, language_of
+from reviewgate.model.filetypes import is_history, is_test, language_of
 from reviewgate.model.paths import name_of, stem_of
 from reviewgate.model.tree import File
 
