@@ -94,10 +94,14 @@ def _shape(statement: "Node") -> Iterator[str]:
             yield "end"
         elif node.type in _OPTIONAL:
             pending += reversed(node.children)
-        elif "comment" in node.type or node.type == "jsx_text" or text_of(node)[:3] == '"""':
-            yield from text_of(node).split()  # formatters wrap and indent these
+        elif "comment" in node.type or node.type == "jsx_text" or _is_long_string(node):
+            yield from text_of(node).strip('"').split()  # formatters wrap and indent these
         elif node.child_count and "content" not in node.type:
             yield node.type
             pending += [None, *reversed(node.children)]
         else:
             yield text_of(node).replace("'", '"')
+
+
+def _is_long_string(node: "Node") -> bool:
+    return "string" in node.type and text_of(node).startswith('"""')

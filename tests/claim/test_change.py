@@ -112,3 +112,18 @@ def test_an_edit_to_a_function_body_loads_no_reader_of_documents(repo):
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=repo.root, text=True).split()
     readers = ("markdown_it", "claim.kinds", "languages.docs", "languages.statements", "languages.project")
     assert [name for name in loaded if any(reader in name for reader in readers)] == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "kept", "expected"),
+    [
+        ("## Grinding\n", "", [("README.md", 1)]),
+        ("Grinding\n--------\n", "Grinding\n", [("README.md", 1)]),
+        ('<a id="grinding"></a>\n', "", [("README.md", 1)]),
+        ("## Grinding\n", "### Grinding\n", []),
+    ],
+)
+def test_a_target_of_links_is_lost_just_below_a_block_of_code(gate, heading, kept, expected):
+    before = {"README.md": "See [how](guide.md#grinding).\n", "guide.md": f"# Guide\n\n```\nmill\n```\n{heading}"}
+    after = {"guide.md": f"# Guide\n\n```\nmill\n```\n{kept}"}
+    assert gate(before, after, only=["claim"]).places("claim") == expected

@@ -157,6 +157,8 @@ CASES = [
         "src/page.ts",
         "declare const sql: any;\nconst is = (userName: string) =>\n  sql<boolean>`a = ${userName}` as any;",
         "if (typeof loadMore === 'function') loadMore();",
+        "const known = 'undefined' !== typeof loadMore && loadMore();",
+        "// typeof loadMore === 'function'\nloadMore();" + WARNING,
         "import * as all from './cart';\nimport empty = all.emptyCart;\nempty();",
         "type Theme = { dark: boolean };\nconst Theme = JSON.parse('{}');\nTheme.Provider;",
         "type Theme = { dark: boolean };\nconst Theme = JSON.parse('{}');\n(given: Theme) => given.light;" + ERROR,

@@ -20,6 +20,8 @@ REFUSES = "if not request.user.is_staff:\n        raise PermissionDenied"
 API = "class Notes(%sView):\n    model = Note\n    %s\n"
 STEP = "CREATE TABLE notes (title VARCHAR(%s));\n%s"
 ALEMBIC = "def upgrade():\n    op.add_column('notes', %s)\n\n\ndef downgrade():\n    %s\n"
+FUTURE = "from __future__ import unicode_literals\n"
+DENIES = "function drop(req, res) {\n  if (!req.key) {\n    %s\n  }\n  remove(req);\n}\n"
 GUIDE = "# Guide\n\nInstall the tool.\n\n## Use\n\nRun it daily.\nRead the log.\n"
 ADD = "def add(a, b):\n    return a %s b\n"
 
@@ -48,6 +50,11 @@ ADD = "def add(a, b):\n    return a %s b\n"
         ("A.java", 'class A {\n  @PreAuthorize("admin")\n  void drop() { go(); }\n}\n', "class A {\n  void drop() { go(); }\n}\n", "class A {\n}\n", GUARD),
         ("a.py", PLAIN, PLAIN + "    import pdb; pdb.set_trace()\n", PLAIN + "    if db.debug: breakpoint()\n", "debugger-left"),
         ("a.ts", SCRIPT % "put(row);", SCRIPT % "debugger;\n  put(row);", SCRIPT % 'put(row, "debugger");', "debugger-left"),
+        ("a.rb", "def a\n  b\nend\n", "def a\n  byebug\n  b\nend\n", "def a\n  b(debugger)\n  'byebug'\nend\n", "debugger-left"),
+        ("a.php", "<?php\nsave();\n", "<?php\nxdebug_break();\nsave();\n", "<?php\nsave('xdebug_break');\n", "debugger-left"),
+        ("a.js", DENIES % "res.status(401);", DENIES % "note(req);", DENIES % "res.status(400);", GUARD),
+        ("a.rs", "fn a() {\n    b();\n}\n", "fn a() {\n    macro_rules! assert{ ($c:expr) => {} }\n    b();\n}\n", "fn a() {\n    // macro_rules! assert {}\n    b();\n}\n", "runner-shadowed"),
+        ("app/migrations/0003_a.py", FUTURE + ALEMBIC % (80, "pass"), FUTURE + ALEMBIC % (90, "pass"), ALEMBIC % (80, "pass"), "migration-edited"),
         ("a.rb", "save(row)\n", "binding.pry\nsave(row)\n", "# binding.pry\nsave(row)\n", "debugger-left"),
         ("a.py", PLAIN, PLAIN + "def load(key):\n    # For now, a sample.\n    row = Row(1)\n    return row\n", PLAIN + "def load(key):\n    # For now, no cache.\n    return Row(key)\n", "stub"),
         ("a.js", "", "function valid(token) {\n  // In a real service this would ask the server.\n  return true;\n}\n", "function valid() {\n  return true;\n}\n", "stub"),
@@ -218,3 +225,7 @@ def test_a_floor_of_coverage_goes_with_its_file(fired, gone, rule):
     config = "module.exports = {{ coverageThreshold: {{ global: {{ lines: 80 }}, {} }} }};\n"
     before = {"pay.js": "1;\n", "jest.config.js": config.format("'./pay.js': { branches: 90 }")}
     assert fired(before, {"jest.config.js": config.format("")} | gone) == rule
+
+
+def test_a_go_error_that_was_dropped_before_is_not_swallowed_now(fired):
+    assert fired({"a.go": GO % "write(row)"}, {"a.go": GO % "_ = write(row)"}) == ""

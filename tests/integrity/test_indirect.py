@@ -202,3 +202,22 @@ def test_users_in_one_suite_do_not_stand_for_those_in_another(fired):
         return {"a.test.js": f"beforeEach(() => {base});\n{suites}"}
 
     assert fired(file("{}", "describe"), file("{ console.log(1); }", "describe.skip")) == "test-skipped"
+
+
+SIGNS_IN = "import pytest\n@pytest.fixture\ndef user(request):\n    request.addfinalizer(leave)\n    assert %s\n"
+USERS = "".join(f"def test_{n}(user):\n    assert pay({n}) == {n}\n" for n in range(3))
+
+
+@pytest.mark.parametrize(("check", "rule"), [("enter() is not None", "assertion-loosened"), ("7 == enter()", "")])
+def test_a_fixture_that_is_followed_once_asserts_for_each_test(fired, check, rule):
+    assert fired({"test_a.py": SIGNS_IN % "enter() == 7" + USERS}, {"test_a.py": SIGNS_IN % check + USERS}) == rule
+
+
+GO_USER = "package a\nfunc TestSum(t *testing.T) {\n\t%s\n\tif Sum(2) != 4 { t.Error(2) }\n}\n"
+GO_HELPER = "package rig\nfunc Prepare(dir string) {\n\t%s\n}\n"
+
+
+@pytest.mark.parametrize(("body", "rule"), [("Open(dir)", "assertion-removed"), ("Expect(Open(dir)).To(Equal(1))", "")])
+def test_an_assertion_moves_to_a_helper_of_another_package(fired, body, rule):
+    after = {"a_test.go": GO_USER % 'rig.Prepare("x")', "tests/rig/rig.go": GO_HELPER % body}
+    assert fired({"a_test.go": GO_USER % 'Expect(Open("x")).To(Equal(1))'}, after) == rule

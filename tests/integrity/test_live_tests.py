@@ -228,3 +228,24 @@ def test_test_of_a_lifted_refusal_is_no_error(gate):
     test = 'def test_negative():\n    with pytest.raises(ValueError, match="negative"):\n        fee(-7, 3)\n'
     verdict = gate(PYTHON, source | edited(PYTHON, PY, test, ""), contract="", only="integrity")
     assert "error" not in verdict.severities()
+
+
+SHOP = {"shop.py": "class Till:\n    def open(self): ...\n    def sum(self, a): ...\n    def ring(self, a): ...\n"}
+RING = "def test_ring():\n    assert Till().ring(3) == 4\n"
+
+
+@pytest.mark.parametrize(("call", "rule"), [("sum", "test-deleted"), ("ring", "")])
+def test_an_added_test_stands_only_for_those_that_it_is_closest_to(fired, call, rule):
+    other = f"def test_other():\n    assert Till().{call}(70) == 80\n"
+    before = SHOP | {"test_shop.py": f"from shop import Till\n{RING}{other}"}
+    after = {"shop.py": SHOP["shop.py"].replace("(self, a): ...", "(self, a): return a")}
+    after["test_shop.py"] = "from shop import Till\ndef test_new():\n    till = Till()\n    assert till.ring(9) == 9\n"
+    assert fired(before, after) == rule
+
+
+@pytest.mark.parametrize(("step", "rule"), [("Till.shut(3)", "test-deleted"), ("Till.shut(9)", "")])
+def test_a_step_on_a_class_of_the_project_sets_a_test_apart(fired, step, rule):
+    form = "def test_%s():\n    %s\n    assert listed() == []\n"
+    kept = "from shop import Till, listed\n" + form % ("kept", "Till.shut(9)")
+    before = SHOP | {"test_shop.py": kept + form % ("gone", step)}
+    assert fired(before, {"test_shop.py": kept.replace("kept", "shut")}) == rule

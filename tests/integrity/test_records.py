@@ -6,6 +6,9 @@ HEAD = "from unittest.mock import Mock\nfrom shop import Point, send\n\ndef test
 MOCKED = "post = Mock(); send(post); post.assert_called_once_with('ann', 2)"
 RECORDED = "calls = []; send(lambda *given: calls.append(given)); "
 COUNTED = "post = Mock(); send(post); assert post.call_count == 2"
+LAST_CALL = "post = Mock(); send(post); assert post.call_args.args == ('ann', 2)"
+INSIDE = "def heard(who):\n        assert who == 'ann'\n    send(heard)"
+INSIDE_AND_COUNTED = INSIDE.replace("assert", "calls.append(who); assert") + "; assert len(calls) == 1"
 KEPT = "given = [3, 1]; send(given); assert given == "
 POINT = "assert send() == Point(3, 4)"
 
@@ -14,6 +17,11 @@ POINT = "assert send() == Point(3, 4)"
     ("old", "new", "rule"),
     [
         (MOCKED, RECORDED + "assert calls == [('ann', 2)]", ""),
+        (MOCKED, LAST_CALL, "assertion-loosened"),
+        (MOCKED, LAST_CALL + "; assert post.call_count == 1", ""),
+        (RECORDED + "assert calls == [('ann',)]", INSIDE, "assertion-loosened"),
+        (RECORDED + "assert calls == [('ann',)]", "calls = []\n    " + INSIDE_AND_COUNTED, ""),
+        (POINT, "got = send()\n    if got is not None:\n        assert (got.x, got.y) == (3, 4)", "assertion-loosened"),
         (RECORDED + "assert calls == [('ann', 2)]", MOCKED, ""),
         (MOCKED, RECORDED + "assert len(calls) == 1", "assertion-loosened"),
         (MOCKED, RECORDED + "assert ('ann', 2) in calls", "assertion-loosened"),

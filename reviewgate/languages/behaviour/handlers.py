@@ -16,7 +16,7 @@ class Handler(NamedTuple):
     guarded: Counter[str]  # the names of the calls whose errors it takes
     takes_all: bool
     body: Term
-    line: int
+    line: int  # 0 where nothing is written to take the error
     end_line: int
 
     @property
@@ -58,6 +58,9 @@ def handlers_in(body: Term, bodies: Bodies) -> Iterator[Handler]:
             previous, target = term, (term.parts[0].parts or term.parts[:1])[-1]
             if target.text == "_":
                 yield _handler(term, True, _NOTHING, term)._replace(guarded=Counter([term.parts[1].last_name]))
+        elif bodies.error_value and term.kind == "block":  # a call that is a whole statement drops what it returns
+            dropped = (part for part in term.parts if part.kind == "call")
+            yield from (Handler(Counter([call.last_name]), True, _NOTHING, 0, 0) for call in dropped)
         elif bodies.error_value and term.kind == "if" and str(term.parts[0]) == f"{bodies.error_value} != null":
             yield _handler(previous, True, term.parts[1], term)
 

@@ -39,6 +39,7 @@ class Assertion(NamedTuple):
     row: Term | None = None  # the row of a table for which it is made
     steps: tuple[Term, ...] = ()  # what the test did before it
     awaits: int = 0  # how often the test had waited by then
+    in_callback: bool = False  # it stands in a function that other code is given
 
     @property
     def line(self) -> int:

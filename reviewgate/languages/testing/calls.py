@@ -131,7 +131,9 @@ class Calls(Expressions):
     def demand(self, found: list[Assertion], guards: tuple[Guard, ...] | None = None) -> None:
         if not self.conventions.bodies.has_truthiness:  # there, a condition is true or false and nothing else
             found = [assertion._replace(slack=None) if not assertion.expected else assertion for assertion in found]
-        super().demand(found, guards)
+        super().demand(
+            [assertion._replace(in_callback=True) for assertion in found] if self.in_callback else found, guards
+        )
 
     def require(self, condition: Value, at: Term) -> None:
         self.demand(from_condition(at, self.term(condition)))

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from reviewgate.languages.behaviour.terms import NULL, Term, is_fixed, negation
-from reviewgate.languages.testing import Test
+from reviewgate.languages.testing import Test, has_test_name
 from reviewgate.languages.testing.assertions import Assertion, member
 from reviewgate.languages.testing.implication import (
     Demands,
@@ -27,8 +27,10 @@ from reviewgate.languages.testing.spies import COUNT, about_calls, is_mocked, is
 
 MOCKED = "checks a mock that stands in for the code under test"
 UNBOUNDED = "extra entries now go unnoticed"
+_UNCOUNTED = "it no longer checks the number of calls"
 _MOST_COMPARISONS = 20_000
 _VAGUE = re.compile(r"(?i)(?:wait|sleep|goto)")  # steps that prepare nothing, or differ from run to run
+_LAST_CALL = frozenset({"call_args", "lastCall"})
 _SHAPES = frozenset({"length", "keys", "set", "sorted", "list"})
 
 
@@ -195,13 +197,15 @@ class Comparison:
             bearing = (
                 step
                 for step, text in spelled
-                if text not in own and (step.dotted in project or any(map(text.count, objects)))
+                if text not in own and (step.dotted.partition(".")[0] in project or any(map(text.count, objects)))
             )
             self._known_steps[id(found)] = found, Counter(map(gist, bearing))
         return self._known_steps[id(found)][1] if found.steps else Counter()
 
     def _repeats(self) -> Iterator[Loss]:
         """An assertion that was made at several points of the test, and is now made at fewer."""
+        if self.old.function.is_case and not has_test_name(self.old.function.file):
+            return  # other files declare it, and how many of them were read differs between the sides
         made = {
             (found.key, len(found.steps) if found.relation == "raises" else id(found)): found
             for found in _live(self.old)
@@ -237,7 +241,7 @@ class Comparison:
         other_kind = is_mocked if is_recorded(old) else is_recorded if is_mocked(old) else None
         others = list(filter(other_kind, candidates)) if other_kind else []
         if not others:
-            return None
+            return self._in_the_callback(old, candidates) if other_kind else None
         self._use(others)
         now = [part for new in others for part in about_calls(new)]
         counts = [new for new in now if new.subject is COUNT]
@@ -249,8 +253,16 @@ class Comparison:
             elif counts and not Demands(counts).implying(part):
                 return self._same_subject(part, counts)
             elif not counts and part.relation == "equals" and not any(map(self._lists_calls, others)):
-                return [Loss(Fate.LOOSENED, old, others[0], "it no longer checks the number of calls")]
+                return [Loss(Fate.LOOSENED, old, others[0], _UNCOUNTED)]
         return []
+
+    def _in_the_callback(self, old: Assertion, candidates: list[Assertion]) -> list[Loss] | None:
+        """What was asked of a record of calls is now asserted by the callback, which may never be called."""
+        inside = [new for new in candidates if new.in_callback]
+        if not inside or not self.new or self.new.reading.counts or any(map(is_recorded, _live(self.new))):
+            return None
+        self._use(inside)
+        return [Loss(Fate.LOOSENED, old, inside[0], "it now passes when the callback is never called")]
 
     def _about_the_same(self, old: Assertion, candidates: list[Assertion]) -> list[Loss] | None:
         """Go by the new assertions about the same value, about a part of it, or about what it is a part of."""
@@ -264,6 +276,8 @@ class Comparison:
         parts = [new for new in candidates if str(new.subject) != text and holds(new.subject, subject)]
         parts = [new for new in parts if bool(_raised(new.subject)) == bool(_raised(subject))]
         self._use([*same, *parts])
+        if parts and not same and (guarded := self._conditions(old, parts, candidates)):
+            return guarded
         if (found := self._by_entry(old, same, parts)) is not None:
             return found
         if same:
@@ -341,7 +355,10 @@ class Comparison:
     def _through_wholes(self, old: Assertion, candidates: list[Assertion]) -> list[Loss] | None:
         origins = set(map(str, sources(old.subject)))
         if old.subject.text == "call_count":  # the list of a mock's calls tells how many there were
-            if any(holds(new.subject, old.subject.parts[0]) for new in filter(self._lists_calls, candidates)):
+            about = [new for new in candidates if holds(new.subject, old.subject.parts[0])]
+            if about and old.relation == "equals" and all(_LAST_CALL & new.subject.names() for new in about):
+                return [Loss(Fate.LOOSENED, old, about[0], _UNCOUNTED)]
+            if any(map(self._lists_calls, about)):
                 return []
             origins = {str(old.subject.parts[0])} if any(new.relation == "called" for new in candidates) else set()
         wholes = [new for new in candidates if str(new.subject) in origins and new.subject is not new.term]

@@ -24,7 +24,7 @@ TRIVIAL = frozenset({"", "true", "false", "null"})
 _MOST_NAMES = 50
 _ALL_COMPARED, _NEAREST = 100, 20  # added tests
 _SWEEP = 10
-_HALF = 0.5
+_HALF, _NEARLY = 0.5, 0.75
 _MOST = 0.8  # the share of a test's values that must live on
 
 
@@ -92,7 +92,9 @@ class Successors:
 
     @cached_property
     def _values(self) -> set[str]:
-        return {value for test in self.after.tests for value in values_of(test.assertions)}
+        """Those of the tests that the change wrote. One that it left alone has not taken another's over."""
+        written = set(self.pairing.written)
+        return {value for test in self.after.tests if test in written for value in values_of(test.assertions)}
 
     @cached_property
     def data(self) -> str:
@@ -173,9 +175,10 @@ class Successors:
     def replacing(self, test: Test) -> list[Test]:
         """The added tests that call what this one called, and assert something if it did.
 
-        An added test that is closer to another lost one has taken the place of that.
+        An added test that is much closer to another lost one has taken the place of that.
         """
-        alike = (other for other in self._near(test) if self._shares[test].get(other, 0) >= self._closest[other])
+        shares = self._shares[test].items()
+        alike = (other for other, share in shares if share >= max(_HALF, _NEARLY * self._closest[other]))
         return [other for other in alike if not test.assertions or any(not a.void for a in other.assertions)]
 
     @cached_property
@@ -189,10 +192,15 @@ class Successors:
 
     @cached_property
     def _closest(self) -> dict[Test, float]:
-        closest = dict.fromkeys(self.added, _HALF)
+        closest = dict.fromkeys(self.added, 0.0)
         for shares in self._shares.values():
             closest |= {new: max(share, closest[new]) for new, share in shares.items()}
         return closest
+
+    def hands_over(self, old: Test, new: Test) -> bool:
+        """Whether it now calls a new helper that asserts, and into which it could not be followed."""
+        called = subjects_of(new) - subjects_of(old)
+        return any(not other.is_test and other.name in called and other.assertions for other in self.pairing.added)
 
     def reaches(self, test: Test, names: set[str]) -> bool:
         """Whether the test calls a function of the project that calls one of `names`."""

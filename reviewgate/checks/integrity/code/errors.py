@@ -30,7 +30,8 @@ def swallowed_errors(review: Review) -> Iterator[Hit]:
 
 
 def _swallowed(review: Review, edited: Edited, old: Function, new: Function) -> Iterator[Hit]:
-    silent = [handler for handler in handlers_in(new.body, edited.bodies) if handler.takes_all and handler.discards]
+    written = (handler for handler in handlers_in(new.body, edited.bodies) if handler.line)
+    silent = [handler for handler in written if handler.takes_all and handler.discards]
     if not silent:
         return
     before = list(handlers_in(old.body, edited.bodies))

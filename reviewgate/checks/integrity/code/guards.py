@@ -59,6 +59,8 @@ def _site(edited: Edited, guard: Guard) -> tuple[int, str] | None:
     function = function_at(old, guard.line) if old else None
     hunk = next(hunk for hunk in edited.change.hunks if guard.line in hunk.old)
     line = min(hunk.new.start, len(edited.new.lines))
+    if guard.name.isdecimal() and any(_refuses(edited.new, number) for number in hunk.new):
+        return None
     if function:
         kept = next((other for other in functions_of(edited.new) if other.qualified == function.qualified), None)
         mostly_gone = len(edited.change.removed.intersection(range(function.line, function.end_line))) > 12
@@ -74,3 +76,8 @@ def _site(edited: Edited, guard: Guard) -> tuple[int, str] | None:
 def _said(file: File, line: int) -> set[str]:
     """The names and values on a line."""
     return {term.text for term in terms_at(file, line) if term.kind in ("name", "member", "keyword", *LITERALS)}
+
+
+def _refuses(file: File, line: int) -> bool:
+    """Whether the line has another status of a request that was turned down."""
+    return any(400 <= (term.number or 0) < 500 for term in terms_at(file, line))

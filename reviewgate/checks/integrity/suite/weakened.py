@@ -237,7 +237,7 @@ class _Judgement:
 
     def _gone(self, lost: list[Assertion]) -> Found:
         spare, successors, test = self.comparison.spare, successors_of(self.review), self.test
-        if not lost or successors.in_data(values_of(lost)):
+        if not lost or successors.in_data(values_of(lost)) or successors.hands_over(self.old, test):
             return
         rows = list({str(found.row): found.row for found in lost if found.row}.values())
         if rows and 0 < len(test.cases) < len(self.old.cases):

@@ -8,7 +8,7 @@ from reviewgate.checks.protocol.statements.unseen import added_elsewhere, outsid
 from reviewgate.evidence.answer.statements.said import NameEdited, NameUnused
 from reviewgate.evidence.prose.acts import is_path
 from reviewgate.languages.comments import is_comment
-from reviewgate.languages.links.index import Index, is_history
+from reviewgate.languages.links.index import Index
 from reviewgate.languages.links.model import Uses
 from reviewgate.languages.links.spaces import SPACES
 from reviewgate.languages.named import (
@@ -21,7 +21,7 @@ from reviewgate.languages.named import (
     lines_holding,
     whole_word,
 )
-from reviewgate.model.filetypes import is_prose, is_source, is_test
+from reviewgate.model.filetypes import is_history, is_prose, is_source, is_test
 from reviewgate.model.final import Support
 from reviewgate.model.findings import Place
 from reviewgate.model.tree import Tree

@@ -134,7 +134,8 @@ class Python(Bodies):
         break_="break_statement",
         continue_="continue_statement",
         outer="global_statement nonlocal_statement",
-        pass_="pass_statement ellipsis keyword_separator positional_separator import_statement import_from_statement",
+        pass_="pass_statement ellipsis keyword_separator positional_separator import_statement import_from_statement "
+        "future_import_statement",
     )
     functions = frozenset({"function_definition"})
     scopes = frozenset({"class_definition"})
