@@ -289,3 +289,32 @@ def test_a_standard_header_has_no_last_holder(header, paths):
 def test_only_an_edit_of_names_or_strings_loads_the_namespaces(old, new, expected):
     sides = (File.of("a.py", f"def f(size):\n    {line}\n".encode()) for line in (old, new))
     assert may_touch_links(FileChange(*sides)) is expected
+
+
+@pytest.mark.parametrize(("name", "paths"), [("shelfuser", []), ("shelfowner", ["views.py"])])
+def test_a_model_that_points_at_another_is_a_field_of_it(name, paths):
+    shelf = "from django.db import models\nclass Shelf(models.Model):\n    title = models.TextField()\n"
+    user = "from django.db import models\nclass ShelfUser(models.Model):\n    shelf = models.ForeignKey(Shelf)\n"
+    view = f"from shelves import Shelf\nShelf.objects.filter({name}=1)\n"
+    assert judge({"shelves.py": shelf, "users.py": user}, {"views.py": view}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(("owner", "paths"), [("env", []), ("os.environ", ["start.py"])])
+def test_a_variable_for_another_program_is_not_unused(owner, paths):
+    before = {"start.py": f"{owner}['SHOP_HEADLESS'] = '1'\n", "a.py": "import os\nos.environ['SHOP_HEADLESS']\n"}
+    assert judge(before, {"a.py": "import os\n"}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(("call", "paths"), [("made('POST', '%s')", []), ("client.post('%s')", ["a.test.js"])])
+def test_a_request_that_a_test_makes_up_needs_no_route(call, paths):
+    before = {"s.js": "app.post('/crates/open', f)\n", "a.test.js": call % "/crates/open"}
+    assert judge(before, {"s.js": "app.listen()\n"}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(("use", "severity"), [("cart.sortByName()", "warning"), ("options.sortByName", "note")])
+def test_a_method_is_held_by_a_call_and_hardly_by_a_field(use, severity):
+    store = "register({ actions: {\n%s  total() {},\n} })\n"
+    before = {"cart.js": store % "  sortByName() {},\n", "a.js": f"export const f = (cart, options) => {use}\n"}
+    assert [item.severity.value for item in judge(before, {"cart.js": store % ""}).of("impact/last-holder")] == [
+        severity
+    ]

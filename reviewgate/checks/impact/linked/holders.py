@@ -69,6 +69,10 @@ def _takes(lost: Lost, file: File, at: Occurrence) -> bool:
     """Whether the holder needs the name. Code that looks a setting up mostly has a default for it."""
     if language_of(file) and language_of(lost.file) and _family(file) != _family(lost.file):
         return at.role is Role.MEMBER  # with a key or a string, it may be the side that offers the name
+    if language_of(file) and (at.role is Role.TEXT or (at.role is Role.STRING and is_test(file.path))):
+        return False  # code that a string holds, and a test's data, stand for themselves
+    if language_of(file) and at.role is Role.MEMBER and lost.at.is_called:
+        return at.is_called  # or it is some other object's field
     is_named = lost.at.role is Role.DEFINITION and at.role in (Role.STRING, Role.KEY)
     is_passed = at.role is Role.STRING and lost.at.role is Role.STRING  # between a page and its one other file
     return is_named or is_passed or at.role in (Role.NAME, Role.MEMBER) or at.is_called or at.taken_by == "[]"

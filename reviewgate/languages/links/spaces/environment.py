@@ -108,7 +108,9 @@ def _set_in(file: File) -> Iterator[tuple[str, int, str]]:
     else:
         setters = (call for call in code.calls(file, *_SETTERS) if re.search("(?i)env|set_var", call.dotted))
         yield from ((call.argument(0).string, call.line, "") for call in setters)
-        yield from ((key, at.line, "") for key, _, at in code.entries_of(file, "environ", "env") if at.is_assigned)
+        for key, owner, at in code.entries_of(file, "environ", "env"):
+            # A variable that is called `env` is what some other program is started with.
+            yield from [(key, at.line, _IMAGE * (owner.dotted == "env"))] if at.is_assigned else ()
 
 
 def _receiver(node: Node) -> str:

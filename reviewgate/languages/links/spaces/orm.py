@@ -113,6 +113,11 @@ class Fields(Space):
         models = [model for file in files for model in code.classes(file) if model.name == use.scope]
         return bool(models) and all(code.bases_of(model) == ["Model"] for model in models)
 
+    def is_expected(self, use: Uses, index: Index) -> bool:
+        """A model that points at this one is a field of it, in lower case, which no search for the name finds."""
+        others = (link for file in index.holding([use.scope], (".py",)) for link in index.declared_in(self, file))
+        return super().is_expected(use, index) and not any(self.serves(link, use, index) for link in others)
+
 
 def _is_computed(field: Declares, index: Index) -> bool:
     """Whether a property has taken the field's place. It can be read, though no query can name it."""

@@ -166,7 +166,9 @@ class Routes(Space):
             if (path := _address(text)) and line not in taken:
                 is_based = text[0] == HOLE or (sure and text[0] == "/" and bool(language_of(file)))
                 is_based = is_based or describes_an_api(file.path)
-                yield self.uses(file, _with_method(path, call), line, _BASED * is_based, sure=sure)
+                # A test that makes up a request for a handler may give it any path.
+                is_needed = sure or not is_test(file.path)
+                yield self.uses(file, _with_method(path, call), line, _BASED * is_based, sure=sure, required=is_needed)
 
     def serves(self, declared: Declares, use: Uses, index: Index) -> bool:
         return bool(_matched(declared, use))
