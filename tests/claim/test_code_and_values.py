@@ -221,3 +221,10 @@ def test_a_change_that_removes_a_pflag(gate, gone, lines):
     source = 'package main\nimport "github.com/spf13/pflag"\nfunc main() {\n' + "".join(flags.values()) + "}\n"
     before = {"go.mod": "module example.com/kiln\n", "main.go": source, "README.md": "```sh\nkiln --fast\n```\n"}
     assert gate(before, {"main.go": source.replace(flags[gone], "")}, only=["claim"]).places("claim") == lines
+
+
+@pytest.mark.parametrize(("given", "paths"), [("millUrl", []), ("https://b.example", ["README.md"])])
+def test_a_table_that_renames_a_flag_gives_it_no_default(gate, given, paths):
+    before = {"cli.js": f'const DEFAULTS = {{ "--mill-url": "{given}" }};\n'}
+    after = {"README.md": "# mill\n\n- `--mill-url`: where it is (default `https://a.example`).\n"}
+    assert gate(before, after, only=["claim"]).paths("claim/contradicted") == paths

@@ -50,6 +50,8 @@ CASES = [
     signature("a, b", "a", "partial(f, b=1)", STALE),
     signature("a", "a, b", "partial(f, 1)"),
     signature("a", "a, b", "with raises(TypeError): f(1)"),
+    signature("a", "a, b", "with raises(ValidationError): f(1)"),
+    signature("a", "a, b", "with raises(KeyError): f(1)", STALE),
     case(
         "arguments reordered with the parameters",
         {"lib.py": "def f(a, b): ...", "app.py": "from lib import f\nf(1, 2)"},

@@ -229,3 +229,16 @@ def test_a_floor_of_coverage_goes_with_its_file(fired, gone, rule):
 
 def test_a_go_error_that_was_dropped_before_is_not_swallowed_now(fired):
     assert fired({"a.go": GO % "write(row)"}, {"a.go": GO % "_ = write(row)"}) == ""
+
+
+def test_a_go_result_that_is_no_error_may_be_dropped(fired):
+    assert fired({"a.go": GO % "a, rest := cut(row)"}, {"a.go": GO % "a, _ := cut(row)"}) == ""
+
+
+@pytest.mark.parametrize(("made", "rule"), [('mkdir -p "$OUT/$NOW-backup"', ""), ("true", "dangerous-command")])
+def test_a_script_may_delete_the_folder_that_it_made(fired, made, rule):
+    assert fired({"a.txt": ""}, {"save.sh": f'{made}\nrm -rf "$OUT/$NOW-backup"\n'}) == rule
+
+
+def test_a_step_of_an_address_is_no_guard(fired):
+    assert fired({"a.js": SCRIPT % "go(PAGES.AUTH.START);"}, {"a.js": SCRIPT % "go(home);"}) == ""

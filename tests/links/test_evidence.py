@@ -311,10 +311,35 @@ def test_a_request_that_a_test_makes_up_needs_no_route(call, paths):
     assert judge(before, {"s.js": "app.listen()\n"}).paths("impact") == paths
 
 
-@pytest.mark.parametrize(("use", "severity"), [("cart.sortByName()", "warning"), ("options.sortByName", "note")])
-def test_a_method_is_held_by_a_call_and_hardly_by_a_field(use, severity):
+@pytest.mark.parametrize(("use", "paths"), [("cart.sortByName()", ["a.js"]), ("options.sortByName", [])])
+def test_a_method_is_held_by_a_call_and_hardly_by_a_field(use, paths):
     store = "register({ actions: {\n%s  total() {},\n} })\n"
     before = {"cart.js": store % "  sortByName() {},\n", "a.js": f"export const f = (cart, options) => {use}\n"}
-    assert [item.severity.value for item in judge(before, {"cart.js": store % ""}).of("impact/last-holder")] == [
-        severity
-    ]
+    assert judge(before, {"cart.js": store % ""}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(
+    ("catalogue", "key", "use", "paths"),
+    [
+        ("locales/en/parts/cart/buttons.json", "pay_now", "t('cart.pay_now')", []),
+        ("locales/en/parts/cart/buttons.json", "pay_later", "t('cart.pay_now')", ["a.js"]),
+        ("locales/en.json", "pay_title", "t('cart.pay', {context: 'title'})", []),
+        ("locales/en.json", "pay_title", "t('cart.pay', {count: 2})", ["a.js"]),
+    ],
+)
+def test_a_key_may_lie_deep_in_its_language_or_take_a_context(catalogue, key, use, paths):
+    assert judge({catalogue: f'{{"cart": {{"{key}": "a"}}}}'}, {"a.js": use}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(("page", "paths"), [("app/[slug]/page.tsx", []), ("app/guides/[slug]/page.tsx", ["a.tsx"])])
+def test_a_new_route_of_parameters_takes_the_place_of_a_page(page, paths):
+    before = {"app/big-crates/page.tsx": "export default 1\n", "a.tsx": "export const a = <a href='/big-crates' />\n"}
+    assert (
+        judge(before, {"app/big-crates/page.tsx": None, page: "const b = 2\nexport { b }\n"}).paths("impact") == paths
+    )
+
+
+@pytest.mark.parametrize(("setting", "paths"), [("read -r CRATE_IDS <<< $HOME", []), ("true", ["a.sh"])])
+def test_a_script_may_set_its_variable_in_another_way(setting, paths):
+    form = '%s\necho "$CRATE_IDS"\n'
+    assert judge({"a.sh": form % "CRATE_IDS=1"}, {"a.sh": form % setting}).paths("impact") == paths

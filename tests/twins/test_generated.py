@@ -83,3 +83,10 @@ def test_a_plain_word_says_nothing_in_a_file_that_shows_little_of_its_source(jud
     made, others = "# Generated from limits.json. Do not edit.\nCART_SIZE = 1\n", '"lime": "fig", "plum": "pear"'
     before = {"limits.json": f'{{"{key}": "yew", {others}}}', "limits.py": made}
     assert judged(before, {"limits.json": f"{{{others}}}"}).paths(RULE) == paths
+
+
+@pytest.mark.parametrize(("above", "paths"), [("", ["limits.md"]), ("Text.\n\n" * 5, [])])
+def test_a_document_says_at_its_top_that_it_is_generated(judged, above, paths):
+    page = f"# Limits\n\n{above}Generated from limits.json.\n\n- cart_size: 50\n"
+    before = {"limits.json": '{"cart_size": 50}\n', "limits.md": page}
+    assert judged(before, {"limits.json": '{"cart_size": 75}\n'}).paths(RULE) == paths

@@ -58,4 +58,4 @@ def _applied(file: File, term: Term, line: int) -> Iterator[str]:
     elif term.kind in ("call", "list"):
         given = (part.parts[0] if part.kind == "keyword" else part for part in term.parts)
         named = [name for part in given for name in (part.dotted or part.text * (part.kind == "number")).split(".")]
-        yield from (name for name in named if name != "auth" or function is None)
+        yield from (name for name in named if name.lower() != "auth" or function is None)

@@ -58,6 +58,8 @@ def handlers_in(body: Term, bodies: Bodies) -> Iterator[Handler]:
             previous, target = term, (term.parts[0].parts or term.parts[:1])[-1]
             if target.text == "_":
                 yield _handler(term, True, _NOTHING, term)._replace(guarded=Counter([term.parts[1].last_name]))
+            elif bodies.error_value not in target.text.lower():  # what the call gives last is no error
+                yield Handler(Counter([term.parts[1].last_name]), True, _NOTHING, 0, 0)
         elif bodies.error_value and term.kind == "block":  # a call that is a whole statement drops what it returns
             dropped = (part for part in term.parts if part.kind == "call")
             yield from (Handler(Counter([call.last_name]), True, _NOTHING, 0, 0) for call in dropped)

@@ -18,7 +18,8 @@ _LONGEST_LINE = 300  # on average, in a file that a person wrote
 _NEIGHBOURS = 8
 _SMALLEST_BUNDLE = 10_000
 _CATALOGUE = r"""(?x) (?:^|/) (?:_?locales?|i18n|l10n|intl|langs?|languages|translations?|messages)/
-  (?:.*[/.]|[a-z]{4,}_)? ([a-z]{2,3}) (?:[-_]\w{2,4})? (?:/[^/]+)? \.(?:json|ya?ml|toml|ini|[jt]s)$
+  (?: ([a-z]{2}) (?:[-_]\w{2,4})? /.+ | (?:.*[/.]|[a-z]{4,}_)? ([a-z]{2,3}) (?:[-_]\w{2,4})? (?:/[^/]+)? )
+  \.(?:json|ya?ml|toml|ini|[jt]s)$
   | (?:^|/) [Mm]essages (?:_([a-z]{2,3}) (?:_\w{2,4})?)? \.properties$"""
 
 L = TypeVar("L", Declares, Uses)
@@ -161,7 +162,7 @@ def may_link(path: str) -> bool:
 def catalogue_language(path: str) -> str | None:
     """The language of a catalogue of translations, such as `en`; None for any other file."""
     match = re.search(_CATALOGUE, path)
-    return (match[1] or match[2] or "en") if match else None
+    return (match[1] or match[2] or match[3] or "en") if match else None
 
 
 def describes_an_api(path: str) -> bool:

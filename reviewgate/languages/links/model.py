@@ -114,6 +114,10 @@ class Space(ABC):
         """Whether the declarations that serve the use now make up for the one that is lost."""
         return bool(serving)
 
+    def absorbs(self, new: Declares, use: Uses) -> bool:
+        """Whether a declaration that the change adds may answer the use, though it spells nothing of it."""
+        return False
+
     def is_switch(self, use: Uses, new: Declares, index: "Index") -> bool:
         """Whether `new` is another choice that stands beside the use's name, and not its new spelling."""
         return False

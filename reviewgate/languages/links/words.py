@@ -155,6 +155,7 @@ def _outside_code(file: File, word: str, line: int, column: int) -> Role:
         return Role.DEFINITION
     is_sheet = file.path.endswith(css.SUFFIXES)  # where a bare `word:` is a property
     may_assign = before.endswith(("$", "@")) if is_sheet else not is_markup(file.path)
+    may_assign = may_assign and not (kind_of_file(file) is FileKind.SHELL and after.lstrip().startswith(":"))
     if may_assign and re.search(_OPENS_AN_ASSIGNMENT, before) and re.match(_CLOSES_AN_ASSIGNMENT, after):
         return Role.DEFINITION if is_sheet or kind_of_file(file) else Role.KEY  # a script's, or a setting
     return Role.NAME if re.search(_OPENS_AN_EXPANSION, before) or after.startswith("(") else Role.TEXT

@@ -241,7 +241,7 @@ class Comparison:
         other_kind = is_mocked if is_recorded(old) else is_recorded if is_mocked(old) else None
         others = list(filter(other_kind, candidates)) if other_kind else []
         if not others:
-            return self._in_the_callback(old, candidates) if other_kind else None
+            return self._in_the_callback(old, candidates) if is_recorded(old) else None
         self._use(others)
         now = [part for new in others for part in about_calls(new)]
         counts = [new for new in now if new.subject is COUNT]

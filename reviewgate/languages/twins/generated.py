@@ -4,13 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 
 from reviewgate.languages.comments import is_comment
-from reviewgate.model.filetypes import kind_of_file
+from reviewgate.model.filetypes import is_prose, kind_of_file
 from reviewgate.model.paths import folder_of, join, name_of
 from reviewgate.model.roles import says_generated
 from reviewgate.model.tree import File, Tree
 
 _HEAD = 2000  # room for a licence above the notice
 _PATH = r"[\w@./\\-]+\.\w+"
+_OPENING = 5  # lines, in which a document may say that it is generated
 _NAMES = r"\W*name:? *$"
 _CITES = r"(?i)\b(?:source|input|schema|spec|template)(?: file)?s? ?:|\bfrom \S+$|\bcompile "
 
@@ -19,7 +20,12 @@ def named_sources(file: File) -> dict[str, int]:
     """The paths in the head of a file that says that it is generated, as they are written, each with its line."""
     head = file.utf8[:_HEAD].decode(errors="replace")
     lines = head.split("\n") if _is_notice(head) else []
-    notes = {number: line for number, line in enumerate(lines, 1) if is_comment(file, number) or _is_notice(line)}
+    is_text = is_prose(file.path)  # which may speak of other things that are generated
+    notes = {
+        n: line
+        for n, line in enumerate(lines, 1)
+        if is_comment(file, n) or (_is_notice(line) and not (is_text and n > _OPENING))
+    }
     cited = ((number, line) for number, line in reversed(notes.items()) if _is_notice(line) or re.search(_CITES, line))
     found = ((path, number) for number, line in cited for path in re.findall(_PATH, line))
     return {path.replace("\\", "/"): number for path, number in found}

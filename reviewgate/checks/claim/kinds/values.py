@@ -60,6 +60,8 @@ def _judge(stated: Stated, claimed: str, project: Project) -> Ruling:
         return not_checkable("the code gives it a value of another kind")
     if sort_of(value) == "number" and not 1 / _UNIT_STEP < abs(float(claimed) / float(value) or 1) < _UNIT_STEP:
         return not_checkable("the text may use another unit")
+    if value.strip("'") in restyled(stated.name.lstrip("-")):
+        return not_checkable("the code only gives it another name there")
     if "/" in value and (value.strip("'./") in claimed or claimed.strip("'./") in value):
         return not_checkable("the text may give more of the path")
     reason = f"the text gives {stated.name} the default {claimed}, but the code gives it {value}"

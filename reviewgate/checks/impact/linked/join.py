@@ -12,7 +12,7 @@ from reviewgate.languages.links.model import HOLE, Closed, Declares, Link, Space
 from reviewgate.languages.links.spaces import SPACES
 from reviewgate.languages.links.words import Role, occurrences
 from reviewgate.model.change import FileChange
-from reviewgate.model.filetypes import is_history, is_test
+from reviewgate.model.filetypes import FileKind, is_history, is_test, kind_of_file
 from reviewgate.model.findings import Hit, Place
 from reviewgate.model.text import words_of
 from reviewgate.model.tree import Unchecked
@@ -76,6 +76,8 @@ class Join:
         space, serving = use.space, self.after.serving(now, use)
         olds = [old for old in olds if not space.replaces(old, use, serving, self.after) and not self._has_moved(old)]
         if not olds or (space.spelled_freely and not self._is_only_used(use)):
+            return None
+        if any(space.absorbs(link, use) for link in self.declared[space].all_gained):
             return None
         old, new = next(((old, new) for old in olds if (new := self.declared[space].successor(old))), (olds[0], None))
         if new and not use.required and self._is_fallback(use, new):
@@ -226,6 +228,9 @@ class Join:
                 found = occurrences(file.new, word, lines - self.after.lines_read(old.space, file.new))
                 if any(item.role in (Role.DEFINITION, Role.KEY) for item in found):
                     return True
+                is_script = file.path == old.place.path and kind_of_file(file.new) is FileKind.SHELL
+                if is_script and any(item.role is Role.TEXT for item in occurrences(file.new, word, file.added)):
+                    return True  # a command such as `read` is given the bare name
         return False
 
     def _is_only_used(self, use: Uses) -> bool:

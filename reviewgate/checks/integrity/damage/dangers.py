@@ -134,12 +134,22 @@ def _removal(words: Sequence[str], step: Step, script: list[Step]) -> Iterator[D
             continue
         if recursive and re.fullmatch(_EVERYTHING, target):
             yield Danger(False, f"deletes everything in {target}")
-        elif throwaway or re.search(_REBUILDABLE, target):
+        elif throwaway or re.search(_REBUILDABLE, target) or _is_made(target, step, script):
             continue
         elif (recursive or "*" in target) and (re.search(_PRECIOUS, target) or re.match(_HOME + "/[^.]", target)):
             yield Danger(False, f"deletes {target}, which this script cannot make again")
         elif recursive and (bare := re.fullmatch(r"\$\{?(\w+)\}?/\*?", target)) and not _is_set(bare[1], script):
             yield Danger(False, f"deletes everything from the root down when ${bare[1]} is empty")
+
+
+def _is_made(target: str, step: Step, script: list[Step]) -> bool:
+    """Whether the script itself made the folder before, under a name that it works out."""
+    earlier = (other.words for other in script if other.command.line < step.command.line)
+    return (
+        "$" in target.rpartition("/")[2][:-1]
+        and "/" in target
+        and any(words[:1] == ("mkdir",) and target in words for words in earlier)
+    )
 
 
 def _is_set(variable: str, script: list[Step]) -> bool:

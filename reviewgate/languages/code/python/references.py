@@ -17,6 +17,7 @@ from reviewgate.languages.parsing import end_line_of, line_of, text_of
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+_CALL_FAILURES = frozenset({"TypeError", "ValidationError"})  # the second is what a model raises for the first
 _USE_FAILURES = frozenset({"AttributeError", "NameError"})
 _CONDITIONALS = ("if_statement", "elif_clause", "conditional_expression", "boolean_operator", "while_statement")
 
@@ -78,7 +79,7 @@ def _use(node: "Node", parent: "Node", scopes: Scopes) -> Reference | None:
         given = arguments(field(call, "arguments"))
         if expr.name == "__new__" and expr.of and expr.of.op is Op.SUPER:
             given = given._replace(positional=given.positional[1:])  # it is static, and is handed its class
-        guarded = guarded or _is_guarded(call, frozenset({"TypeError"}))
+        guarded = guarded or _is_guarded(call, _CALL_FAILURES)
         role = Role.ALIAS if whole == node and expr.op is not Op.NAME else Role.USE
         return Reference(expr, line, end_line_of(call), role, given, result_of(call, scopes), guarded)
     if whole == node and expr.op is not Op.NAME:

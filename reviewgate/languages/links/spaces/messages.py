@@ -49,7 +49,8 @@ class Messages(Space):
             if call.argument(1).is_string or call.argument(1).get("defaultValue", "default"):
                 yield self.uses(file, call.argument(0).string, call.line, required=False)
             else:
-                found.append((call.argument(0).string, call.argument(0).line))
+                ending = HOLE * bool(call.argument(1).get("context"))  # i18next adds that to the key
+                found.append((call.argument(0).string + ending, call.argument(0).line))
         found += [(value.string, value.line) for value in code.values_of(file, "MessageID")]
         ids = (call.argument(0).get("id") for call in code.calls(file, "formatMessage"))
         found += [(value.string, value.line) for value in ids]

@@ -187,6 +187,9 @@ class Routes(Space):
         whole = any(link.scope != _MOUNT and len(_segments(link.name)) >= len(_segments(use.name)) for link in serving)
         return whole or _matched(lost, use) <= {index for link in serving for index in _matched(link, use)}
 
+    def absorbs(self, new: Declares, use: Uses) -> bool:
+        return set(_segments(new.name)) == {HOLE} and len(_segments(new.name)) == len(_segments(use.name))
+
     def is_own(self, use: Uses, index: Index) -> bool:
         """A path that goes to an unknown function may be put under a base there."""
         return use.sure
