@@ -11,7 +11,15 @@ from reviewgate.languages.links.words import Role, names_in, occurrences
 from reviewgate.languages.occurrences import OPERATORS, words_in
 from reviewgate.languages.signatures import Passing
 from reviewgate.model.change import Change, FileChange
-from reviewgate.model.filetypes import FileKind, is_document, is_test, kind_of, language_of, manifest_language
+from reviewgate.model.filetypes import (
+    FileKind,
+    is_document,
+    is_lock_file,
+    is_test,
+    kind_of,
+    language_of,
+    manifest_language,
+)
 from reviewgate.model.paths import ancestors, name_of, stem_of
 from reviewgate.model.resources import rule_data
 from reviewgate.model.roles import Roles
@@ -49,7 +57,7 @@ def removals_of(change: Change, roles: Roles) -> Removals:
             continue
         if is_document(file.path):
             found.words.update(_lost_anchors(file))
-        else:
+        elif not is_lock_file(file.path):
             _add_edit(found, change, file, file.old)
     found.words.difference_update([word for word in found.words if len(word) < 2])
     return found
@@ -67,9 +75,9 @@ def _lost_anchors(file: FileChange) -> Iterator[str]:
 def _add_edit(found: Removals, change: Change, file: FileChange, old: File) -> None:
     was, now = _text(old, file.removed), _text(file.new, file.added)
     names, runs = {*names_in(was)} - {*names_in(now)}, _runs(was) - _runs(now)
-    found.words.update(
-        name for name in names if name.isupper() and ("_" in name.strip("_") or _is_key(file, old, name))
-    )
+    capitals = [name for name in names if name.isupper() and len(name) > 2]
+    is_code = bool(language_of(old))  # data is not parsed for this: most of its words are keys or strings
+    found.words.update(name for name in capitals if "_" in name.strip("_") or not is_code or _is_key(file, old, name))
     if manifest_language(old.path) or old.path.endswith(_OTHER_MANIFESTS):
         found.words.update(names, (run for run in runs if run.count(".") > 1 or not run[0].isdigit()))
         runtimes = rule_data("claims/runtimes.toml").items()
@@ -82,7 +90,7 @@ def _add_edit(found: Removals, change: Change, file: FileChange, old: File) -> N
     if kind_of(old.path) in (FileKind.DOCKERFILE, FileKind.COMPOSE):
         for port in filter(is_port, {*re.split(r"\W", was)} - {*re.split(r"\W", now)}):
             found.values.setdefault(port, set())
-    if not language_of(old):
+    if not is_code:
         return
     found.words.update(run for run in runs if run[0] == "/" and len(run.strip("/.")) > 2)
     found.words.update(name for name in names if name[0].islower() and words_of(name)[1:] and _is_key(file, old, name))

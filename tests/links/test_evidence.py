@@ -343,3 +343,10 @@ def test_a_new_route_of_parameters_takes_the_place_of_a_page(page, paths):
 def test_a_script_may_set_its_variable_in_another_way(setting, paths):
     form = '%s\necho "$CRATE_IDS"\n'
     assert judge({"a.sh": form % "CRATE_IDS=1"}, {"a.sh": form % setting}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(("path", "paths"), [("PAGES.crates", []), ("'/boxes'", ["a.tsx"])])
+def test_a_routes_path_may_move_into_a_constant(path, paths):
+    table = "export const routes = [{ path: %s, component: Crates }]\n"
+    before = {"routes.ts": table % "'/big-crates'", "a.tsx": "export const a = <a href='/big-crates' />\n"}
+    assert judge(before, {"routes.ts": table % path}).paths("impact") == paths

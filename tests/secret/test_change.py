@@ -105,6 +105,11 @@ def test_a_key_id_in_a_test_blocks_beside_its_secret_or_in_a_strict_review(gate)
     assert gate({}, {"tests/test_a.py": fill("f('AKIA<b32:16>')")}, contract="", only="secret").blocked
 
 
+@pytest.mark.parametrize(("path", "severity"), [("locales/no/a.json", "note"), ("conf/a.json", "warning")])
+def test_a_translation_may_show_a_home_as_an_example(path, severity):
+    assert judge_new_file(path, fill('{"a": "/home/<person>/src"}')).severities() == [severity]
+
+
 def test_a_home_that_the_project_creates_is_nobodys(gate):
     files = {"run.sh": fill("cd /home/<person>/src\n")}
     assert gate({}, files, only="secret").paths("secret/private-path") == ["run.sh"]

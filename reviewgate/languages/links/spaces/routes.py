@@ -119,7 +119,7 @@ def _route_objects(file: File) -> Iterator[Code]:
     """The entries of a browser router's table."""
     for value in code.values_of(file, "path") if b"outer" in file.utf8 or b"routes" in file.utf8 else ():
         entry = value.parent.parent
-        if entry.get("component", "element", "children", "redirect", "Component", "lazy", "loadComponent"):
+        if entry.get("component", "element", "children", "redirect", "Component", "lazy", "loadComponent", "async"):
             yield entry
 
 
@@ -150,7 +150,10 @@ class Routes(Space):
                 yield self.declares(file, _route(_prefix(call)), call.line, _MOUNT)
         for entry in _route_objects(file):
             value = entry.get("path")
-            yield from self._in_browser(file, value.string, value.line, _MOUNT * bool(entry.get("children")))
+            if value.is_string:
+                yield from self._in_browser(file, value.string, value.line, _MOUNT * bool(entry.get("children")))
+            else:
+                yield self.declares(file, HOLE, value.line)
         for element in code.elements(file) if b"<Route" in file.utf8 else ():
             if element.name == "Route" and (written := element.get("path")):
                 yield from self._in_browser(file, written.text, written.line)
@@ -188,7 +191,9 @@ class Routes(Space):
         return whole or _matched(lost, use) <= {index for link in serving for index in _matched(link, use)}
 
     def absorbs(self, new: Declares, use: Uses) -> bool:
-        return set(_segments(new.name)) == {HOLE} and len(_segments(new.name)) == len(_segments(use.name))
+        """A path that a constant gives may be any, and one of parameters alone is any of its length."""
+        is_as_long = len(_segments(new.name)) == len(_segments(use.name))
+        return new.name == HOLE or (set(_segments(new.name)) == {HOLE} and is_as_long)
 
     def is_own(self, use: Uses, index: Index) -> bool:
         """A path that goes to an unknown function may be put under a base there."""
