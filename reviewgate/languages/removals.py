@@ -8,7 +8,7 @@ from reviewgate.languages.commandline import interface_of
 from reviewgate.languages.definitions import Reach
 from reviewgate.languages.facts import Facts, facts_of
 from reviewgate.languages.links.words import Role, names_in, occurrences
-from reviewgate.languages.occurrences import OPERATORS, words_in
+from reviewgate.languages.occurrences import OPERATORS, QUOTES, words_in
 from reviewgate.languages.signatures import Passing
 from reviewgate.model.change import Change, FileChange
 from reviewgate.model.filetypes import (
@@ -170,4 +170,5 @@ def _lost_values(file: FileChange, old: File) -> Iterator[tuple[str, set[str]]]:
 
 def _is_literal(file: File, word: str, line: int) -> bool:
     is_plain = word.lstrip("-")[:1].isdigit() or word.lower() in ("true", "false")
-    return is_plain or any(at.role is Role.STRING for at in occurrences(file, word, [line]))
+    is_quoted = any(quote + word in file.line(line) for quote in QUOTES)  # which spares most edits a parse
+    return is_plain or (is_quoted and any(at.role is Role.STRING for at in occurrences(file, word, [line])))
