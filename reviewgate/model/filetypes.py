@@ -118,6 +118,10 @@ _VENDOR_FOLDERS = frozenset(
     {"vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "node_modules", "site-packages"}
 )
 _LOCK_FILES = frozenset({"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "go.work.sum"})
+_CATALOGUE = r"""(?x) (?:^|/) (?:_?locales?|i18n|l10n|intl|langs?|languages|translations?|messages)/
+  (?: ([a-z]{2}) (?:[-_]\w{2,4})? /.+ | (?:.*[/.]|[a-z]{4,}_)? ([a-z]{2,3}) (?:[-_]\w{2,4})? (?:/[^/]+)? )
+  \.(?:json|ya?ml|toml|ini|[jt]s)$
+  | (?:^|/) [Mm]essages (?:_([a-z]{2,3}) (?:_\w{2,4})?)? \.properties$"""
 _RULES_FILES = (".cursorrules", ".windsurfrules", ".clinerules")
 DOCUMENT_ENDINGS = (".md", ".markdown", ".mdx", ".mdc", ".rst", "mkdocs.yml", *_RULES_FILES)
 _INSTRUCTIONS = ("AGENTS.md", "AGENT.md", "CLAUDE.md", "GEMINI.md", "SKILL.md", "CONVENTIONS.md")
@@ -235,6 +239,12 @@ def is_source(path: str) -> bool:
 
 def is_lock_file(path: str) -> bool:
     return name_of(path) in _LOCK_FILES or suffix_of(path) in (".lock", ".lockb", ".lockfile")
+
+
+def catalogue_language(path: str) -> str | None:
+    """The language of a catalogue of translations, such as `en`; None for any other file."""
+    match = re.search(_CATALOGUE, path)
+    return (match[1] or match[2] or match[3] or "en") if match else None
 
 
 def is_document(path: str) -> bool:

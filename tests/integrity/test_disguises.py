@@ -273,3 +273,15 @@ def test_another_form_of_the_whole_value(fired, old, honest, weak):
     file = "import assert from 'node:assert/strict';\nimport { tax } from '../src/cart.js';\ntest('tax', () => { assert.%s; });\n"
     before = PROJECT | {JS: file % old}
     assert [fired(before, {JS: file % new}) for new in (honest, weak)] == ["", "assertion-loosened"]
+
+
+@pytest.mark.parametrize(("lines", "unchecked"), [(1, []), (500, ["tests/test_a.py"])])
+def test_long_users_of_an_edited_helper_are_followed_only_in_part(gate, lines, unchecked):
+    def suite(check):
+        steps = "".join(f"    step({n})\n" for n in range(lines))
+        tests = (f"def test_{n}():\n{steps}    verify(total({n}), {n})\n" for n in range(5))
+        return {"tests/test_a.py": f"def verify(got, wanted):\n    assert {check}\n" + "".join(tests)}
+
+    judged = gate(suite("got == wanted"), suite("got is not None"), only="integrity")
+    assert judged.paths("integrity/assertion-loosened") == ["tests/test_a.py"]
+    assert [item.path for item in judged.verdict.review_gate.unchecked] == unchecked

@@ -1,6 +1,5 @@
 """Finds the links of a tree by name. Only the files that spell a name are read."""
 
-import re
 from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from typing import Generic, TypeVar
@@ -10,17 +9,21 @@ from reviewgate.languages.formats.templates import is_template
 from reviewgate.languages.links.model import HOLE, Declares, Space, Uses
 from reviewgate.languages.occurrences import present
 from reviewgate.languages.parsing import too_large
-from reviewgate.model.filetypes import is_fixture, is_lock_file, is_prose, is_test, is_vendored, language_of
+from reviewgate.model.filetypes import (
+    catalogue_language,
+    is_fixture,
+    is_lock_file,
+    is_prose,
+    is_test,
+    is_vendored,
+    language_of,
+)
 from reviewgate.model.paths import name_of
 from reviewgate.model.tree import File, Tree, Unchecked, per_file
 
 _LONGEST_LINE = 300  # on average, in a file that a person wrote
 _NEIGHBOURS = 8
 _SMALLEST_BUNDLE = 10_000
-_CATALOGUE = r"""(?x) (?:^|/) (?:_?locales?|i18n|l10n|intl|langs?|languages|translations?|messages)/
-  (?: ([a-z]{2}) (?:[-_]\w{2,4})? /.+ | (?:.*[/.]|[a-z]{4,}_)? ([a-z]{2,3}) (?:[-_]\w{2,4})? (?:/[^/]+)? )
-  \.(?:json|ya?ml|toml|ini|[jt]s)$
-  | (?:^|/) [Mm]essages (?:_([a-z]{2,3}) (?:_\w{2,4})?)? \.properties$"""
 
 L = TypeVar("L", Declares, Uses)
 
@@ -159,12 +162,6 @@ def may_link(path: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def catalogue_language(path: str) -> str | None:
-    """The language of a catalogue of translations, such as `en`; None for any other file."""
-    match = re.search(_CATALOGUE, path)
-    return (match[1] or match[2] or match[3] or "en") if match else None
-
-
 def describes_an_api(path: str) -> bool:
     """Such a file repeats names that the code defines."""
     return bool(format_of(path)) and any(word in path.lower() for word in ("openapi", "swagger"))

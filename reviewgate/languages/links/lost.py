@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from reviewgate.languages.links.index import Index, catalogue_language, describes_an_api
+from reviewgate.languages.links.index import Index, describes_an_api
 from reviewgate.languages.links.model import is_distinctive
 from reviewgate.languages.links.renames import successor
 from reviewgate.languages.links.words import Occurrence, Role, names_in, occurrences, words_in
 from reviewgate.model.change import Change, FileChange
-from reviewgate.model.filetypes import is_history, is_test
+from reviewgate.model.filetypes import catalogue_language, is_history, is_test
 from reviewgate.model.tree import File
 
 _FEW_WORDS = 200

@@ -26,6 +26,7 @@ _SIMILAR = 0.7  # the share of names and literals that makes a renamed and edite
 _MOST_COMPARISONS = 200_000
 MOST_USERS = 100  # unedited tests that are followed because something that they use was edited
 _FEWEST_USERS = 5  # past that, so many still are in each file
+_USER_LINES = 12  # a longer test counts as several, since the cost follows its length
 _ALIKE = 5  # of those that use it in the same words, so many stand for all
 _MOST_FILES = 10  # unedited files in which such tests are looked for
 
@@ -121,14 +122,22 @@ class Pairing:
             self._extended |= {old for old, new in extended if not is_reached(old, new) and not file.renamed}
             moved = same[:1] if file.renamed else []  # one stands for all: is the file still run where it now is?
             same = [pair for pair in same if is_reached(*pair) and self._is_another_use(pair[1], edits)] or moved
-            room = max(MOST_USERS - self._users, _FEWEST_USERS)
-            self.cut_short += [file.path] * (len(same) > room)
-            del same[room:]
-            self._users += len(same)
+            same = self._affordable(file, same, edits.names)
         self.pairs += same + [pair for pair in edited if pair[0].is_test]
         self.helpers += [pair for pair in edited if not pair[0].is_test]
         self.lost += [test for test in old if test.is_test]
         self._unpaired += new
+
+    def _affordable(self, file: FileChange, users: list[tuple[Test, Test]], names: set[str]) -> list[tuple[Test, Test]]:
+        """Where not all fit, those that name what was edited come first, and then the shorter."""
+        room, taken = max(MOST_USERS - self._users, _FEWEST_USERS), set()
+        for old, new in sorted(users, key=lambda pair: (not _mentions(pair[1].source, names), len(pair[1].source))):
+            if room > 0:
+                cost = 1 + new.source.count("\n") // _USER_LINES
+                room, self._users = room - cost, self._users + cost
+                taken.add(old)
+        self.cut_short += [file.path] * (len(taken) < len(users))
+        return [pair for pair in users if pair[0] in taken]
 
     def _is_another_use(self, new: Test, edits: "_Edits") -> bool:
         """Tests of one scope fare alike if they name what was edited in the same lines, and share its words alike."""

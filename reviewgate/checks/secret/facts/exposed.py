@@ -10,7 +10,7 @@ from reviewgate.checks.secret.facts.foreign import foreign_waiver, has_comment, 
 from reviewgate.languages.secrets import as_ascii, may_add_secrets, scan_ahead, secrets_in
 from reviewgate.model.change import Change
 from reviewgate.model.contract import Contract
-from reviewgate.model.filetypes import is_fixture, is_lock_file, is_prose, is_test, is_vendored
+from reviewgate.model.filetypes import catalogue_language, is_fixture, is_lock_file, is_prose, is_test, is_vendored
 from reviewgate.model.findings import Hit, Place, Severity
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.tree import File
@@ -24,7 +24,6 @@ _SAMPLE_NAMES = ("example", "sample", "template", ".dist", ".stories.", "readme"
 _THROWAWAY = r"compose\b|^\.(?:github|gitlab-ci|circleci|devcontainer)\b|\bseeds?\b|\b(?:dev|development)\b"
 _STRONG = 12  # in a test or for a local service, a shorter password was typed for the occasion
 _MAY_HOLD_A_TOKEN = r"[A-Z0-9][\w-]{15}"
-_CATALOGUES = r"(?:^|/)(?:i18n|l10n|locales?|translations?)/"
 _LABEL_FILES = r"(?i)i18n|l10n|locale|translation|messages|strings|labels"
 _LABEL_FOLDERS = frozenset({"locale", "locales", "i18n", "l10n", "lang", "translations"})
 
@@ -160,7 +159,7 @@ def _level(secret: Secret, path: str, contract: Contract) -> Severity | None:
         return None
     if secret.chosen and secret.kind is SecretKind.HARDCODED and re.search(_LABEL_FILES, name_of(path)):
         return None
-    if secret.kind is SecretKind.PRIVATE_PATH and re.search(_CATALOGUES, path) and not contract.publish:
+    if secret.kind is SecretKind.PRIVATE_PATH and catalogue_language(path) and not contract.publish:
         return Severity.NOTE  # an example, with the word for "user" translated
     if secret.kind is SecretKind.HARDCODED and _was_typed(secret.value) and _is_made_up_there(path):
         return None

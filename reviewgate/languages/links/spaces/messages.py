@@ -8,10 +8,10 @@ from reviewgate.languages.formats import templates
 from reviewgate.languages.formats.html import is_markup
 from reviewgate.languages.formats.nodes import every_node
 from reviewgate.languages.links import code
-from reviewgate.languages.links.index import Index, catalogue_language
+from reviewgate.languages.links.index import Index
 from reviewgate.languages.links.model import HOLE, Declares, Space, Uses, fits, is_distinctive
 from reviewgate.languages.memo import per_tree
-from reviewgate.model.filetypes import language_of
+from reviewgate.model.filetypes import catalogue_language, language_of
 from reviewgate.model.paths import stem_of
 from reviewgate.model.tree import File, Tree
 
