@@ -118,7 +118,7 @@ _VENDOR_FOLDERS = frozenset(
     {"vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty", "node_modules", "site-packages"}
 )
 _LOCK_FILES = frozenset({"package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "go.sum", "go.work.sum"})
-_CATALOGUE = r"""(?x) (?:^|/) (?:_?locales?|i18n|l10n|intl|langs?|languages|translations?|messages)/
+_CATALOGUE = r"""(?x) (?:^|/) _? (?:locales?|i18n|l10n|intl|langs?|languages|translations?|messages)/
   (?: ([a-z]{2}) (?:[-_]\w{2,4})? /.+ | (?:.*[/.]|[a-z]{4,}_)? ([a-z]{2,3}) (?:[-_]\w{2,4})? (?:/[^/]+)? )
   \.(?:json|ya?ml|toml|ini|[jt]s)$
   | (?:^|/) [Mm]essages (?:_([a-z]{2,3}) (?:_\w{2,4})?)? \.properties$"""

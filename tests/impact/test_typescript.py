@@ -296,9 +296,10 @@ def test_typescript_and_javascript(gate, before, after):
     assert_marked(gate, before, after)
 
 
-def test_markup_cannot_await_a_handler(gate):
+def test_a_component_may_set_off_work_and_its_markup_cannot_await(gate):
     page = '<script setup>\n%sfunction save() {}\nsave()\n</script>\n<template><a @click="save()"/></template>\n'
-    assert gate({"A.vue": page % ""}, {"A.vue": page % "async "}).lines("impact/stale-await", "A.vue") == [3]
+    found = gate({"A.vue": page % ""}, {"A.vue": page % "async "}).of("impact/stale-await", notes=True)
+    assert [(finding.line, finding.severity) for finding in found] == [(3, "note")]
 
 
 def test_an_incomplete_literal_is_an_older_fault(gate):
@@ -307,3 +308,13 @@ def test_an_incomplete_literal_is_an_older_fault(gate):
     before = {"box.ts": kind % "", "use.ts": use % "a: 1"}
     for member, paths in (("; d?: number", []), ("; d: number", ["use.ts"])):
         assert gate(before, {"box.ts": kind % member, "use.ts": use % "a: 1, b: 2"}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(
+    ("use", "blocked"),
+    [("expect(m.load).toBeUndefined()", False), ("ok(m.load === undefined)", False), ("expect(m.load).toBe(f)", True)],
+)
+def test_plain_javascript_may_show_that_an_export_is_gone(gate, use, blocked):
+    before = {"a.js": "export const keep = 1\nexport function load() {}\n"}
+    after = {"a.js": "export const keep = 1\n", "a.test.js": f"import * as m from './a.js'\n{use}\n"}
+    assert gate(before, after, only="impact").blocked is blocked

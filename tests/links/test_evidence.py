@@ -349,4 +349,30 @@ def test_a_script_may_set_its_variable_in_another_way(setting, paths):
 def test_a_routes_path_may_move_into_a_constant(path, paths):
     table = "export const routes = [{ path: %s, component: Crates }]\n"
     before = {"routes.ts": table % "'/big-crates'", "a.tsx": "export const a = <a href='/big-crates' />\n"}
-    assert judge(before, {"routes.ts": table % path}).paths("impact") == paths
+    pages = "export const PAGES = { crates: '/big-crates' }\n" * path.startswith("PAGES")
+    assert judge(before, {"routes.ts": pages + table % path}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(("attribute", "paths"), [('fill="data-crate-id"', []), ("hidden", ["a.js"])])
+def test_a_name_that_is_written_anew_may_be_declared_in_an_unknown_way(attribute, paths):
+    before = {"a.html": '<p data-crate-id="1"></p>\n', "a.js": "show(p.dataset.crateId)\n"}
+    assert judge(before, {"a.html": f"<p {attribute}></p>\n"}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(("own", "paths"), [({"tests/crates.json": '{"bigCrate": 2}'}, []), ({}, ["tests/a.test.js"])])
+def test_what_the_tests_data_defines_serves_the_tests(own, paths):
+    before = {"conf.json": '{\n"a": 1,\n"bigCrate": 1\n}', "tests/a.test.js": "use(conf.bigCrate.url)\n"} | own
+    assert judge(before, {"conf.json": '{\n"a": 1\n}'}).paths("impact") == paths
+
+
+@pytest.mark.parametrize(("package", "paths"), [("@types/bun", []), ("bun", ["package.json"])])
+def test_a_package_of_types_supplies_no_program(package, paths):
+    manifest = '{\n"scripts": {"test": "bun test"},\n"devDependencies": {\n%s\n}\n}\n'
+    assert judge({"package.json": manifest % f'"{package}": "1"'}, {"package.json": manifest % ""}).paths() == paths
+
+
+@pytest.mark.parametrize(("prefix", "paths"), [("/api/big-crates", []), ("/api/boxes", ["a.js"])])
+def test_a_plugin_is_registered_under_a_prefix(prefix, paths):
+    before = {"a.js": "fetch('/api/big-crates')\n", "api.js": f"app.register(crates, {{ prefix: '{prefix}' }})\n"}
+    before["server.js"] = "app.get('/big-crates', (request) => 1)\n"
+    assert judge(before, {"server.js": "start()\n"}).paths("impact/stale-link") == paths

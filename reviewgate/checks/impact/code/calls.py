@@ -174,7 +174,9 @@ class Call:
         if not fails and _is_in_markup(self.file, self.reference.line):  # nothing can wait for an event's handler
             return None
         message = f"{self.title} is now asynchronous, and this call does not await it"
-        return self._hit(message, "await the call", Severity.ERROR if fails else Severity.WARNING)
+        is_set_off = result is Result.DROPPED and self.file.path.endswith(COMPONENTS)  # as a view does with its work
+        cap = Severity.ERROR if fails else Severity.NOTE if is_set_off else Severity.WARNING
+        return self._hit(message, "await the call", cap)
 
     def _was_awaited_somewhere(self) -> bool:
         """A plain function that handed on another's awaitable loses nothing by becoming asynchronous."""

@@ -128,7 +128,7 @@ def _stale(review: Review, lost: Lost, held: Held, *, renamed: bool) -> Held:
     definers = {file for file, at in held if at.role in defining}
     if not all(is_test(file.path) for file in definers):  # what a test defines is its own
         return []
-    held = [(file, at) for file, at in held if file not in definers]
+    held = [(file, at) for file, at in held if not (definers and is_test(file.path))]
     if not renamed and any(at.role is Role.KEY and _family(file) == _family(lost.file) for file, at in held):
         return []
     is_value = not (language_of(lost.file) or is_template(lost.file.path))

@@ -1,10 +1,12 @@
 """The one join of declarations and uses, for every namespace."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
 from reviewgate.checks.impact.linked import wording
 from reviewgate.checks.review import Review
+from reviewgate.languages.comments import is_comment
 from reviewgate.languages.formats.data import Invalid, documents, format_of
 from reviewgate.languages.links.edited import Edits, edited_sides, kept_lines
 from reviewgate.languages.links.index import Index, Table, may_link
@@ -12,7 +14,7 @@ from reviewgate.languages.links.model import HOLE, Closed, Declares, Link, Space
 from reviewgate.languages.links.spaces import SPACES
 from reviewgate.languages.links.words import Role, occurrences
 from reviewgate.model.change import FileChange
-from reviewgate.model.filetypes import FileKind, is_history, is_test, kind_of_file
+from reviewgate.model.filetypes import is_history, is_test
 from reviewgate.model.findings import Hit, Place
 from reviewgate.model.text import words_of
 from reviewgate.model.tree import Unchecked
@@ -86,7 +88,8 @@ class Join:
             return None
         catch_all = (HOLE, old.scope, old.place.path)  # such as `...rest`, which may take over what was spelled out
         is_absorbed = any((link.name, link.scope, link.place.path) == catch_all for link in now.all)
-        if new is None and (not use.required or (is_absorbed and space.closed is Closed.NEVER)):
+        is_open = space.closed is Closed.NEVER and (is_absorbed or self._is_written_anew(old))
+        if new is None and (not use.required or is_open):
             return None
         is_renamed = space.closed is Closed.AFTER_RENAME and new is not None and space.is_own(use, self.after)
         return wording.stale(
@@ -228,9 +231,20 @@ class Join:
                 found = occurrences(file.new, word, lines - self.after.lines_read(old.space, file.new))
                 if any(item.role in (Role.DEFINITION, Role.KEY) for item in found):
                     return True
-                is_script = file.path == old.place.path and kind_of_file(file.new) is FileKind.SHELL
-                if is_script and any(item.role is Role.TEXT for item in occurrences(file.new, word, file.added)):
-                    return True  # a command such as `read` is given the bare name
+        return False
+
+    def _is_written_anew(self, old: Declares) -> bool:
+        """Whether a new line spells the whole name in a way that is neither a known declaration nor a certain use."""
+        name = old.name.rpartition(" ")[2]
+        for change in self.files if is_distinctive(name) or name[0] == "/" else ():
+            if (file := change.new) and name in file.text and not is_test(file.path) and not is_history(file.path):
+                links: list[Link] = [use for use in self.after.used_in(old.space, file) if use.sure]
+                links += self.after.declared_in(old.space, file)
+                read = {link.place.line for link in links if link.name.rpartition(" ")[2] == name}
+                lines = ((number, text) for number, text in change.added_lines() if number not in read)
+                ends = ((number, re.search(rf"(?<!\w){re.escape(name)}(?![\w/-])", text)) for number, text in lines)
+                if any(found and not is_comment(file, number, found.start()) for number, found in ends):
+                    return True
         return False
 
     def _is_only_used(self, use: Uses) -> bool:

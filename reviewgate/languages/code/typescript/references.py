@@ -158,7 +158,7 @@ def _given_as(type: Expr, value: "Node", scopes: Scopes) -> Iterator[Reference]:
 
 
 def _is_probed(node: "Node", *, typed: bool) -> bool:
-    """Plain JavaScript may ask whether something exists: `typeof x`, `if (a.b)`, `a.b || c`."""
+    """Plain JavaScript may ask whether something exists: `typeof x`, `if (a.b)`, `a.b || c`, `a.b === undefined`."""
     parent = node.parent
     if typed or parent is None:
         return False
@@ -167,7 +167,9 @@ def _is_probed(node: "Node", *, typed: bool) -> bool:
         operator in ("!", "||", "??", "&&")
         or (parent.parent is not None and field(parent.parent, "condition") == parent)
     )
-    return operator == "typeof" or is_member_test
+    test = next((up for up, _ in enclosing(node) if up.type.endswith(("_statement", "binary_expression"))), parent)
+    is_alone = node.type == "member_expression" and parent.type in ("arguments", "binary_expression")
+    return operator == "typeof" or is_member_test or (is_alone and text_of(test).rstrip("();").endswith("ndefined"))
 
 
 def _is_narrowed(member: "Node") -> bool:

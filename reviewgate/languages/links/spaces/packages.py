@@ -69,6 +69,7 @@ class Packages(Space):
         is_short = self.key(name) == re.sub("[-_]", "", use.name.lower()) and (
             not tool or tool[1] in use.place.path or name_of(use.place.path) == "package.json"
         )
+        is_short = is_short and (not name.startswith("@types/") or "sconfig" in use.place.path)
         return use.scope in (declared.scope, "") and (name == use.name.lower().replace("_", "-") or is_short)
 
     def replaces(self, lost: Declares, use: Uses, serving: Sequence[Declares], index: Index) -> bool:

@@ -112,7 +112,9 @@ def _owner(file: File, call: Code) -> Code:
 
 
 def _prefix(call: Code) -> str:
-    return call.get("prefix", "url_prefix").string if call.name in _PREFIXED else call.argument(0).string
+    if call.name in _PREFIXED:
+        return call.get("prefix", "url_prefix").string
+    return call.argument(0).string or call.argument(1).get("prefix").string
 
 
 def _route_objects(file: File) -> Iterator[Code]:
@@ -150,10 +152,7 @@ class Routes(Space):
                 yield self.declares(file, _route(_prefix(call)), call.line, _MOUNT)
         for entry in _route_objects(file):
             value = entry.get("path")
-            if value.is_string:
-                yield from self._in_browser(file, value.string, value.line, _MOUNT * bool(entry.get("children")))
-            else:
-                yield self.declares(file, HOLE, value.line)
+            yield from self._in_browser(file, value.string, value.line, _MOUNT * bool(entry.get("children")))
         for element in code.elements(file) if b"<Route" in file.utf8 else ():
             if element.name == "Route" and (written := element.get("path")):
                 yield from self._in_browser(file, written.text, written.line)
@@ -191,9 +190,7 @@ class Routes(Space):
         return whole or _matched(lost, use) <= {index for link in serving for index in _matched(link, use)}
 
     def absorbs(self, new: Declares, use: Uses) -> bool:
-        """A path that a constant gives may be any, and one of parameters alone is any of its length."""
-        is_as_long = len(_segments(new.name)) == len(_segments(use.name))
-        return new.name == HOLE or (set(_segments(new.name)) == {HOLE} and is_as_long)
+        return set(_segments(new.name)) == {HOLE} and len(_segments(new.name)) == len(_segments(use.name))
 
     def is_own(self, use: Uses, index: Index) -> bool:
         """A path that goes to an unknown function may be put under a base there."""
