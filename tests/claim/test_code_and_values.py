@@ -228,3 +228,12 @@ def test_a_table_that_renames_a_flag_gives_it_no_default(gate, given, paths):
     before = {"cli.js": f'const DEFAULTS = {{ "--mill-url": "{given}" }};\n'}
     after = {"README.md": "# mill\n\n- `--mill-url`: where it is (default `https://a.example`).\n"}
     assert gate(before, after, only=["claim"]).paths("claim/contradicted") == paths
+
+
+@pytest.mark.parametrize(("heading", "lines"), [("KILN_HEAT_LIMIT", []), ("KILN_SMOKE_LIMIT", [1])])
+def test_a_heading_may_leave_out_the_prefix_of_its_variable(gate, heading, lines):
+    known = ("KILN_DOOR_WIDTH", "KILN_FAN_SPEED", "KILN_WALL_DEPTH", "KILN_LAMP_COLOUR")
+    source = "import os\n" + "".join(f'os.environ["{name}"]\n' for name in (*known, "MILL_KILN_HEAT_LIMIT"))
+    page = "".join(f"## {name}\n\nA number.\n\n" for name in known)
+    after = {"README.md": f"## {heading}\n\n- Name: `MILL_KILN_HEAT_LIMIT`\n\n{page}"}
+    assert gate({"mill.py": source, "README.md": page}, after, only=["claim"]).lines("claim", "README.md") == lines

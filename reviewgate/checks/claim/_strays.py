@@ -19,6 +19,8 @@ def judge_stray(page: Page, name: str, project: Project, *, within: Kin = Kin.WO
     """`within` is the furthest kin that counts. `vouched` says that the text around the name presents it as ours."""
     if name.endswith("_PROXY"):  # libraries read these
         return NO_CLAIM
+    if any(name in said.passage.headings[-1:] and f"_{name}" in said.text for said in page.sentences):
+        return NO_CLAIM  # a heading shortens the name that its section gives in full
     ruling = unsupported(f"no code defines or reads '{name}'")
     near = next((near for near in _meant(page, name, project) if vouched or near.kin <= within), None)
     is_near = near is not None and near.kin <= Kin.ENDING
