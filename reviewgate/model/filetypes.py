@@ -6,7 +6,7 @@ A name is all that these functions see. Whether a changed file may keep a role t
 
 import re
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from reviewgate.model.paths import folder_of, name_of, stem_of, suffix_of
@@ -241,6 +241,7 @@ def is_lock_file(path: str) -> bool:
     return name_of(path) in _LOCK_FILES or suffix_of(path) in (".lock", ".lockb", ".lockfile")
 
 
+@lru_cache(maxsize=4096)
 def catalogue_language(path: str) -> str | None:
     """The language of a catalogue of translations, such as `en`; None for any other file."""
     match = re.search(_CATALOGUE, path)

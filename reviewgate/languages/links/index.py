@@ -161,7 +161,6 @@ def may_link(path: str) -> bool:
     return not (is_built or is_prose(path) or is_lock_file(path) or is_vendored(path) or is_fixture(path))
 
 
-@lru_cache(maxsize=4096)
 def describes_an_api(path: str) -> bool:
     """Such a file repeats names that the code defines."""
     return bool(format_of(path)) and any(word in path.lower() for word in ("openapi", "swagger"))

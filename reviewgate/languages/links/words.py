@@ -85,6 +85,12 @@ def occurrences(file: File, word: str, lines: Container[int] | None = None) -> I
                 )
 
 
+def ends_a_name(file: File, name: str, line: int) -> bool:
+    """Whether the line has it outside a comment, whole or as the last parts of a longer name or path."""
+    found = re.search(rf"(?<!\w){re.escape(name)}(?![\w/-])", file.line(line))
+    return found is not None and not is_comment(file, line, found.start())
+
+
 def _is_part(source: bytes, start: int, end: int) -> bool:
     return bool(
         re.fullmatch(rb"\w-", source[max(0, start - 2) : start]) or re.fullmatch(rb"-\w", source[end : end + 2])

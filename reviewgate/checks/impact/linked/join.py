@@ -1,18 +1,16 @@
 """The one join of declarations and uses, for every namespace."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 
 from reviewgate.checks.impact.linked import wording
 from reviewgate.checks.review import Review
-from reviewgate.languages.comments import is_comment
 from reviewgate.languages.formats.data import Invalid, documents, format_of
 from reviewgate.languages.links.edited import Edits, edited_sides, kept_lines
 from reviewgate.languages.links.index import Index, Table, may_link
 from reviewgate.languages.links.model import HOLE, Closed, Declares, Link, Space, Uses, is_distinctive
 from reviewgate.languages.links.spaces import SPACES
-from reviewgate.languages.links.words import Role, occurrences
+from reviewgate.languages.links.words import Role, ends_a_name, occurrences
 from reviewgate.model.change import FileChange
 from reviewgate.model.filetypes import is_history, is_test
 from reviewgate.model.findings import Hit, Place
@@ -88,8 +86,9 @@ class Join:
             return None
         catch_all = (HOLE, old.scope, old.place.path)  # such as `...rest`, which may take over what was spelled out
         is_absorbed = any((link.name, link.scope, link.place.path) == catch_all for link in now.all)
-        is_open = space.closed is Closed.NEVER and (is_absorbed or self._is_written_anew(old))
-        if new is None and (not use.required or is_open):
+        if new is None and not use.required:
+            return None
+        if new is None and space.closed is Closed.NEVER and (is_absorbed or self._is_written_anew(old)):
             return None
         is_renamed = space.closed is Closed.AFTER_RENAME and new is not None and space.is_own(use, self.after)
         return wording.stale(
@@ -241,9 +240,7 @@ class Join:
                 links: list[Link] = [use for use in self.after.used_in(old.space, file) if use.sure]
                 links += self.after.declared_in(old.space, file)
                 read = {link.place.line for link in links if link.name.rpartition(" ")[2] == name}
-                lines = ((number, text) for number, text in change.added_lines() if number not in read)
-                ends = ((number, re.search(rf"(?<!\w){re.escape(name)}(?![\w/-])", text)) for number, text in lines)
-                if any(found and not is_comment(file, number, found.start()) for number, found in ends):
+                if any(ends_a_name(file, name, number) for number in change.added - read):
                     return True
         return False
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 
 from reviewgate.checks.integrity._common import Trail, blamed, permitted
@@ -143,7 +144,7 @@ class _Judgement:
         places = [place for name, place in self._new_patches.items() if name in found.subject.names()]
         return [(path, line) for path, line in places if path != self.test.path or line not in lines]
 
-    @property
+    @cached_property
     def _new_patches(self) -> dict[str, tuple[str, int]]:
         return {name: at for name, at in self.test.reading.replaced.items() if name not in self.old.reading.replaced}
 

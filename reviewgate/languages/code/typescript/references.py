@@ -167,9 +167,12 @@ def _is_probed(node: "Node", *, typed: bool) -> bool:
         operator in ("!", "||", "??", "&&")
         or (parent.parent is not None and field(parent.parent, "condition") == parent)
     )
+    if operator == "typeof" or is_member_test:
+        return True
+    if node.type != "member_expression" or parent.type not in ("arguments", "binary_expression"):
+        return False
     test = next((up for up, _ in enclosing(node) if up.type.endswith(("_statement", "binary_expression"))), parent)
-    is_alone = node.type == "member_expression" and parent.type in ("arguments", "binary_expression")
-    return operator == "typeof" or is_member_test or (is_alone and text_of(test).rstrip("();").endswith("ndefined"))
+    return text_of(test).rstrip("();").endswith("ndefined")
 
 
 def _is_narrowed(member: "Node") -> bool:
