@@ -4,10 +4,9 @@ import os
 import stat
 from collections.abc import Callable
 
-from reviewgate.model.limits import FILE_BYTES
+from reviewgate.model.limits import FILE_BYTES, MIB
 from reviewgate.model.paths import folder_of
 from reviewgate.model.tree import File, FileMode, UnreadableError
-from reviewgate.sources.git import too_large
 
 _OPEN = os.O_RDONLY | getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 
@@ -36,6 +35,21 @@ class Disk:
             return None
         return unreadable(path, "not a regular file", FileMode.SPECIAL)
 
+    def peek(self, path: str, limit: int) -> bytes:
+        """The bytes of a regular file of at most that size, for a caller that checks them. Empty for anything else."""
+        full = f"{self.root}/{path}"
+        try:
+            status = os.lstat(full)
+            if not (stat.S_ISREG(status.st_mode) and status.st_size <= limit and self.is_folder(folder_of(path))):
+                return b""
+            handle = os.open(full, _OPEN)
+            try:
+                return os.read(handle, status.st_size)
+            finally:
+                os.close(handle)
+        except OSError:
+            return b""
+
     def is_folder(self, folder: str) -> bool:
         if folder not in self._real_folders:
             full = f"{self.root}/{folder}"
@@ -49,6 +63,10 @@ def unreadable(path: str, reason: str, kind: FileMode = FileMode.FILE, *, text: 
         raise UnreadableError(reason, text=text)
 
     return File(path, kind, load)
+
+
+def too_large() -> UnreadableError:
+    return UnreadableError(f"larger than {FILE_BYTES // MIB} MiB")
 
 
 def _reader(full: str) -> Callable[[], bytes]:

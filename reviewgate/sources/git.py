@@ -1,5 +1,6 @@
 """Git as small functions. Only plumbing is used, so no diff driver, colour or prefix setting can matter."""
 
+import hashlib
 import os
 import re
 import subprocess
@@ -15,16 +16,20 @@ from reviewgate.model.errors import GateError
 from reviewgate.model.limits import FILE_BYTES, MIB
 from reviewgate.model.search import SEARCHES_BEFORE_INDEX
 from reviewgate.model.tree import UNSEARCHED, File, FileMode, Files, Tree, UnreadableError
+from reviewgate.sources.disk import Disk, too_large
 
 # A hook inherits these. They name its own repository, and must reach no other.
 _LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 _DROPPED = tuple(f"GIT_{style}_PATHSPECS" for style in ("LITERAL", "GLOB", "NOGLOB", "ICASE"))
 _SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1", "LC_ALL": "C"}
-_FOLDER = "40000"
+_FOLDER, _SUBMODULE = "40000", FileMode.SUBMODULE.value
+_MODES = {mode.value: mode for mode in FileMode if mode is not FileMode.SPECIAL}
+_SMALL_INDEX = 200_000  # bytes, or some 1,500 files
 _WORDS_A_PATTERN = 400  # PCRE refuses much longer alternations
 _FEW_WORDS = 20  # git looks for more than these in less time than one pass a word takes
 _MANY_WORDS = 1200  # past these it is slower again, since its time grows with their number
 _FILES_KEPT, _BYTES_KEPT = 5000, 32 * MIB
+_CHECKED_OUT = 4 * MIB  # a larger file on disk is often LFS content, which is not the blob
 _ASKED_AT_ONCE = 50  # objects; their names must fit into a pipe
 
 
@@ -41,8 +46,14 @@ def fields(output: bytes) -> list[str]:
     return decode_path(output).split("\0")[:-1]
 
 
+def blob_id(data: bytes, length: int) -> str:
+    digest = (hashlib.sha1 if length == 40 else hashlib.sha256)(b"blob %d\0" % len(data))
+    digest.update(data)
+    return digest.hexdigest()
+
+
 def kind_of(mode: str) -> FileMode:
-    return FileMode(mode) if mode in ("100755", "120000", "160000") else FileMode.FILE
+    return _MODES.get(mode) or FileMode.FILE
 
 
 class Delta(NamedTuple):
@@ -60,6 +71,7 @@ class Repo:
         self.git_dir = git_dir
         self.env = env
         self.head = head  # None before the first commit
+        self._disk = Disk(root)
         self._readers: dict[int, Objects] = {}
         self._fetched: set[tuple[str, ...]] = set()
 
@@ -124,9 +136,19 @@ class Repo:
         """A file whose content git holds; None for the mode of a path that does not exist."""
         if mode == "000000":
             return None
-        if mode == FileMode.SUBMODULE.value:
+        if mode == _SUBMODULE:
             return submodule(path, oid)
-        return File(path, kind_of(mode), lambda: self.objects.read(oid), oid)
+        return File(path, kind_of(mode), lambda: self.checked_out(path, oid) or self.objects.read(oid), oid)
+
+    def checked_out(self, path: str, oid: str) -> bytes | None:
+        """A blob from the file on disk, if that hashes to its id. Git takes several times as long to unpack it."""
+        data = self._disk.peek(path, _CHECKED_OUT)
+        return data if data and blob_id(data, len(oid)) == oid else None
+
+    def is_at_hand(self, commit: str) -> bool:
+        """Whether that commit's files are likely on the disk, and few."""
+        index = self.git_dir / "index"
+        return commit == self.head and index.is_file() and index.stat().st_size <= _SMALL_INDEX
 
     def diff(self, command: str, *arguments: str) -> list[Delta]:
         """The records of `git diff-index` or `git diff-tree`."""
@@ -229,10 +251,11 @@ class GitTree(Tree):
         return Files(filter(None, map(self.file, self._unlike_index or ())))
 
     def _is_quicker_here(self, words: int, suffixes: tuple[str, ...]) -> bool:
-        """Git unpacks every file again for each search. Reading them costs little more, so a second search does."""
+        """Git unpacks every file again for each search. Reading them costs little more, or less from the disk."""
         if words > _MANY_WORDS or self._asked[suffixes] >= SEARCHES_BEFORE_INDEX:
             return True
-        if words > _FEW_WORDS or not (self._asked.total() if "_records" in vars(self) else self._asked[suffixes]):
+        is_repeated = self._asked.total() if "_records" in vars(self) else self._asked[suffixes]
+        if words > _FEW_WORDS or not (is_repeated or self._repo.is_at_hand(self._commit)):
             return False
         if suffixes not in self._loaded:
             files = list(islice(self.searched(suffixes), _FILES_KEPT + 1))
@@ -242,6 +265,9 @@ class GitTree(Tree):
     def _keep(self, files: list[File]) -> bool:
         """Read the files, as far as they fit into memory. Returns whether all did."""
         room = _BYTES_KEPT - sum(len(vars(file).get("data") or b"") for file in files)
+        for file in files:
+            if room >= 0 and "data" not in vars(file) and (data := self._repo.checked_out(file.path, file.oid)):
+                file.data, room = data, room - len(data)
         files = [file for file in files if "data" not in vars(file)]
         for start in range(0, len(files), _ASKED_AT_ONCE):
             some = files[start : start + _ASKED_AT_ONCE]
@@ -317,10 +343,6 @@ class Objects:
 
 def _environment() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in (*_LOCATION, *_DROPPED)} | _SETTINGS
-
-
-def too_large() -> UnreadableError:
-    return UnreadableError(f"larger than {FILE_BYTES // MIB} MiB")
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:

@@ -1,6 +1,5 @@
 """The working tree as edits to a commit: what `git add --all` would record."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterable, Iterator
 from operator import call
@@ -12,7 +11,7 @@ from reviewgate.model.paths import name_of
 from reviewgate.model.tree import File, FileMode, Overlay, Tree
 from reviewgate.sources.compare import Edits
 from reviewgate.sources.disk import Disk
-from reviewgate.sources.git import Repo, encode_path, fields, submodule
+from reviewgate.sources.git import Repo, blob_id, encode_path, fields, submodule
 from reviewgate.sources.ignore import IgnoreRules
 
 # A runner loads these wherever they lie, so a new ignore file must not hide them, or itself.
@@ -82,14 +81,10 @@ def stored_id(repo: Repo, files: list[File], *, write: bool = False) -> list[str
 
 def _stored(file: File, oid: str) -> File:
     data = file.read_raw() or b""
-    if b"\r\n" in data and _blob_id(unix := data.replace(b"\r\n", b"\n"), len(oid)) == oid:
+    if b"\r\n" in data and blob_id(unix := data.replace(b"\r\n", b"\n"), len(oid)) == oid:
         file = File.of(file.path, unix, file.kind)
     file.oid = oid
     return file
-
-
-def _blob_id(data: bytes, length: int) -> str:
-    return hashlib.new("sha1" if length == 40 else "sha256", b"blob %d\0" % len(data) + data).hexdigest()
 
 
 def _quoted(path: str) -> bytes:

@@ -245,7 +245,7 @@ def test_blobs_are_read_by_one_process(repo, monkeypatch):
 
 
 def test_a_missing_object_is_an_error_and_not_an_empty_file(repo):
-    repo.commit({"a.txt": "1\n"}).stage({"a.txt": "2\n"})
+    repo.commit({"a.txt": "1\n"}).stage({"a.txt": "2\n"}).write({"a.txt": "3\n"})
     oid = repo.git("rev-parse", ":a.txt").decode().strip()
     (repo.root / ".git/objects" / oid[:2] / oid[2:]).unlink()
     with pytest.raises(GateError, match="cannot read object"):
@@ -254,7 +254,8 @@ def test_a_missing_object_is_an_error_and_not_an_empty_file(repo):
 
 def test_a_blob_past_the_limit_is_unchecked_and_the_next_is_read(repo, monkeypatch):
     monkeypatch.setattr(git, "FILE_BYTES", 1000)
-    big, small = change_of(repo.stage({"big.txt": "x" * 2000, "small.txt": "s\n"}), staged=True)
+    repo.stage({"big.txt": "x" * 2000, "small.txt": "s\n"}).write({"big.txt": None, "small.txt": None})
+    big, small = change_of(repo, staged=True)
     assert big.new.problem.reason.startswith("larger than")
     assert small.new.text == "s\n"
 
@@ -297,3 +298,15 @@ def test_an_earlier_report_is_no_part_of_the_change(repo, cli, source):
     assert [cli(*command, cwd=repo.root).code for _ in range(2)] == [0, 0]
     repo.git("add", "out.txt")
     assert cli(*command).code == 1
+
+
+@pytest.mark.parametrize("on_disk", ["other\n", "", None, "link", "pipe"])
+def test_a_file_on_disk_stands_in_for_its_blob_only_if_it_is_that_blob(repo, on_disk):
+    repo.commit({"kept.txt": "first\n", "a.txt": "1\n"}).stage({"a.txt": "2\n"})
+    repo.write({"kept.txt": None if on_disk in ("link", "pipe") else on_disk})
+    if on_disk == "link":
+        (repo.root / "kept.txt").symlink_to("a.txt")
+    elif on_disk == "pipe":
+        os.mkfifo(repo.root / "kept.txt")
+    assert change_of(repo, staged=True).after.text("kept.txt") == "first\n"
+    assert change_of(repo, staged=True).after.grep(["first"]) == ["kept.txt"]
