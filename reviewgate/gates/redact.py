@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from reviewgate.checks.review import Review, per_review
-from reviewgate.languages.secrets import scan_ahead, secrets_in
+from reviewgate.languages.secrets import has_only_later_secrets, scan_ahead, secrets_in
 from reviewgate.model.contract.secrets import Pattern
 from reviewgate.model.findings import Severity
 from reviewgate.model.text import split_lines
@@ -43,7 +43,8 @@ class Redactor:
         for file in self._files:
             if (room := room - len(file.utf8)) < 0 or len(file.utf8) > _AHEAD_BYTES // 8:
                 return
-            secrets_in(file, self._patterns)
+            if self._may_tell(file):
+                secrets_in(file, self._patterns)
             yield
 
     def text(self, text: str) -> str:
@@ -68,10 +69,13 @@ class Redactor:
         spans = [*secret_spans(data, secrets), *random_spans(data), *self._known.spans(data), *repeated.spans(data)]
         return _as_text(masked(data, spans)) if spans else text
 
+    def _may_tell(self, file: File) -> bool:
+        return bool(self._patterns) or not has_only_later_secrets(file)
+
     @cached_property
     def _known(self) -> KnownValues:
-        scan_ahead(self._files, self._patterns)
-        return _remember(KnownValues(), (found for file in self._files for found in secrets_in(file, self._patterns)))
+        scan_ahead(files := list(filter(self._may_tell, self._files)), self._patterns)
+        return _remember(KnownValues(), (found for file in files for found in secrets_in(file, self._patterns)))
 
 
 def _remember(known: KnownValues, secrets: Iterable[Secret]) -> KnownValues:

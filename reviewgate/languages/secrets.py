@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate
 
-from reviewgate.model.change import FileChange
+from reviewgate.model.change import FileChange, edit_of
 from reviewgate.model.contract.secrets import Pattern
 from reviewgate.model.filetypes import SUFFIXES
 from reviewgate.model.parallel import has_spare_core, shared_out
@@ -18,6 +18,7 @@ from reviewgate.scanners.secret import Holder, Literal, Secret, Text
 _CODE = tuple(suffix for language, suffixes in SUFFIXES.items() if language != "bash" for suffix in suffixes)
 _DATA = (".json", ".jsonc", ".yaml", ".yml", ".toml")
 _MANY_FILES = 400
+_LONG = 16_000  # bytes
 _ONLY_ASCII = bytes(byte if 32 <= byte < 127 or byte == 10 else 32 for byte in range(256))
 
 
@@ -53,10 +54,22 @@ def may_add_secrets(change: FileChange) -> bool:
     """False for an edit in place that is nowhere near a secret."""
     if change.old is None or change.new is None or change.renamed or as_ascii(change.new):
         return change.new is not None
-    data = change.new.utf8
-    starts = [0, *accumulate(len(line) + 1 for line in data.split(b"\n"))]
-    spans = [(starts[hunk.new.start - 1], starts[hunk.new.stop - 1]) for hunk in change.hunks]
-    return bool(spans) and finds_near(_text_of(change.new), spans)
+    return _is_near_secret(change.new, [hunk.new for hunk in change.hunks])
+
+
+@per_file
+def has_only_later_secrets(file: File) -> bool:
+    """Whether it is the long base side of an edit that took no secret away, so that the other side has them all."""
+    edit = edit_of(file)
+    if not (edit and file is edit.old and not edit.renamed and len(file.utf8) > _LONG and not as_ascii(file)):
+        return False
+    return not _is_near_secret(file, [hunk.old for hunk in edit.hunks])
+
+
+def _is_near_secret(file: File, edited: list[range]) -> bool:
+    starts = [0, *accumulate(len(line) + 1 for line in file.utf8.split(b"\n"))]
+    spans = [(starts[lines.start - 1], starts[lines.stop - 1]) for lines in edited]
+    return bool(spans) and finds_near(_text_of(file), spans)
 
 
 def _text_of(file: File) -> Text:

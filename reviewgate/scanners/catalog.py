@@ -31,7 +31,8 @@ def catalog() -> Catalog:
     if not (tables := disk_cache.load(entry)):
         disk_cache.store(entry, tables := json.dumps(_tables()).encode())
     rules, vocabulary, shapes = json.loads(tables)
-    return Catalog(rules, vocabulary, Triggers(shapes, entry))
+    local = {index for index, rule in enumerate(rules) if "reach" in rule}
+    return Catalog(rules, vocabulary, Triggers(shapes, entry, local))
 
 
 @cache

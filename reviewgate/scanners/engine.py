@@ -10,6 +10,7 @@ from reviewgate.model.contract.secrets import Pattern
 from reviewgate.model.findings import Severity
 from reviewgate.scanners.catalog import Rule, catalog
 from reviewgate.scanners.secret import UNUSUAL, Secret, SecretKind, Text, is_strong
+from reviewgate.scanners.triggers import Spans
 
 Detector = Callable[[Text, Rule, list[int]], Iterable[Secret]]
 
@@ -49,13 +50,27 @@ def finds_near(text: Text, spans: list[tuple[int, int]]) -> bool:
     The commonest triggers have a `reach`, beyond which an edit does not concern them.
     """
     stops = [stop for _, stop in spans]
-    for rule, ends in _triggered(text):
+    for rule, ends in _triggered(text, _surroundings(text.data, spans)):
         if reach := rule.get("reach"):
             nearest = ((end, bisect_left(stops, end - reach)) for end in ends)
             ends = [end for end, at in nearest if at < len(spans) and end >= spans[at][0] - reach]
         if ends and any(_detector(rule["detector"])(text, rule, ends)):
             return True
     return False
+
+
+def _surroundings(data: bytes, spans: list[tuple[int, int]]) -> Spans | None:
+    """What holds every trigger within reach of a span. None where it saves little to leave the rest."""
+    margin = max(rule.get("reach", 0) for rule in catalog().rules) + _OVERLAP
+    if not len(spans) * margin * 4 < len(data) <= _CHUNK:
+        return None
+    found: list[tuple[int, int]] = []
+    for start, stop in spans:
+        start = data.rfind(b"\n", 0, max(start - margin, 0)) + 1
+        if found and start <= found[-1][1]:
+            start = found.pop()[0]
+        found.append((start, stop + margin))
+    return tuple(found)
 
 
 def _in_context(text: Text, secret: Secret) -> Secret:
@@ -103,11 +118,11 @@ def _is_in_manual(text: Text, offset: int) -> bool:
     )
 
 
-def _triggered(text: Text) -> Iterator[tuple[Rule, list[int]]]:
+def _triggered(text: Text, within: Spans | None = None) -> Iterator[tuple[Rule, list[int]]]:
     rules, _, triggers = catalog()
     for start in range(0, len(text.data), _CHUNK):
         offset = max(0, start - _OVERLAP)
-        for index, ends in triggers.ends(text.data[offset : start + _CHUNK]).items():
+        for index, ends in triggers.ends(text.data[offset : start + _CHUNK], within).items():
             if "files" not in rules[index] or re.search(rules[index]["files"], text.path.lower()):
                 yield rules[index], [end + offset for end in ends if end + offset > start] if start else ends
 

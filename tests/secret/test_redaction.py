@@ -69,3 +69,12 @@ def test_exposures_in_an_answer():
     answer = fill(f"Done.\nI used {TOKEN}\nin /Users/<person>/shop, not ghp_{'x' * 36}.")
     assert exposures(answer) == [(2, "GitHub token", False, True), (3, "home folder", True, True)]
     assert exposures("Set API_TOKEN to your token. The password field is now required.") == []
+
+
+@pytest.mark.parametrize("is_removed", [True, False])
+def test_a_value_of_a_long_edited_file_is_hidden(gate, is_removed):
+    line, rest = f"db_password = '{PASSWORD}'\n", "plain = 1\n" * 3000
+    after = {"settings.py": ("" if is_removed else line) + rest + "more = 2\n", f"{PASSWORD}.txt": "x"}
+    verdict = gate({"settings.py": line + rest}, after, contract="[scope]\nallow = []", only=("scope",))
+    assert len(verdict.findings) >= 2
+    assert leaks([PASSWORD], shown(verdict)) == []

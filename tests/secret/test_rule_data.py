@@ -6,7 +6,7 @@ import pytest
 
 from reviewgate.model.resources import rule_data
 from reviewgate.scanners.catalog import catalog
-from reviewgate.scanners.engine import distinct, scan
+from reviewgate.scanners.engine import distinct, finds_near, scan
 from reviewgate.scanners.secret import Text
 from tests.secret import cases, unnamed_cases
 from tests.secret.fill import fill
@@ -73,3 +73,21 @@ def test_both_engines_find_the_same_triggers():
         assert ends == catalog().triggers.by_hyperscan(text), text
         fired.update(ends)
     assert [rule["id"] for index, rule in enumerate(catalog().rules) if index not in fired] == []
+
+
+def test_an_edit_of_a_long_file_is_judged_alike_by_both_engines(monkeypatch):
+    """RE2 looks for the commonest triggers only around the edit."""
+    samples = [fill(text).encode() for listed in cases.CAUGHT.values() for _, text in listed]
+    triggers, draw, answers = catalog().triggers, random.Random(0), set()
+    for sample in draw.sample(samples, 60):
+        filler = b"plain words\n" * 1000
+        text = Text(filler + sample + b"\n" + filler, "settings.conf")
+        for gap in (0, 590, 1490, 2100, 9000):
+            after = len(filler) + len(sample) + gap
+            for span in ((len(filler) - gap - 12, len(filler) - gap), (after, after + 12)):
+                triggers.allowance = 10**9
+                monkeypatch.setattr(triggers, "ends", triggers.by_re2)
+                answers.add(answer := finds_near(text, [span]))
+                monkeypatch.setattr(triggers, "ends", lambda data, _: triggers.by_hyperscan(data))
+                assert finds_near(text, [span]) == answer, (sample, span)
+    assert answers == {True, False}
