@@ -4,17 +4,14 @@ import re
 from array import array
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from importlib import import_module
-from importlib.machinery import PathFinder
-from importlib.util import find_spec, module_from_spec
 from itertools import accumulate
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from reviewgate.languages.parts import Part
 from reviewgate.model.change import edit_of
 from reviewgate.model.filetypes import language_of
 from reviewgate.model.limits import MIB, PARSE_BYTES, PARSE_LINES
+from reviewgate.model.resources import compiled_part
 from reviewgate.model.tree import File, Unchecked, per_file
 
 if TYPE_CHECKING:
@@ -72,17 +69,7 @@ def grammar(language: str) -> "Language":
     from tree_sitter import Language
 
     module, function = grammar_of(language).wheel(language)
-    return Language(getattr(_compiled_part(module), function)())
-
-
-def _compiled_part(wheel: str) -> ModuleType:
-    """A wheel's `__init__` passes on its functions, and spends a thirtieth of a hook's time on imports for queries."""
-    package = find_spec(wheel)
-    spec = package and PathFinder.find_spec(f"{wheel}._binding", package.submodule_search_locations)
-    if not (spec and spec.loader):
-        return import_module(wheel)
-    spec.loader.exec_module(module := module_from_spec(spec))
-    return module
+    return Language(getattr(compiled_part(module), function)())
 
 
 @cache
@@ -149,7 +136,7 @@ def root_of(file: File) -> "Node | None":
 
 
 def text_of(node: "Node | None") -> str:
-    return node.text.decode(errors="replace") if node is not None and node.text else ""
+    return (node.text or b"").decode(errors="replace") if node is not None else ""
 
 
 def line_of(node: "Node") -> int:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from reviewgate.model.paths import name_of
+from reviewgate.model.resources import compiled_part
 from reviewgate.shell.launchers import SHELLS, launched_at
 
 _DEEPEST = 60
@@ -92,7 +92,7 @@ def without_here_documents(text: str) -> str:
 
 @cache
 def _parser() -> Parser:
-    return Parser(Language(tree_sitter_bash.language()))
+    return Parser(Language(compiled_part("tree_sitter_bash").language()))
 
 
 class _Reader:
@@ -287,7 +287,7 @@ def _script_among(words: list[str]) -> int | None:
 
 
 def _text(node: Node | None) -> str:
-    return node.text.decode(errors="replace") if node is not None and node.text else ""
+    return (node.text or b"").decode(errors="replace") if node is not None else ""
 
 
 def _unquoted(node: Node) -> str:

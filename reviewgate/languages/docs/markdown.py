@@ -5,7 +5,7 @@ import re
 from bisect import bisect
 from collections.abc import Collection
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -51,10 +51,25 @@ _ADMONITION = re.compile(r"\s*(?:!!!|\?\?\?\+?|===) ")
 @cache
 def _parser(is_mdx: bool) -> MarkdownIt:
     """In MDX, Markdown goes on right after a component's tag, and may be indented there."""
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark").enable("table").disable("inline")
     if is_mdx:
         parser.disable("code").block.ruler.at("html_block", _opaque_html, {"alt": ["paragraph", "blockquote"]})
     return parser
+
+
+@cache
+def _inline_parser() -> MarkdownIt:
+    return MarkdownIt("commonmark").enable("strikethrough")
+
+
+def _spans(text: str, environment: dict[str, Any]) -> list[Token] | None:
+    return _inline_parser().parseInline(text, environment)[0].children
+
+
+@lru_cache(maxsize=8192)
+def _spans_without_references(text: str) -> list[Token] | None:
+    """This is most of a page's cost, and the two sides of an edit have most of their paragraphs in common."""
+    return _spans(text, {})
 
 
 def _opaque_html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -74,6 +89,11 @@ def read_markdown(lines: list[str], *, is_mdx: bool = False) -> Document:
     references = frozenset(map(str.lower, defined))
     reader = _Reader({item["href"]: item["map"][0] + 1 for item in defined.values()}, references)
     for index, token in enumerate(tokens):
+        if token.type == "inline":
+            may_refer = defined and "]" in token.content
+            token.children = (
+                _spans(token.content, environment) if may_refer else _spans_without_references(token.content)
+            )
         reader.take(token, tokens[index - 1])
     line, done = 1, 0
     for match in _EXPLICIT_ID.finditer(text):
@@ -116,7 +136,7 @@ def _unindent_admonitions(lines: list[str]) -> list[str]:
     """MkDocs indents the body of a note or a tab, which CommonMark would take for code."""
     result, depth = [], 0
     for line in lines:
-        if line.strip():
+        if depth and line.strip():
             depth = min(depth, (len(line) - len(line.lstrip(" "))) // 4)
         line = line[4 * depth :]
         if _ADMONITION.match(line):
