@@ -1,10 +1,17 @@
 """Where an edit may lie other than in the file that it is said of: in a copy, or in a file of another kind."""
 
+import re
+from difflib import SequenceMatcher, get_close_matches
+
 from reviewgate.languages.comments import is_code
+from reviewgate.languages.named import changed
 from reviewgate.languages.wording import speaks_of
 from reviewgate.model.change import Change, FileChange
-from reviewgate.model.filetypes import is_fixture, is_prose, is_source, is_test, kind_of
+from reviewgate.model.filetypes import is_fixture, is_lock_file, is_prose, is_source, is_test, kind_of
 from reviewgate.model.paths import folder_of, name_of, suffix_of
+
+_ALIKE = 0.9
+_PAGES = (".html", ".htm", ".css", ".scss", ".svg", ".vue", ".svelte")
 
 
 def copy_of(change: Change, path: str) -> str:
@@ -13,6 +20,22 @@ def copy_of(change: Change, path: str) -> str:
     new = (file.path for file in change if file.old is None and folder_of(file.path) == folder_of(path))
     named = (other for other in new if suffix_of(other) == suffix and stem in name_of(other))
     return next((other for other in named if is_test(other) == is_test(path)), "")
+
+
+def spelt_like(change: Change, name: str) -> list[FileChange]:
+    """The changed files that have the name but for its folders, its suffix or a slip of the pen."""
+
+    def stem(path: str) -> str:
+        return name_of(path.rstrip("/")).lower().lstrip(".").partition(".")[0]
+
+    alike = (file for file in change if SequenceMatcher(None, stem(name), stem(file.path)).ratio() >= _ALIKE)
+    return changed(change, name_of(name.rstrip("/"))) or [file for file in alike if is_test(file.path) == is_test(name)]
+
+
+def is_misspelt(change: Change, name: str) -> bool:
+    """Whether an added line holds the name but for a slip of the pen."""
+    words = {word for file in change for _, line in file.added_lines() for word in re.findall(r"\w+", line)}
+    return bool(get_close_matches(name, words, n=1, cutoff=_ALIKE))
 
 
 def may_document(file: FileChange) -> bool:
@@ -29,7 +52,7 @@ def may_test(file: FileChange) -> bool:
     """Cases may also live in a script that checks, in a data file, or beside the code."""
     path = file.path
     named = is_test(path) or is_fixture(path) or "check" in path or "verify" in path or "case" in path
-    data = not is_prose(path) and not is_source(path)
+    data = not (is_prose(path) or is_source(path) or is_lock_file(path) or suffix_of(path) in _PAGES)
     lines = (line for _, line in file.added_lines())
     return data or named or any(speaks_of(line, "test*, assert*, expect") or ">>>" in line for line in lines)
 

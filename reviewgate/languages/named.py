@@ -75,6 +75,12 @@ def lines_holding(files: Iterable[FileChange], name: str, *, added: bool) -> Ite
         yield from (Place(file.path, number) for number, line in lines if name in line and holds(line))
 
 
+def holder_of(change: Change, name: str) -> str:
+    """A changed file that holds the name, on any of its lines."""
+    holds = whole_word(name).search
+    return next((file.path for file in change if file.new and holds(file.new.text)), "")
+
+
 def is_written(change: Change, name: str) -> bool:
     """Whether a changed path or an added line holds the name in any spelling, or as part of a longer one."""
     spellings = re.compile("[-_]?".join(map(re.escape, re.sub("[-_]", "", name))), re.IGNORECASE)

@@ -65,13 +65,13 @@ def _against_head(repo: Repo, head: Tree, edits: Edits, description: str, **deta
 
 
 def _lately_committed(repo: Repo) -> list[str]:
-    """The paths that `HEAD` and the run of its author's commits in the day before it changed. A root holds no edit."""
+    """The paths changed since the first commit of `HEAD`'s author in the day before it. A root holds no edit."""
     if not repo.head:
         return []
     listing = repo.run("rev-list", "--first-parent", "-n", "20", "--format=%P%x00%ae%x00%at", repo.head, "--")
     commits = [line.split(b"\0") for line in listing.splitlines()[1::2]]
     _, author, time = commits[0]
-    run = list(takewhile(lambda c: c[0] and c[1] == author and int(time) - int(c[2]) < _DAY, commits))
+    run = [c for c in takewhile(lambda c: c[0] and int(time) - int(c[2]) < _DAY, commits) if c[1] == author]
     start = run[-1][0].split()[0].decode() if run else repo.head
     return [delta.path for delta in repo.diff("diff-tree", start, repo.head)]
 

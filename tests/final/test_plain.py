@@ -51,6 +51,6 @@ def test_any_sentence_that_says_it_plainly_will_do():
 def test_the_forms_use_only_known_classes_and_parts():
     data, english = rule_data("reports.toml"), rule_data("english.toml")
     text = " ".join([*data["parts"].values(), *(form for forms in data["forms"].values() for form in forms)])
-    own = {"verb", "noun", "base", "s", "past", "ing", "name", "code", "mark", "key", "framed"}
+    own = {"verb", "noun", "base", "s", "past", "ing", "name", "code", "mark", "key", "framed", "listed", "topical"}
     assert set(re.findall(r"<(\w+)>", text)) <= own.union(english["words"], english["nouns"], english["verbs"])
     assert set(re.findall(r"[A-Z][A-Z_]*", text)) == set(data["parts"])

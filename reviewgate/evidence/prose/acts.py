@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from reviewgate.evidence.prose.clauses import NO_WORD, Words, word_at
 from reviewgate.evidence.prose.words import Word, has, number_of, says
-from reviewgate.model.filetypes import is_prose
+from reviewgate.model.filetypes import is_prose, is_test
 from reviewgate.model.paths import suffix_of
 
 KINDS = ("changelog", "readme", "lockfile", "license", "migration", "workflow", "docs", "tests")  # of file
@@ -41,6 +41,8 @@ class Thing(NamedTuple):
     def kind(self) -> str:
         """The kind of file that it stands for: "the API docs", "a changelog entry"."""
         noted = self.head.plain in ("entry", "file", "note", "section", "page", "update")
+        if self.head.plain not in ("file", "update") and has(self.words[-2:-1], "tests") and noted:  # "the test page"
+            return ""
         before = self.words[: self.words.index(self.head)] if noted else ()
         heads = before[-2:] if self.head.plain == "section" else before[-1:] if noted else (self.head,)
         return next((kind for kind in KINDS for head in heads if head.means(kind) and not head.means("name")), "")
@@ -88,6 +90,8 @@ class Act(NamedTuple):
         if self.verb.means("add") and not places:  # "added a note about it to the README"
             toward = ("to", "in") if any(thing.head.means("passage") for thing in self.objects) else ("to",)
             places = [thing for thing in self.things if thing.preposition in toward and thing.is_document]
+        if self.verb.means("add") and any(thing.kind == "tests" for thing in self.objects):  # "tests for x in test_x.py"
+            places = places or [t for t in self.things if t.preposition in ("in", "to") and is_test(t.name)]
         if self.verb.means("tells"):
             places = [place for place in places if place.is_document and self.objects]
         for thing in self.objects if not self.verb.means("within", "tells") else ():
@@ -97,7 +101,9 @@ class Act(NamedTuple):
             # "A changelog entry in NEWS.rst" is in that file, whatever kind its name suggests.
             is_entry = thing.kind and self.verb.means("add") and not any(suffix_of(place.name) for place in places)
             if is_file(thing) and (is_entry or not elsewhere):
-                yield target_of(thing, sure=self.verb.means("edits"), whole=True)
+                loads = self.verb.means("loads") and bool(thing.name) and not thing.is_document
+                if not loads or is_test(thing.name):  # code that includes a file does not add it
+                    yield target_of(thing, sure=self.verb.means("edits"), whole=True)
         if self.verb.text.lower() == "document" and not places:  # "documented" as often tells of a comment
             yield Target("", "docs", sure=True, whole=False)
         # A fault may be mended far from where it shows, and a link to a file is not in that file.
@@ -155,5 +161,5 @@ def is_file(thing: Thing) -> bool:
 
 def target_of(thing: Thing, *, sure: bool, whole: bool) -> Target:
     """`README` may be a file's whole name, but more often it stands for `README.md`. "The doc" may be anywhere."""
-    sure = sure and thing.head.text.lower() != "doc"
+    sure = sure and not (thing.head.means("twofold") and not thing.head.means("s"))
     return Target("" if thing.kind and "." not in thing.name else thing.name, thing.kind, sure, whole)

@@ -18,6 +18,7 @@ _END = re.compile(rf"{SPAN}|(?P<end>(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!
 _BARE_PATCH = re.compile(
     r"^(?:diff --git |\*\*\* Begin Patch|@@).*(?:\n(?:[-+ @\\].*|\*\*\* .*|index .*|)$)*", re.MULTILINE
 )
+_LABEL = re.compile(r"[\w ]{1,20}: ")
 _PLAIN = str.maketrans("‘’“”\u00a0\r•", "''\"\"  -")
 
 
@@ -109,8 +110,8 @@ def _unwrapped(paragraph: str) -> Iterator[tuple[int, str]]:
     start = 0
     for at in range(1, len(lines) + 1):
         line, last = lines[at] if at < len(lines) else "", lines[at - 1]
-        wrapped = line[:1].islower() or (line and len(last) > _TITLE and not re.match(r"\*\*|[\w ]{1,20}: ", line))
-        if not wrapped or last.endswith(":"):
+        wrapped = line[:1].islower() or (line and len(last) > _TITLE and not (line.startswith("**") or _LABEL.match(line)))
+        if not wrapped or last.endswith(":") or (_LABEL.match(line) and _LABEL.match(last)):
             yield start, " ".join(lines[start:at])
             start = at
 

@@ -8,7 +8,7 @@ from reviewgate.evidence.answer.statements import tells_of_scratch
 from reviewgate.evidence.answer.statements.said import FileEdited, TestsAdded
 from reviewgate.evidence.prose.acts import Target
 from reviewgate.evidence.prose.words import has, parts_of
-from reviewgate.languages.elsewhere import copy_of, may_document, may_steer_ci, may_test
+from reviewgate.languages.elsewhere import copy_of, may_document, may_steer_ci, may_test, spelt_like
 from reviewgate.languages.named import KIND_NAMES, changed, is_written, lines_holding, paths_called
 from reviewgate.languages.wording import speaks_of
 from reviewgate.model.change import FileChange
@@ -35,9 +35,10 @@ def file_edited(case: Case, said: FileEdited) -> Outcome | None:
     unless = other_reading(case, target)
     if not target.name:
         return outcome.denied("the diff touches no such file", unless=unless)
-    if not (standing or removes) and (namesakes := changed(change, name_of(target.name.rstrip("/")))):
-        return outcome.unknown(f"the diff {_told(namesakes[0])}, and the answer may shorten that path")
-    if (action != "change" or not standing) and any(lines_holding(change, name_of(target.name), added=not removes)):
+    if not (standing or removes) and (namesakes := spelt_like(change, target.name)):
+        return outcome.unknown(f"the diff {_told(namesakes[0])}, and the answer may misname it")
+    naming = lines_holding(change, name_of(target.name), added=not removes)
+    if any(action != "change" or not standing or not (target.whole or is_prose(line.path)) for line in naming):
         unless = unless or "an edited line names it"
     if standing:
         place = Place(standing[0]) if len(standing) == 1 else NOWHERE

@@ -8,7 +8,7 @@ from reviewgate.checks.protocol.statements.unseen import added_elsewhere, outsid
 from reviewgate.evidence.answer.statements.said import NameEdited, NameUnused
 from reviewgate.evidence.prose.acts import is_path
 from reviewgate.languages.comments import is_comment
-from reviewgate.languages.elsewhere import copy_of
+from reviewgate.languages.elsewhere import copy_of, is_misspelt
 from reviewgate.languages.links.index import Index
 from reviewgate.languages.links.model import Uses
 from reviewgate.languages.links.spaces import SPACES
@@ -16,6 +16,8 @@ from reviewgate.languages.named import (
     changed,
     definitions_in,
     definitions_of,
+    edits_definition,
+    holder_of,
     is_called,
     is_of_kind,
     is_written,
@@ -35,6 +37,8 @@ def name_edited(case: Case, said: NameEdited) -> Outcome:
         return _added(case, Outcome("definition", f"{said.name} added"), said.name, said.noun)
     if said.action == "remove":
         return _removed(case, Outcome("definition", f"{said.name} removed"), said)
+    if said.action == "change":
+        return _changed(case, Outcome("definition", f"{said.name} changed"), said.name)
     outcome = Outcome("definition", f"{said.name} renamed to {said.new_name}")
     if is_path(said.new_name) and (files := changed(case.review.change, said.new_name)):
         return outcome.supported(f"the diff holds {files[0].path}")
@@ -51,11 +55,21 @@ def _added(case: Case, outcome: Outcome, name: str, noun: str) -> Outcome:
         if noun in ("function", "method", "class") and not change.fragments and not definitions_of(change.after, name):
             return outcome.unknown(f"{shown(place)} holds the name, and no definition of it was found")
         return outcome.supported(f"{shown(place)} is new, and holds it")
-    if is_written(change, short) or not short.replace("-", "_").isidentifier():  # a route is written in parts
+    is_whole = short.replace("-", "_").isidentifier()  # a route is written in parts
+    if not is_whole or is_written(change, short) or is_misspelt(change, short):
         return outcome.unknown("the diff may hold the name in another spelling")
-    if holder := next((file for file in change if file.new and whole_word(short).search(file.new.text)), None):
-        return outcome.unknown(f"{holder.path} held the name already, and the edit may fill it in or use it")
+    if holder := holder_of(change, short):
+        return outcome.unknown(f"{holder} held the name already, and the edit may fill it in or use it")
     return outcome.denied("no added line holds that name", unless=added_elsewhere(case, short))
+
+
+def _changed(case: Case, outcome: Outcome, name: str) -> Outcome:
+    change, short = case.review.change, name.rpartition(".")[2]
+    if file := next((file for file in change if edits_definition(file, name)), None):
+        return outcome.supported(f"the diff edits it in {file.path}")
+    if is_written(change, short) or holder_of(change, short) or not (standing := definitions_of(change.after, name)):
+        return outcome.unknown("no edit to a definition of that name was found")
+    return outcome.denied(f"the diff does not touch {standing[0].path}", standing[0], unless=added_elsewhere(case, short))
 
 
 def _removed(case: Case, outcome: Outcome, said: NameEdited) -> Outcome:

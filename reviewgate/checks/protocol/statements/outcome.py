@@ -27,6 +27,10 @@ class Outcome(NamedTuple):
     def disproves_edit(self) -> bool:
         return self.support is Support.CONTRADICTED and self.kind not in ("run", "unused")
 
+    @property
+    def bears_out_edit(self) -> bool:
+        return self.support is Support.SUPPORTED and self.kind not in ("run", "unused")
+
     def supported(self, evidence: str) -> "Outcome":
         return self._replace(support=Support.SUPPORTED, evidence=evidence, doubtful=False)
 

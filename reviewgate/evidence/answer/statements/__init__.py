@@ -1,6 +1,6 @@
 """Splits an answer into the things that it says and that can be checked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
 
@@ -18,6 +18,7 @@ from reviewgate.evidence.prose.sentences import Sentence
 from reviewgate.evidence.prose.words import has, parts_of, says
 from reviewgate.model.filetypes import is_test
 from reviewgate.model.final import Stance
+from reviewgate.model.paths import name_of
 
 _NEAR = 5  # statements
 
@@ -31,7 +32,8 @@ def statements_in(reading: Reading) -> dict[Said, list[Sentence]]:
     said: list[Said] = []
     for sentence in reading.sentences:
         section = reading.sections[sentence]
-        if sentence.is_question or section in (Section.ASIDE, Section.OPEN, Section.BACKGROUND):
+        is_told = not (sentence.is_question or says(sentence.words[:1], "unticked"))
+        if not is_told or section in (Section.ASIDE, Section.OPEN, Section.BACKGROUND):
             continue
         last, said = said, list(entries_in(sentence, section, reports=reports))
         for at, (clause, following) in enumerate(zip_longest(sentence.clauses, sentence.clauses[1:])):
@@ -39,7 +41,7 @@ def statements_in(reading: Reading) -> dict[Said, list[Sentence]]:
                 continue
             if not _is_undone(sentence) and (not explains or role_of(clause) is Role.SPEAKER):
                 told = _spelt_out(clause, sentence.clauses[:at])
-                said += edits_in(told, reports=reports)
+                said += edits_in(told, reports=reports, is_entry=sentence.is_item and bool(sentence.titles))
                 latest = (*reversed(said), *islice(reversed(found), _NEAR))
                 renamed = next((s.name for s in latest if isinstance(s, NameEdited) and s.new_name), "")
                 said += [*unused_in(after_removal(told, said or last), renamed), *_all_uses(told, renamed)]
@@ -88,6 +90,7 @@ def is_own_report(reading: Reading) -> bool:
     """Whether it says who made its edits. "It was wrapped" or a lone "Fixed logic" may stand in advice or history."""
     clauses = (c for s in reading.sentences for c in s.clauses if c.mood is Mood.STATED and reported_act(c))
     is_told = sum(_ownership(clause) for clause in clauses if not clause.head.means("tells")) > 1
+    is_told = is_told or any(c.sums_up and c.head.means("edits") for s in reading.sentences for c in s.clauses)
     return is_told or reading.remarks.only_reports or Section.FILES in reading.sections.values()
 
 
@@ -107,6 +110,17 @@ def edits_old_code(said: Said, sentence: Sentence) -> bool:
 def names_in(reading: Reading) -> set[str]:
     """What it spells as code or as a path."""
     return {word.text.removesuffix("()") for s in reading.sentences for word in s.words if word.means("name")} - {""}
+
+
+def files_told_of(reading: Reading) -> Callable[[str], bool]:
+    """A test for whether it uses the words of a file's name, as "the order page" does those of `OrderPage.tsx`."""
+    told = {word.plain.rstrip("s") for sentence in reading.sentences for word in parts_of(sentence.text)}
+
+    def is_told_of(path: str) -> bool:
+        words = {word.plain.rstrip("s") for word in parts_of(name_of(path).lstrip(".").partition(".")[0])}
+        return bool(words) and words <= told
+
+    return is_told_of
 
 
 def tells_of_scratch(reading: Reading) -> bool:

@@ -16,13 +16,13 @@ from reviewgate.model.filetypes import is_prose, is_source
 _WRITTEN = ("function", "helper", "method", "class")  # what no program adds or removes as it runs
 
 
-def edits_in(clause: Clause, *, reports: bool) -> Iterator[Said]:
+def edits_in(clause: Clause, *, reports: bool, is_entry: bool) -> Iterator[Said]:
     """`reports` says that the answer claims completion, so that "the patch adds a test" is no proposal."""
     if act := reported_act(clause):
         if _leaves_trace(act) and not has(clause.words, "handover", "elsewhere"):
             yield WorkDone()
         yield from edits_of(act)
-    elif reports and _sums_up(clause):
+    elif reports and _sums_up(clause, is_entry=is_entry):
         told = edits_of(act_of(clause.head, clause.rest))
         yield from (said for said in told if clause.head.plain == "touch" or _is_no_behaviour(said))
     if act := implied_act(clause):
@@ -60,9 +60,11 @@ def _fronted(clause: Clause, preposition: str) -> Words:
     return before if says(before[:1], preposition) else ()
 
 
-def _sums_up(clause: Clause) -> bool:
-    """ "This PR adds a test", "the change touches a.py"."""
-    return clause.sums_up and len(clause.lead.named) == 2 and clause.head.means("s") and clause.head.means(*EDITS)
+def _sums_up(clause: Clause, *, is_entry: bool) -> bool:
+    """ "This PR adds a test", "the change touches a.py", or in a list of changes "Adds a test"."""
+    is_bare = is_entry and not (clause.lead.subject or clause.helpers) and _opens(clause.lead)
+    is_work = is_bare or (clause.sums_up and len(clause.lead.named) == 2)
+    return is_work and clause.head.means("s") and clause.head.means(*EDITS)
 
 
 def _is_no_behaviour(said: Said) -> bool:
@@ -122,6 +124,8 @@ def _done_to(thing: Thing, action: str, act: Act) -> Iterator[Said]:
         stays = copied or thing.head.means("member") or (limited and not file)  # these leave the name defined
         if action == "add" or not stays:
             yield NameEdited(action, thing.name, "" if says(thing.words, "redundant") else noun, file)
+    elif action == "change" and act.verb.means("edits") and noun in _WRITTEN and _is_definable(thing):
+        yield NameEdited(action, thing.name, noun)
     elif action != "add" and _is_every_use(thing, act):
         things = (thing, *act.things) if says(thing.words, "its", "their") else act.things
         yield from gone(things, wholly=thing.head.plain in ANY_MENTION)

@@ -16,21 +16,31 @@ _LONGEST = 80  # words
 _MOST = 8  # sentences
 
 
-def plainly(said: Said, sentences: Sequence[Sentence]) -> Sentence | None:
-    """The first of the sentences that makes the statement beyond doubt."""
-    return next((sentence for sentence in dict.fromkeys(sentences[:_MOST]) if _is_plain(said, sentence)), None)
+def plainly(said: Said, sentences: Sequence[Sentence], *, vouched: bool = False) -> Sentence | None:
+    """The first of the sentences that makes the statement beyond doubt.
+
+    `vouched` says that the diff bears out another edit of the answer, which is therefore a report of this work.
+    """
+    return next((s for s in dict.fromkeys(sentences[:_MOST]) if _is_plain(said, s, vouched=vouched)), None)
 
 
-def _is_plain(said: Said, sentence: Sentence) -> bool:
+def _is_plain(said: Said, sentence: Sentence, *, vouched: bool) -> bool:
     """An entry is read alone, and also as the end of its lead-in: "Files changed: `a.py`"."""
     kind, is_key = _subject_of(said)
 
     def fits(form: str, words: Sequence[Word], start: Sequence[set[str]] = ()) -> bool:
         return len(words) <= _LONGEST and Matcher([*start, *(_called(w, is_key=is_key(w)) for w in words)]).fits(form)
 
-    start = [{"<framed>"}] * all(fits("title", title.words) for title in sentence.titles)
+    framed, listed, topical = True, False, vouched and kind != "run"
+    for title in sentence.titles:
+        listed = fits("changes", title.words)
+        framed = framed and (listed or fits("title", title.words) or (topical and fits("topic", title.words)))
+        topical = topical or (listed and kind != "run")
+    start = [{"<framed>", *["<listed>"] * listed, *["<topical>"] * topical}] * framed
     lead_in = [word for title in sentence.titles[-1:] for word in title.words if word.plain != ":"]
     joined = (*lead_in, *words_of(":"), *sentence.words)
+    if kind != "run" and not listed and fits("history", sentence.words):
+        return False
     return fits(kind, sentence.words, start) or (bool(lead_in) and fits(kind, joined, start))
 
 

@@ -15,7 +15,7 @@ class FileEdited:
 
 @dataclass(frozen=True)
 class NameEdited:
-    action: str  # add, remove or rename
+    action: str  # add, change, remove or rename
     name: str
     noun: str  # what it is called, if anything: function, class, route
     file: str = ""
