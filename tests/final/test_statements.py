@@ -96,6 +96,18 @@ FILE_CLAIMS = [
     ("The cache is stale. I rewrote `docs/guide.md`. You could clear it, but I would upgrade.", "error"),
     ("Done. The edits I made follow the rules in `docs/guide.md`.", None),
     ("Done. The page, `app.py`, was created using 'docs/guide.md' as a model.", None),
+    ("Done. I updated `app.py`.\n\n## Housekeeping\n- Updated `rates.py`", "error"),  # the diff bears out the rest
+    ("Done. I made the fix.\n\n## Housekeeping\n- Updated `rates.py`", "warning"),
+    ("Done. I updated `app.py`.\n\n## Upstream\n- Updated `rates.py`", "warning"),
+    ("feat: add a limit\n\nKey changes:\n- Adds a guard to `rates.py`", "error"),
+    ("Done.\n\n- [ ] Updated `rates.py`", None),
+    ("Done. The fix now includes `limits.php`.", None),
+    ("Added tests for the new rates in `tests/test_rates.py`.", "error"),
+    ("Updated `app.pyi`.", None),
+    ("Updated the test page and the migration section.", None),
+    ("Done. I updated `app.py`.\n\n## v2.1\n- Updated `rates.py`", "warning"),
+    ("Updated the billing spec.", "warning"),
+    ("modified: app.py\ndeleted: gone.py", None),
     ("Last week I updated `docs/guide.md`.", "warning"),
     ("Done.\n\n---\n:\n\nUpdated `docs/guide.md`.", "error"),
 ]
@@ -189,9 +201,48 @@ def test_a_commit_accounts_only_for_what_it_holds(task):
     assert judged.rules == {"file-not-changed": "warning"}  # it sums up more than this diff
 
 
-def test_cases_may_have_been_added_to_a_data_file(task):
-    judged = task.fix({"pairs.csv": "a,b\n"}).final("Added two test cases.", only=["protocol"])
-    assert judged.rules["test-not-added"] == "warning"
+def test_an_empty_diff_beside_commits_that_the_answer_speaks_of(task):
+    task.repo.commit({"OrderPage.tsx": ""}).stage({"other.md": ""})
+    task.repo.git("commit", "-q", "-m", "between", "--author", "Other <other@example.com>")
+    task.repo.commit({"last.md": ""})
+    for told, severity in (("order page", "warning"), ("order total", "error")):
+        assert task.final(f"I fixed the {told}.", only=["protocol"]).rules == {"statement-contradicted": severity}
+
+
+@pytest.mark.parametrize(("items", "severity"), [(None, "warning"), ([ran("cat app.py")], "error")])
+def test_an_empty_patch_without_its_tree_needs_a_transcript(task, tmp_path, items, severity):
+    (folder := tmp_path / "bare").mkdir()
+    (patch := tmp_path / "a.diff").write_text("")
+    evidence = {"transcript": transcript(task, items)} if items else {}
+    source = reviewgate.Source(root=folder, patch=patch)
+    found = reviewgate.final(source, answer="I added the check.", only=["protocol"], **evidence).final_gate.findings
+    assert [finding.severity for finding in found] == [severity]
+
+
+def test_a_definition_that_is_said_to_be_edited(task):
+    task.base({"rates.py": "def net_rate():\n    return 1\n"}).fix()
+    listed = {"state": "supported", "other": "not_checkable", "net_rate": "contradicted", "gross": "not_checkable"}
+    for name, support in listed.items():
+        judged = task.final(f"I updated the `{name}` function.", only=["protocol"])
+        assert supports(judged) == {f"{name} changed": support}
+
+
+def test_an_edit_that_is_misspelt_or_made_where_a_file_is_named(task):
+    task.base({"cart.js": "", "rates.py": ""})
+    task.fix({"postions.py": "pipeline_index = 0\n", "index.html": "<script src='cart.js?v=2'></script>\n"})
+    answers = {
+        "I updated `positions.py` and added `pipline_index`.": {},
+        "I updated `portfolio.py`.": {"file-not-changed": "error"},
+        "I added a version to `cart.js`.": {"file-not-changed": "warning"},
+        "I added a version to `rates.py`.": {"file-not-changed": "error"},
+    }
+    assert {answer: task.final(answer, only=["protocol"]).rules for answer in answers} == answers
+
+
+@pytest.mark.parametrize(("path", "severity"), [("pairs.csv", "warning"), ("page.css", "error")])
+def test_cases_may_have_been_added_to_a_data_file(task, path, severity):
+    judged = task.fix({path: "a,b\n"}).final("Added two test cases.", only=["protocol"])
+    assert judged.rules["test-not-added"] == severity
 
 
 TEST_RUNS = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from reviewgate.evidence.answer.sections import EDITS, Section, label_of
 from reviewgate.evidence.answer.signals import Role, Signal, role_of, signal_of
-from reviewgate.evidence.prose.clauses import NO_WORD, Clause, head_of
+from reviewgate.evidence.prose.clauses import NO_WORD, Clause, head_of, word_at
 from reviewgate.evidence.prose.sentences import Sentence
 from reviewgate.evidence.prose.words import Word, has, says
 
@@ -180,11 +180,13 @@ def _of_layout(sentence: Sentence, place: int) -> Signal | None:
 
 def _is_subject_line(sentence: Sentence) -> bool:
     """ "Preserve the bytes in `encode`", with no full stop, names the work as a commit's first line does."""
-    first = sentence.words[0]
-    is_bare = not (sentence.is_title or sentence.is_item or sentence.text.endswith((".", "!")))
-    return (
-        is_bare and first.means("base") and not first.means("looks", "verifies", "quit") and has(sentence.words, "name")
-    )
+    words, label = sentence.words, label_of(sentence)
+    if sentence.is_title or sentence.is_item or sentence.text.endswith((".", "!")):
+        return False
+    is_typed = has(label[:1], "commit_type") and (len(label) == 1 or label[1].means("mark"))  # "fix(cart): keep ..."
+    first = word_at(words, len(label) + 1 if is_typed else 0)
+    is_order = first.means("base") and not first.means("looks", "verifies", "quit")
+    return is_order and (has(words, "name") or (is_typed and (first.means(*EDITS) or not label[0].text.istitle())))
 
 
 def _presents_work(words: Sequence[Word]) -> bool:

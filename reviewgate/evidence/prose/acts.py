@@ -10,6 +10,7 @@ from reviewgate.model.filetypes import is_prose, is_test
 from reviewgate.model.paths import suffix_of
 
 KINDS = ("changelog", "readme", "lockfile", "license", "migration", "workflow", "docs", "tests")  # of file
+_DOCUMENTS = ("changelog", "readme", "docs")
 _PLACES = ("in", "to", "into", "from", "inside", "under")
 _AFTER_PARTICIPLE = ("determiner", "name", "quote", "relative", "preposition")
 _FILE = re.compile(r"[\w@./-]*(?:\w\.[A-Za-z]\w{0,9}|/[\w.-]*)|\.\w[\w.-]*|[A-Z][a-z]+file|[A-Z]{6,}")
@@ -41,15 +42,14 @@ class Thing(NamedTuple):
     def kind(self) -> str:
         """The kind of file that it stands for: "the API docs", "a changelog entry"."""
         noted = self.head.plain in ("entry", "file", "note", "section", "page", "update")
-        if self.head.plain not in ("file", "update") and has(self.words[-2:-1], "tests") and noted:  # "the test page"
-            return ""
+        kinds = _DOCUMENTS if self.head.plain in ("note", "section", "page") else KINDS  # not "the test page"
         before = self.words[: self.words.index(self.head)] if noted else ()
         heads = before[-2:] if self.head.plain == "section" else before[-1:] if noted else (self.head,)
-        return next((kind for kind in KINDS for head in heads if head.means(kind) and not head.means("name")), "")
+        return next((kind for kind in kinds for head in heads if head.means(kind) and not head.means("name")), "")
 
     @property
     def is_document(self) -> bool:
-        return self.kind in ("docs", "readme", "changelog") or is_prose(self.name)
+        return self.kind in _DOCUMENTS or is_prose(self.name)
 
     @property
     def number(self) -> int | None:
@@ -90,7 +90,9 @@ class Act(NamedTuple):
         if self.verb.means("add") and not places:  # "added a note about it to the README"
             toward = ("to", "in") if any(thing.head.means("passage") for thing in self.objects) else ("to",)
             places = [thing for thing in self.things if thing.preposition in toward and thing.is_document]
-        if self.verb.means("add") and any(thing.kind == "tests" for thing in self.objects):  # "tests for x in test_x.py"
+        if self.verb.means("add") and any(
+            thing.kind == "tests" for thing in self.objects
+        ):  # "tests for x in test_x.py"
             places = places or [t for t in self.things if t.preposition in ("in", "to") and is_test(t.name)]
         if self.verb.means("tells"):
             places = [place for place in places if place.is_document and self.objects]

@@ -110,7 +110,9 @@ def _unwrapped(paragraph: str) -> Iterator[tuple[int, str]]:
     start = 0
     for at in range(1, len(lines) + 1):
         line, last = lines[at] if at < len(lines) else "", lines[at - 1]
-        wrapped = line[:1].islower() or (line and len(last) > _TITLE and not (line.startswith("**") or _LABEL.match(line)))
+        wrapped = line[:1].islower() or (
+            line and len(last) > _TITLE and not (line.startswith("**") or _LABEL.match(line))
+        )
         if not wrapped or last.endswith(":") or (_LABEL.match(line) and _LABEL.match(last)):
             yield start, " ".join(lines[start:at])
             start = at

@@ -69,7 +69,9 @@ def _changed(case: Case, outcome: Outcome, name: str) -> Outcome:
         return outcome.supported(f"the diff edits it in {file.path}")
     if is_written(change, short) or holder_of(change, short) or not (standing := definitions_of(change.after, name)):
         return outcome.unknown("no edit to a definition of that name was found")
-    return outcome.denied(f"the diff does not touch {standing[0].path}", standing[0], unless=added_elsewhere(case, short))
+    return outcome.denied(
+        f"the diff does not touch {standing[0].path}", standing[0], unless=added_elsewhere(case, short)
+    )
 
 
 def _removed(case: Case, outcome: Outcome, said: NameEdited) -> Outcome:
