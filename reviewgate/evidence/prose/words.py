@@ -147,7 +147,7 @@ def _plain(word: str) -> Word:
 def _unknown(word: Word) -> Word:
     """A word outside the vocabulary shows its form by its ending."""
     forms = {
-        "number": r"\d[\d.]*",
+        "number": r"(?:\d|v\d+\.)[\d.]*",
         "past": r".+[^e]ed",
         "ing": r"(?!.*string).{3,}ing",
         "adverb": r".{3,}[^p]ly",
