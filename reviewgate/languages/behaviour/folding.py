@@ -55,7 +55,7 @@ def folded(term: Term) -> Term:
         return folded(term._replace(kind="member", text=term.parts[1].text, parts=term.parts[:1]))
     if term.kind == "member" and term.parts[0].kind == "if" and term.parts[0].parts[1].kind == "map":
         condition, *options = term.parts[0].parts
-        return choice(condition, *(folded(term._replace(parts=(option,))) for option in options))
+        return choice(condition, *(folded(term.with_parts((option,))) for option in options))
     if term.kind in ("member", "index"):
         return _part(term.parts[0], term.parts[1] if term.kind == "index" else Term("string", term.text)) or term
     return term
@@ -77,7 +77,7 @@ def _operation(term: Term) -> Term:
     if term.text in ("==", "!=") and left.kind == "if" and left.parts[0].kind == "caught" and str(right) == "null":
         return left.parts[0] if term.text == "!=" else negation(left.parts[0])
     if left.last_name == "indexOf" and left.arguments and (term.text, right.text) in _FOUND:
-        found = left._replace(parts=(left.parts[0]._replace(text="includes"), *left.parts[1:]))
+        found = left.with_parts((left.parts[0]._replace(text="includes"), *left.parts[1:]))
         return found if _FOUND[term.text, right.text] else negation(found)
     if (known := truth(term)) is not None:
         return boolean(known)
@@ -102,4 +102,4 @@ def replaced(term: Term, spelling: str, value: Term) -> Term:
     """`term` worked out with `value` in the place of what has this spelling."""
     if str(term) == spelling:
         return value._replace(text="") if value.text == SHARED and value.kind != "string" else value
-    return folded(term._replace(parts=tuple(replaced(part, spelling, value) for part in term.parts)))
+    return folded(term.with_parts(tuple(replaced(part, spelling, value) for part in term.parts)))

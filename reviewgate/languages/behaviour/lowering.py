@@ -58,7 +58,7 @@ class Lowering:
 
     def make(self, node: "Node", kind: str, text: str = "", parts: Iterable[Term] = ()) -> Term:
         first = self.first_line
-        return Term(kind, text, tuple(parts), node.start_point[0] + first, node.end_point[0] + first)
+        return tuple.__new__(Term, (kind, text, tuple(parts), node.start_point[0] + first, node.end_point[0] + first))
 
     def terms(self, nodes: Iterable["Node | None"]) -> list[Term]:
         return [self.term(node) for node in nodes if node is not None]
@@ -136,7 +136,9 @@ def string(to: Lowering, node: "Node") -> Term:
     text = spelled.lstrip("rRbBuUfF").strip("#")
     quotes = 3 if len(text) >= 6 and text[:3] in ('"""', "'''") else 1
     escapes = _QUOTES if "r" in spelled.partition(text[:1] or '"')[0].lower() else _ESCAPES
-    return to.make(node, "string", re.sub(r"(?s)\\.", lambda m: escapes.get(m[0], m[0]), text[quotes:-quotes]))
+    if "\\" in (text := text[quotes:-quotes]):
+        text = re.sub(r"(?s)\\.", lambda m: escapes.get(m[0], m[0]), text)
+    return to.make(node, "string", text)
 
 
 def template(hole: str) -> Handler:
@@ -239,7 +241,7 @@ def branch(to: Lowering, node: "Node") -> Term:
         return other(to, node)
     otherwise: list[Term] = []
     for alternative in reversed(to.terms(node.children_by_field_name("alternative"))):  # some grammars list each `elif`
-        otherwise = [as_block(alternative._replace(parts=(*alternative.parts, *otherwise)))]
+        otherwise = [as_block(alternative.with_parts((*alternative.parts, *otherwise)))]
     term = to.make(node, "if", "", [to.term(condition), to.block(field(node, "consequence"), node), *otherwise])
     first = node.child_by_field_name("initializer")
     return to.make(node, "block", "", [to.term(first), term]) if first else term

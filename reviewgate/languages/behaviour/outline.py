@@ -200,7 +200,7 @@ def meaning_of(file: File, statement: Statement) -> str:
     """A spelling of it that layout, comments, docstrings and type annotations do not alter."""
 
     def bare(term: Term) -> Term:
-        return term._replace(parts=tuple(bare(p) for p in term.parts if term.kind != "block" or p.kind != "string"))
+        return term.with_parts(tuple(bare(p) for p in term.parts if term.kind != "block" or p.kind != "string"))
 
     return str(bare(_term_at(file, statement.span)))
 

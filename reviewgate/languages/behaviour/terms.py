@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeVar
 from zlib import crc32
 
 LITERALS = ("string", "number", "constant")
+_BARE = ("name", "number", "constant")
 _MOST_SPELLED, _LONGEST = 20_000, 6000
 T = TypeVar("T")
 
@@ -58,16 +59,15 @@ class Term(NamedTuple):
         while stack:
             term = stack.pop()
             yield term
-            stack.extend(reversed(term.parts))
+            stack += term.parts[::-1]
 
     @property
     def dotted(self) -> str:
         """The names of a chain, without arguments: `expect.not.toBe` for `expect(a).not.toBe(b)`."""
-        if self.kind == "call":
-            return self.parts[0].dotted
-        if self.kind == "member":
-            return f"{self.parts[0].dotted}.{self.text}"
-        return self.text if self.kind == "name" else ""
+        term, rest = self, ""
+        while (kind := term.kind) == "member" or kind == "call":
+            term, rest = term.parts[0], f".{term.text}{rest}" if kind == "member" else rest
+        return term.text + rest if kind == "name" else rest
 
     @property
     def last_name(self) -> str:
@@ -99,6 +99,9 @@ class Term(NamedTuple):
         except ValueError:
             return None
 
+    def with_parts(self, parts: tuple["Term", ...]) -> "Term":
+        return tuple.__new__(Term, (self.kind, self.text, parts, self.line, self.end_line))  # `_replace` is slow
+
     def literals(self) -> set[str]:
         return {term.text for term in self.walk() if term.kind in LITERALS}
 
@@ -110,7 +113,7 @@ class Term(NamedTuple):
 
     def __str__(self) -> str:
         """A spelling that is the same for the same code, however it was formatted."""
-        return self.text if self.kind in ("name", "number", "constant") else _spelling(self)
+        return self.text if self.kind in _BARE else _spelling(self)
 
 
 def distinct_parts(terms: Iterable[Term]) -> list[Term]:
@@ -146,7 +149,7 @@ def _spelling(term: Term) -> str:
 
 
 def _in_full(term: Term) -> str:
-    parts = [str(part) for part in term.parts]
+    parts = [part.text if part.kind in _BARE else _spelling(part) for part in term.parts]
     match term.kind:
         case "string" | "key":
             return f'"{term.text}"'

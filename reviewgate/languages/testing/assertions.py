@@ -214,7 +214,7 @@ def _is_kept_error(term: Term) -> bool:
 def _with_errors(term: Term) -> Term:
     if _is_kept_error(term):
         return term.parts[1 if term.parts[0].kind == "caught" else 2]
-    return term._replace(parts=tuple(map(_with_errors, term.parts)))
+    return term.with_parts(tuple(map(_with_errors, term.parts)))
 
 
 def _plain(whole: Term, relation: str, operands: tuple[Term, ...], inclusive: bool) -> list[Assertion]:

@@ -78,7 +78,8 @@ class Calls(Expressions):
 
     def unfollowed(self, callee: Term, arguments: list[Value], at: Term = NULL) -> Term:
         """A call of the code under test or of a library, which may be an assertion, a failure or a skip."""
-        listener = [Guard(Term("called back", callee.last_name))] * (callee.last_name in self.conventions.listeners)
+        name = callee.last_name
+        listener = [Guard(Term("called back", name))] if name in self.conventions.listeners else []
         first, done = len(self.assertions), len(self.steps)
         with self.setting(guards=(*self.guards, *listener)):
             call = Term("call", "", (callee, *map(self.term, arguments), *self._times(callee)), at.line, at.end_line)

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from reviewgate.languages.behaviour.terms import LITERALS, NULL, Term, distinct_parts, is_fixed, negation
+from reviewgate.languages.behaviour.terms import LITERALS, NULL, Term, distinct_parts, is_fixed, negation, per_term
 from reviewgate.languages.testing import Test, has_test_name
 from reviewgate.languages.testing.assertions import Assertion, member
 from reviewgate.languages.testing.implication import (
@@ -204,11 +204,11 @@ class Comparison:
             roots = (list(sources(term))[-1] for term in (found.subject, *found.subject.arguments))
             objects = {str(root) for root in roots if not is_fixed(root)} - {"self", "t"}
             project, own = self._project, str(found.subject)
-            spelled = [(step, str(step)) for step in found.steps]
+            spelled = zip(found.steps, map(_text_and_owner, found.steps), strict=True)
             bearing = (
                 step
-                for step, text in spelled
-                if text not in own and (step.dotted.partition(".")[0] in project or any(map(text.count, objects)))
+                for step, (text, owner) in spelled
+                if text not in own and (owner in project or any(map(text.count, objects)))
             )
             self._known_steps[id(found)] = found, Counter(map(gist, bearing))
         return self._known_steps[id(found)][1] if found.steps else Counter()
@@ -440,6 +440,11 @@ class Comparison:
         if any(id(new) in self._spare_ids for new in taken):
             self._spare_ids.difference_update(map(id, taken))
             self.spare = [new for new in self.spare if id(new) in self._spare_ids]
+
+
+@per_term
+def _text_and_owner(step: Term) -> tuple[str, str]:
+    return str(step), step.dotted.partition(".")[0]
 
 
 def _live(test: Test) -> list[Assertion]:

@@ -57,7 +57,7 @@ class Expressions(Trace):
                 found += [Keyword(key.text, item) for key, item in value.pairs()]
             else:
                 items = self.items(value)
-                found += [term._replace(parts=(self.term(value),))] if items is None else items
+                found += [term.with_parts((self.term(value),))] if items is None else items
         return found
 
     def items(self, value: Value) -> list[Value] | None:
@@ -133,7 +133,7 @@ class Expressions(Trace):
             return Items(left.items + right.items)
         if term.text == "|" and isinstance(left, Fields) and isinstance(right, Fields):
             return Fields({slot_of(key): item for key, item in left.pairs() + right.pairs()})
-        return folded(term._replace(parts=tuple(map(self.term, operands))))
+        return folded(term.with_parts(tuple(map(self.term, operands))))
 
     def _lazily(self, term: Term, scope: Names) -> Value:
         left = self.value(term.parts[0], scope)
@@ -146,7 +146,7 @@ class Expressions(Trace):
             return left
         with self.setting(guards=(*self.guards, Guard(goes_on)) if truth(goes_on) is None else self.guards):
             right = self.value(term.parts[1], scope)
-        return right if truth(goes_on) else folded(term._replace(parts=(first, self.term(right))))
+        return right if truth(goes_on) else folded(term.with_parts((first, self.term(right))))
 
     def fields(self, term: Term, scope: Names) -> Fields:
         found = Fields(line=term.line)
@@ -223,7 +223,7 @@ def _spread_outside(term: Term) -> Term:
     """Python's grammar takes `*f(a)` in a list for a call of `*f`."""
     inner = _spread_outside(term.parts[0]) if term.kind in ("call", "member", "index") else NULL
     is_inside = inner.kind == "spread"
-    return inner._replace(parts=(term._replace(parts=(*inner.parts, *term.parts[1:])),)) if is_inside else term
+    return inner.with_parts((term._replace(parts=(*inner.parts, *term.parts[1:])),)) if is_inside else term
 
 
 def _is_open(value: Items | Fields) -> bool:

@@ -60,7 +60,7 @@ class Interpreter(Calls):
             return handler(self, term, scope)
         if not term.parts or (self.loading and term.kind == "other"):
             return term
-        return folded(term._replace(parts=tuple(self.term(self.value(part, scope)) for part in term.parts)))
+        return folded(term.with_parts(tuple([self.term(self.value(part, scope)) for part in term.parts])))
 
     def block(self, term: Term, scope: Names) -> Value:
         self._hoist(term, scope)
@@ -68,7 +68,7 @@ class Interpreter(Calls):
         for position, statement in enumerate(term.parts):
             if self.left:
                 with self.aside():
-                    self.block(term._replace(parts=term.parts[position:]), scope)
+                    self.block(term.with_parts(term.parts[position:]), scope)
                 break
             value = self._statement(statement, scope)
         return value
@@ -113,7 +113,7 @@ class Interpreter(Calls):
             return self.member(whole, term.text)
         inner, given = Names(scope.file), Term("name", "given")
         inner.slots["list"] = whole
-        call = Term("call", "", (term._replace(parts=(Term("name", "list"),)), given), term.line)
+        call = Term("call", "", (term.with_parts((Term("name", "list"),)), given), term.line)
         return Closure(Term("function", "", (Term("block", "", (call,)), given), term.line), inner)
 
     def assign(self, term: Term, scope: Names) -> Value:
@@ -143,7 +143,7 @@ class Interpreter(Calls):
             labels, body = term.parts[position].parts
             given = [self.term(self.value(label, scope)) for label in labels.parts if label.text != "_"]
             tests = [label if subject.kind == "pass" else folded(operation("==", subject, label)) for label in given]
-            body = body._replace(parts=tuple(part for part in body.parts if part.kind != "break"))
+            body = body.with_parts(tuple(part for part in body.parts if part.kind != "break"))
             holds = joined("or" if tests else "and", tests)
             return self.either(holds, lambda: self.block(body, scope), lambda: from_case(position + 1))
 
@@ -322,7 +322,7 @@ class Interpreter(Calls):
 
         def body(given: Value) -> Value:
             self.bind(target, given, scope)
-            return self.within(term._replace(parts=tuple(rest)), scope)
+            return self.within(term.with_parts(tuple(rest)), scope)
 
         manager = self.value(source, scope)
         if isinstance(manager, Generator):
@@ -341,8 +341,8 @@ class Interpreter(Calls):
             error = self.term(self.value(term.parts[0], scope)) if term.parts else NULL
         if self.conventions.skips_by_call(error, None) is not None:
             return NULL if error.kind == "call" else self.unfollowed(error, [], term)
-        if not self.in_callback or error.kind == "error" or self.conventions.is_failure(term._replace(parts=(error,))):
-            self.fail(term._replace(parts=(error._replace(parts=error.parts[:1]),)))
+        if not self.in_callback or error.kind == "error" or self.conventions.is_failure(term.with_parts((error,))):
+            self.fail(term.with_parts((error._replace(parts=error.parts[:1]),)))
         return NULL
 
     def check(self, term: Term, scope: Names) -> Value:
@@ -350,9 +350,9 @@ class Interpreter(Calls):
             value = self.value(term.parts[0], scope)
             condition = TRUE if isinstance(value, Closure) else self.term(value)
             if truth(condition) is False and self.guards:
-                self.fail(term._replace(parts=(condition,)))
+                self.fail(term.with_parts((condition,)))
             else:
-                self.require(condition, term._replace(parts=(condition,)))
+                self.require(condition, term.with_parts((condition,)))
         return NULL
 
     def give(self, term: Term, scope: Names) -> Value:

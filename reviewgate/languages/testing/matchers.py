@@ -77,7 +77,7 @@ def from_call(call: Term) -> list[Assertion]:
 
 def from_unknown(call: Term) -> list[Assertion]:
     """A statement that could not be followed, and is named like an assertion, or is handed one or the runner."""
-    handed = call._replace(parts=call.parts[1:])  # as in `addCleanup(self.assertEqual, a, b)`
+    handed = call.with_parts(call.parts[1:])  # as in `addCleanup(self.assertEqual, a, b)`
     if handed.arguments and handed.parts[0].kind == "member" and (later := from_call(handed)):
         return later
     names = call.dotted.split(".")

@@ -115,7 +115,8 @@ class Pairing:
         edited: list[tuple[Test, Test]] = []
         old, new = _match(old, new, lambda test: test.qualified, edited)
         relaid = [pair for pair in edited if _meaning(pair[0]) == _meaning(pair[1])]
-        same, edited = [pair for pair in same + relaid if pair[0].is_test], [p for p in edited if p not in relaid]
+        same, alike = [pair for pair in same + relaid if pair[0].is_test], set(relaid)
+        edited = [pair for pair in edited if pair not in alike]
         extended = [pair for pair in edited if pair[0].is_test and _only_gains_assertions(*pair)]
         if not _left_the_suite(file) and (same or extended):
             edits = Surroundings(file, self._shared)

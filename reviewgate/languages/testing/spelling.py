@@ -27,7 +27,7 @@ def shape_of(found: Assertion) -> str:
     """Its subject without the values."""
 
     def blank(term: Term) -> Term:
-        return Term("name", "_") if term.kind in LITERALS else term._replace(parts=tuple(map(blank, term.parts)))
+        return Term("name", "_") if term.kind in LITERALS else term.with_parts(tuple(map(blank, term.parts)))
 
     return str(blank(found.subject))
 
@@ -90,6 +90,6 @@ def difference(old: Term, new: Term) -> str:
 def _quoted(term: Term) -> str:
     """Its spelling without the receiver, if that is short and reads as code does."""
     if term.kind in ("call", "assign"):
-        term = term._replace(parts=(Term("name", term.parts[0].text), *term.parts[1:]))
+        term = term.with_parts((Term("name", term.parts[0].text), *term.parts[1:]))
     text = " ".join(str(term).split())
     return f"`{text}`" if len(text) <= 70 and all(part.kind in _AS_WRITTEN for part in term.walk()) else ""

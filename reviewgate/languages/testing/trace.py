@@ -227,11 +227,14 @@ class Trace:
             return Term("name", "itself")
         if isinstance(value, Fields) and value.stands_for:
             return value.stands_for
-        with self.setting(_open=self._open | {id(value)}):
+        self._open.add(id(value))
+        try:
             if isinstance(value, Items):
                 parts = [self.term(item) for item in value.items]
             else:
                 parts = sorted((_entry(key, self.term(item)) for key, item in value.pairs()), key=str)
+        finally:
+            self._open.remove(id(value))
         text = SHARED if value.shared else value.kind if isinstance(value, Items) else ""
         ordered = sorted(parts, key=str) if text == "set" else parts
         return Term("list" if isinstance(value, Items) else "map", text, tuple(ordered), value.line, value.line)
@@ -272,7 +275,7 @@ class Trace:
         self.failed = True
         guards = tuple(guard for guard in self.guards if guard.condition.kind != "some")
         if not guards:
-            self.demand([Assertion(statement, "other", statement._replace(parts=statement.parts[:1]))])
+            self.demand([Assertion(statement, "other", statement.with_parts(statement.parts[:1]))])
             return
         self.demand(from_condition(statement, guards[-1].condition, holds=False), guards[:-1])
         for guard in guards[:-1] if "assertion" not in str(guards[-1].condition).lower() else ():
@@ -310,7 +313,7 @@ def bounded(value: Value) -> Value:
 
 def _entry(key: Term, value: Term) -> Term:
     if value.kind == "when":
-        return value._replace(parts=(value.parts[0], _entry(key, value.parts[1])))
+        return value.with_parts((value.parts[0], _entry(key, value.parts[1])))
     return value if key.kind == "spread" else Term("pair", "", (key, value))
 
 

@@ -75,7 +75,7 @@ def _with(to: Lowering, node: "Node") -> Term:
 def _for(to: Lowering, node: "Node") -> Term:
     loop = read.each(to, node) if node.type == "for_statement" else read.repeat(to, node)
     otherwise = field(node, "alternative")
-    return loop._replace(parts=(*loop.parts, to.block(otherwise, node)._replace(text="else"))) if otherwise else loop
+    return loop.with_parts((*loop.parts, to.block(otherwise, node)._replace(text="else"))) if otherwise else loop
 
 
 def _class(to: Lowering, node: "Node") -> Term:
@@ -170,7 +170,7 @@ class Python(Bodies):
         return children(parent)[:-1] if parent is not None and parent.type == "decorated_definition" else []
 
     def without_docstring(self, body: Term) -> Term:
-        return body._replace(parts=body.parts[1:]) if body.parts and body.parts[0].kind == "string" else body
+        return body.with_parts(body.parts[1:]) if body.parts and body.parts[0].kind == "string" else body
 
 
 PART = Python()

@@ -204,7 +204,7 @@ class Call:
         function, body = fixture.function, fixture.function.parts[0]
         end = 1 + next(n for n, part in enumerate(body.parts) if any(term.kind == "yield" for term in part.walk()))
         first, rest = (
-            function._replace(parts=(body._replace(parts=part),)) for part in (body.parts[:end], body.parts[end:])
+            function.with_parts((body._replace(parts=part),)) for part in (body.parts[:end], body.parts[end:])
         )
         self.run.resume(fixture._replace(function=first), values.append)
         return Items([values[0] if values else NULL, fixture._replace(function=rest)])

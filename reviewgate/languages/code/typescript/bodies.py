@@ -35,7 +35,7 @@ def _object(to: Lowering, node: "Node") -> Term:
     for index, part in enumerate(parts):
         if part.kind in ("function", "unread", "assign"):
             key = part._replace(kind="key", text=part.text or part.parts[0].parts[0].text, parts=())
-            value = part._replace(parts=(part.parts[0].parts[1], part.parts[1])) if part.kind == "assign" else part
+            value = part.with_parts((part.parts[0].parts[1], part.parts[1])) if part.kind == "assign" else part
             parts[index] = part._replace(kind="pair", text="", parts=(key, value))
     return to.make(node, "map", "", parts)
 
@@ -65,7 +65,7 @@ def _for_in(to: Lowering, node: "Node") -> Term:
     if loop.kind != "loop" or text_of(field(node, "operator")) != "in":
         return loop
     keys = to.make(node, "call", "", [Term("member", "keys", (Term("name", "Object"),)), loop.parts[1]])
-    return loop._replace(parts=(loop.parts[0], keys, loop.parts[2]))
+    return loop.with_parts((loop.parts[0], keys, loop.parts[2]))
 
 
 def _call(to: Lowering, node: "Node") -> Term:
@@ -74,7 +74,7 @@ def _call(to: Lowering, node: "Node") -> Term:
     given = field(node, "arguments")
     if given is None or given.type != "template_string" or term.parts[-1].kind != "template":
         return term
-    return term._replace(parts=(term.parts[0], term.parts[1]._replace(kind="list", text=TAGGED)))
+    return term.with_parts((term.parts[0], term.parts[1]._replace(kind="list", text=TAGGED)))
 
 
 def _operator(to: Lowering, node: "Node") -> Term:
