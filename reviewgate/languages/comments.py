@@ -17,7 +17,7 @@ _QUOTED = rb""""(?:\\.|[^"\\\n])*+"|(?<!\w)'[^'\n]*+'|"""
 _HASH = _QUOTED + rb"(?<!\S)(#[^\n]*)"
 _SLASHES = _QUOTED + rb"((?<![:(])//[^\n]*|/\*.*?(?:\*/|\Z))"
 _HTML = rb"(<!--.*?(?:-->|\Z))"
-_TEMPLATE = rb"(<!--.*?(?:-->|\Z)|\{#[^\n]{0,500}?#\}|\{\{-? ?/\*.*?(?:\*/ ?-?\}\}|\Z))"
+_TEMPLATE = rb"(<!--.*?(?:-->|\Z)|\{#[^\n]{0,500}?#\}|\{#\s.{0,5000}?#\}|\{\{-? ?/\*.*?(?:\*/ ?-?\}\}|\Z))"
 _SUFFIXES = {
     _SLASHES: ".css .scss .less .json .jsonc .json5 .proto .prisma .gradle .groovy .swift .scala .dart .zig .sol .mod",
     _HTML: ".xml .svg .csproj .vue .svelte .astro",

@@ -192,6 +192,10 @@ class Dynamics:
         """A last and perhaps costly check that a reference means what it says, made just before it is reported."""
         return True
 
+    def is_evaluated(self, file: File, reference: Reference) -> bool:
+        """False where the program can run without the name, as in an annotation that is only kept as text."""
+        return True
+
 
 class Shortcuts:
     """Quick looks at a file's bytes that spare parsing it."""

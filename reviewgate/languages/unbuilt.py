@@ -24,10 +24,10 @@ def may_be_built(tree: Tree, path: str, suffixes: tuple[str, ...]) -> bool:
     siblings = (name_of(other) for other in tree.children(folder_of(path)) if not other.endswith(suffixes))
     if any(name.partition(".")[0] == stem and name.endswith(_STAND_INS) for name in siblings):
         return True
-    return _is_ignored(tree, path, suffixes) or _is_named_by_a_build(tree, name_of(folder_of(path)), stem)
+    return is_ignored(tree, path, suffixes) or _is_named_by_a_build(tree, name_of(folder_of(path)), stem)
 
 
-def _is_ignored(tree: Tree, path: str, suffixes: tuple[str, ...]) -> bool:
+def is_ignored(tree: Tree, path: str, suffixes: tuple[str, ...]) -> bool:
     """Whether git would ignore the module, as a file or as a folder."""
     for folder in ancestors(path):
         lines = tree.text(f"{folder}/.gitignore".lstrip("/")).splitlines()

@@ -59,6 +59,13 @@ def adding(project, path, *lines, more=None):
 
 CASES = [
     *adding(
+        PYTHON | {"shop/quote.py": "from __future__ import annotations\n"},
+        "shop/quote.py",
+        "def f(a: list[Parcel]): ..." + WARNING,
+        "def f(a: Parcel):\n    return Parcel" + ERROR,
+        "def f(a: int = Parcel): ..." + ERROR,
+    ),
+    *adding(
         PYTHON,
         "shop/quote.py",
         "from shop.customs import duty" + ERROR,
@@ -75,6 +82,8 @@ CASES = [
         "round_up(" + ERROR + "\n    1,\n    unit=5,\n)",
         "math.ceil(1)" + ERROR,
         "def f() -> 'Parcel': ..." + WARNING,
+        "def f() -> Parcel: ..." + ERROR,
+        "def f():\n    a: Parcel = 1" + WARNING,
         "def f(a): return a\ndef g(b): return a" + ERROR,
         "class Day(Tariff):\n    def price(self, grams): return super().cost(grams)" + ERROR,
         "round_up(1, step=5), Tariff().base, Tariff.mro(), len(__file__)",

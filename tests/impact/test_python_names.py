@@ -4,6 +4,7 @@ from tests.impact.marked import assert_marked, case
 
 LIB = {"pkg/__init__.py": "", "pkg/lib.py": "LIMIT = 3\n\ndef load(path):\n    return path\n"}
 RENAME = ("pkg/lib.py", "def load", "def read")
+RECLASSED = ("app.py", "class A", "class B")
 GONE = ("pkg/lib.py", None)
 SHAPE = "class Shape:\n    def area(self):\n        return 1\n"
 AREA = ("shape.py", "def area", "def surface")
@@ -220,7 +221,13 @@ CASES = [
     user("logger and prose", "getLogger('pkg.lib.load')\n'see pkg.lib.load for more'"),
     user("import_module", "import_module('pkg.lib')  # <- stale-string", GONE),
     user("__all__", "__all__ = ['f']  # <- stale-string\ndef f(): ...", ("app.py", "def f", "def g")),
-    user("quoted annotation", "class A: ...\ndef f(a: 'A'): ...  # <- stale-string", ("app.py", "class A", "class B")),
+    user("quoted annotation", "class A: ...\ndef f(a: 'A'): ...  # <- stale-string warning", RECLASSED),
+    user(
+        "postponed annotation",
+        "from __future__ import annotations\nclass A: ...\ndef f(a: A): ...  # <- stale-reference warning",
+        RECLASSED,
+    ),
+    user("evaluated annotation", "class A: ...\ndef f(a: A): ...  # <- stale-reference", RECLASSED),
     case(
         "patch of an import that was dropped",
         {"cli.py": "import time\n", "test_cli.py": "patch('cli.time.sleep')  # <- stale-string"},

@@ -145,7 +145,7 @@ def test_a_setting_that_is_only_removed(reader, severity):
             {"s.js": "app.match(verbs, '/ready', f)"},
             id="a route of an unknown call",
         ),
-        pytest.param({"a.css": ".top-bar {}"}, {"a.html": "<p class='top-bar'>"}, {"a.html": "<p>"}, id="a dead rule"),
+        pytest.param({"a.css": ".top-bar {}"}, {"a.html": "<p class='top-bar'>"}, {"a.html": ""}, id="a dead rule"),
         pytest.param(
             {"locales/fr.json": '{"pay_now": ""}'},
             dict.fromkeys(("locales/de.json", "locales/es.json"), '{"pay_now": ""}'),
@@ -453,7 +453,7 @@ def test_a_plain_javascript_receiver_is_guessed_at_only_after_a_rename(method, p
 )
 def test_a_rule_is_left_behind_only_by_a_rename(element, other, paths):
     before = {"a.css": ".top-bar {}", "a.html": "<p class='top-bar' title='a b c'>", "b.html": other}
-    assert judge(before, {"a.html": element}).paths("impact") == paths
+    assert judge(before, {"a.html": element}).paths("impact/stale-link") == paths
 
 
 @pytest.mark.parametrize(("entry", "paths"), [('"pay_today": "Buy"', ["locales/fr.json"]), ('"undo": "Back"', [])])

@@ -144,6 +144,14 @@ LINKS = {
         '{{ template "@@" . }}',
         "warning",
     ),
+    "URL parameter: template": (
+        *("slug", "key", "urls.py", URLS.replace("@@", "crate").replace("a/", "a/<int:@@>/")),
+        *("t.html", "{% url 'shop:crate' @@=crate.pk %}", "warning"),
+    ),
+    "URL parameter: Flask": (
+        *("slug", "key", "a.py", "@app.route('/a/<@@>')\ndef crate(**given): ..."),
+        *("b.py", "url_for('crate', @@=1, page=2)", "warning"),
+    ),
     "static file": (
         "a",
         "b",

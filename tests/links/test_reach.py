@@ -146,7 +146,7 @@ def test_a_name_that_several_files_renamed_alike(edited, paths):
 @pytest.mark.parametrize(("after", "paths"), [({"a.html": "<p>\n"}, ["b.html"]), ({}, [])])
 def test_a_class_that_loses_its_rule(after, paths):
     before = {"a.css": ".wide-row {}\n", "a.html": "<p class='wide-row'>\n", "b.html": "<p class='wide-row'>\n"}
-    assert judge(before, after | {"a.css": "\n"}).paths("impact") == paths
+    assert judge(before, after | {"a.css": "\n"}).paths("impact/unused-link") == paths
 
 
 def test_new_ids_are_judged_by_the_older_ones_and_point_at_their_page():

@@ -6,7 +6,7 @@ from posixpath import relpath
 from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.formats import templates
 from reviewgate.languages.pathrefs import PathRef, Use, cues_of, exists, gone_paths, may_name, path_refs
-from reviewgate.languages.pathrefs.served import gone_by_its_end, is_served_alike
+from reviewgate.languages.pathrefs.served import gone_by_its_end, is_known_by_name, is_served_alike
 from reviewgate.languages.scripts import Scripts
 from reviewgate.model.filetypes import (
     catalogue_language,
@@ -47,7 +47,12 @@ def _in_file(review: Review, file: File, refs: list[PathRef], gone: dict[str, st
     was = review.change.old_path(file.path) or file.path
     for ref in refs:
         old = next((path for path in ref.paths if path in gone), None)
-        if not ref.paths and ref.use is not Use.MAKES and not is_test(file.path):
+        if (
+            old is None
+            and (not ref.paths or is_known_by_name(ref.text))
+            and ref.use is not Use.MAKES
+            and not is_test(file.path)
+        ):
             old, ref = gone_by_its_end(review.change, ref.text, gone), ref._replace(sure=False)
         if old is None or old in made or any(exists(review.after, path) for path in ref.paths):
             continue

@@ -7,6 +7,7 @@ which it is. No parser reads them all, so this reads the tokens, and tells a nam
 import re
 from collections.abc import Iterator
 from enum import Enum
+from itertools import pairwise
 from typing import NamedTuple
 
 from reviewgate.model.limits import PARSE_BYTES
@@ -113,6 +114,23 @@ def first_strings(file: File, *functions: str) -> Iterator[tuple[str, int]]:
                 is_whole = len(given) < 2 or given[1].text not in ("|", "%", ".format")
                 if given and (text := given[0].string) and is_whole and not text.endswith(("/", "_", ".", ":", "-")):
                     yield text, given[0].line
+
+
+def keywords(file: File, *functions: str) -> Iterator[tuple[str, str, int]]:
+    """The same first argument with each keyword that follows it in its tag, and that keyword's line."""
+    for tag in tags(file):
+        first, is_near = "", False
+        for token, after in pairwise(tag.tokens):
+            first = (token.string or "") if is_near else first
+            is_near = token.text in functions or (is_near and token.text == "(")
+            if first and after.text == "=":
+                yield first, token.text, token.line
+
+
+def block_name(file: File, tag: Tag) -> str:
+    """The name that a `block` tag gives, which may have dashes."""
+    found = re.match(rb"\W*block\s+(\w+(?:[-.]\w+)*)", file.utf8[tag.span.start : tag.span.stop])
+    return found[1].decode() if found else ""
 
 
 def partials(file: File) -> Iterator[tuple[str, int]]:

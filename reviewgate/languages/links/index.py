@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from reviewgate.languages.formats.data import format_of
 from reviewgate.languages.formats.templates import is_template
 from reviewgate.languages.links.model import HOLE, Declares, Link, Space, Uses, known
+from reviewgate.languages.links.words import words_in
 from reviewgate.languages.occurrences import present
 from reviewgate.languages.parsing import too_large
 from reviewgate.model.filetypes import (
@@ -53,15 +54,31 @@ class Index:
         self._base = base
         self._skip = skip
         self._searched: dict[str, list[str]] = {}
+        self._foreseen: set[str] = set()
 
     def expect(self, words: Collection[str]) -> None:
         """Search for these words in one pass, ahead of the questions about each."""
         if wanted := {word for word in words if word and word not in self._searched}:
+            wanted, self._foreseen = wanted | self._foreseen, set()
             self._searched.update(dict.fromkeys(wanted, self.tree.grep(wanted)))
+
+    def foresee(self, words: Iterable[str]) -> None:
+        """Add these words to the next search, if there is one."""
+        self._foreseen.update(words)
 
     def holding(self, words: Collection[str], suffixes: tuple[str, ...] = ()) -> list[File]:
         """The files that may have links, and whose text holds any of the words."""
         return [file for file in self._candidates(words, suffixes) if self._holds(file, words)]
+
+    def rare(self, words: Collection[str], most: int) -> dict[str, list[File]]:
+        """The words that at most so many files have whole, each with those files."""
+        found: dict[str, list[File]] = {word: [] for word in words}
+        for file in self._candidates(words):
+            for word in words_in(file) & found.keys() if found and self._holds(file, found) else ():
+                found[word].append(file)
+                if len(found[word]) > most:
+                    del found[word]
+        return found
 
     def _candidates(self, words: Collection[str], suffixes: tuple[str, ...] = ()) -> list[File]:
         """What the searches for these words found, together with the other words of the same pass."""
@@ -169,9 +186,13 @@ class Index:
         space, file = use.space, self.tree.file(use.place.path)
         own = {use.name, *(link.name for link in self.declared_in(space, file) if space.binds_locals)}
         uses = {other.name: other for other in self.used_in(space, file) if other.sure and other.name not in own}
-        was = {link.name for link in self.used_in(space, self._base.file(use.place.path))} if self._base else ()
+        was = self.used_before(space, use.place.path)
         older = [other for name, other in uses.items() if name in was]
         return (older if len(older) > 1 else list(uses.values()))[:_NEIGHBOURS]
+
+    def used_before(self, space: Space, path: str) -> set[str]:
+        """The names that the file used on the base side."""
+        return {link.name for link in self.used_in(space, self._base.file(path))} if self._base else set()
 
     def home_of(self, use: Uses) -> Declares | None:
         """A declaration in the file that declares most of the other names which the use's file takes."""

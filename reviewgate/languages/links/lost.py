@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from reviewgate.languages.facts import language_for
+from reviewgate.languages.formats.data import format_of
 from reviewgate.languages.formats.templates import is_template
 from reviewgate.languages.links.index import Index, describes_an_api, may_link
 from reviewgate.languages.links.model import Link, is_distinctive
@@ -70,7 +71,12 @@ class Lost(NamedTuple):
         language = language_for(file)
         if language and language.modules.is_hosts(at.owner or ""):
             return False
-        return owner in f"{self.file.path} {self.file.text}".lower() or stem_of(self.file.path) in words_in(file)
+        olds = (edit.old for edit in self.losers if edit.old)
+        return any(owner in f"{old.path} {old.text}".lower() or stem_of(old.path) in words_in(file) for old in olds)
+
+    def is_named_like(self, owner: str) -> bool:
+        """Whether an object is called after the file that lost the name."""
+        return not {*words_of(owner)}.isdisjoint(words_of(stem_of(self.file.path)))
 
     def is_at_home(self, file: File, new: str) -> bool:
         """Whether each name is called after its own file, so that the change only mended a line that was copied."""
@@ -129,7 +135,8 @@ class Lost(NamedTuple):
         is_field = self.at.role is Role.DEFINITION and language_of(self.file) in ("go", "python")
         if shown and (is_field or (is_swept and self.at.role is Role.MEMBER and is_template(self.file.path))):
             return shown
-        is_named = self.at.role in (Role.KEY, Role.STRING)
+        is_for_a_tool = kind_of(self.file.path) is not None and format_of(self.file.path)  # as the id of a hook is
+        is_named = self.at.role in (Role.KEY, Role.STRING) and (is_swept or not is_for_a_tool)
         ends = [(file, at) for file, at in held if is_named and at.role in (Role.KEY, Role.STRING)]
         if is_swept and ends and all(at.role is Role.STRING for _, at in ends):
             return ends
@@ -142,7 +149,14 @@ class Lost(NamedTuple):
         """The word that stands in its place, with its line."""
         added = ((other, number) for number, line in self.change.added_lines() for other in names_in(line))
         fresh = (item for item in added if item[0] not in words_in(self.file))
-        return self.swap or successor(self.change, self.word, self.at.line, fresh)
+        return self.swap or successor(self.change, self.word, self.at.line, fresh) or self._swept_to()
+
+    def _swept_to(self) -> tuple[str, int] | None:
+        """A word that the file may have had before, if it took the place of this one on several lines."""
+        found = [(edit, new, line) for edit in self.losers for old, new, _, line in swaps(edit) if old == self.word]
+        own = [(new, line) for edit, new, line in found if edit is self.change]
+        is_gone = self.change.new is not None and self.word not in words_in(self.change.new)
+        return own[0] if own and is_gone and len(found) > 1 and len({new for _, new, _ in found}) == 1 else None
 
 
 def lost_words(whole: Change, changes: Iterable[FileChange], after: Index) -> Iterator[tuple[Lost, list[File]]]:
@@ -152,12 +166,8 @@ def lost_words(whole: Change, changes: Iterable[FileChange], after: Index) -> It
     removed = {word: found for word, found in removed.items() if is_distinctive(word)}
     if len(removed) <= _FEW_WORDS:  # then it costs less to learn first whether any was a name
         removed = {word: found for word, found in removed.items() if _lost(word, found)}
-    holders: dict[str, list[File]] = {}
-    for file in after.holding(removed):
-        for word in words_in(file) & removed.keys():
-            holders.setdefault(word, []).append(file)
-    for word, files in sorted(holders.items()):
-        if len(files) <= _MOST_HOLDERS and (lost := _lost(word, removed[word])):
+    for word, files in sorted(after.rare(removed, _MOST_HOLDERS).items()):
+        if files and (lost := _lost(word, removed[word])):
             yield lost, files
 
 
@@ -209,7 +219,11 @@ def _lost(word: str, changes: list[FileChange], *, any_role: bool = False) -> Lo
     if found is None or found.at.role in _NAMING:
         return found
     is_unresolved = language_of(found.file) in (None, "bash") or found.file.path.endswith(COMPONENTS)
-    return found if (any_role or (is_unresolved and found.at.role in _TAKING)) and found.successor() else None
+    is_gone = not any(change.new and word in words_in(change.new) for change in changes)
+    if is_gone and is_unresolved and not (found.at.in_code and found.at.role in _TAKING):
+        return found
+    is_loose = is_unresolved if found.at.role in _TAKING else is_gone
+    return found if (any_role or is_loose) and found.successor() else None
 
 
 def _is_a_tools(place: Lost) -> bool:

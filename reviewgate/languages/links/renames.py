@@ -31,7 +31,7 @@ def successor(
         lines, names = _likeness(was, now), _likeness(name[shared:].lower(), other[shared:].lower())
         is_swap = len(hunk.old) == len(hunk.new) and at == expected
         signs = (is_swap and lines >= 0.8, lines >= 0.95, names >= 0.4)  # its place, its line, its spelling
-        if sum(signs) >= 2 or (lines >= 0.5 and names >= 0.7):
+        if sum(signs) >= 2 or (lines >= 0.5 and names >= (0.65 if is_swap else 0.7)):
             scored.append((lines + names, other, at))
     return max(scored)[1:] if scored else None
 

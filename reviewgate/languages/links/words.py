@@ -30,7 +30,7 @@ SCHEMAS = (".prisma", ".sql", ".graphql", ".gql")  # a line starts with the name
 _OPENS_AN_ASSIGNMENT = r"^\s*(?:export |ENV |ARG |set |function |define |local |readonly )?[$@]?$"
 _CLOSES_AN_ASSIGNMENT = r"\s*(?:[:?+]?=|:|\(\))"
 _HOLDS_CODE = r"[@:(\[*]|[xv]-|on[a-z]+$"  # the start of an attribute's name
-_FIELDS = ("input", "select", "textarea")
+FIELDS = ("input", "select", "textarea")
 _AFTER_A_HOLE = r"(?<=\})(?:[-_.][^\W_]++){2,}+"
 _OPENS_AN_EXPANSION = r"(?:\{\{ *|\{%[^%]*|\$\{?)$"
 
@@ -245,5 +245,5 @@ def _in_markup(file: File) -> dict[tuple[str, int], Role]:
 @per_file
 def _asked(file: File) -> set[tuple[str, int]]:
     """The keys that a page expects its server to know: the names of its fields, and what its tags look up."""
-    fields = (element.get("name") for element in code.elements(file) if element.name in _FIELDS)
+    fields = (element.get("name") for element in code.elements(file) if element.name in FIELDS)
     return {(name.text, name.line) for name in fields if name} | {*templates.first_strings(file, "get", "Get")}

@@ -36,7 +36,8 @@ def invented_names(review: Review, written: list[tuple[File, list[Reference]]]) 
         try:
             for reference in references:
                 if len(hits) < _MOST_A_FILE and (hit := judge.fault(reference)):
-                    hits.setdefault(hit.message, hit)  # the first use stands for the others
+                    first = hits.setdefault(hit.message, hit)  # it stands for the others, unless one is graver
+                    hits[hit.message] = hit if hit.at_most is Severity.ERROR is not first.at_most else first
         except RecursionError:
             review.skip(Unchecked(file.path, "nested too deeply to analyse"))
         yield from hits.values()
@@ -60,8 +61,10 @@ class _Judge:
             is_absent = found == self.now.resolve(self.file, use.expr)  # not a method where a field is meant
             if not (is_absent and found.certain and is_new and use.role is not Role.ALIAS):
                 return None
-            self._absent.add(use.expr)
             hit = self._name(use, found) if self.language.dynamics.confirms(self.file, use) else None
+            if hit and not self.language.dynamics.is_evaluated(self.file, use):
+                return hit._replace(at_most=hit.at_most.at_most(Severity.WARNING))
+            self._absent.add(use.expr)
         elif isinstance(found, Outside):
             hit = self._module(use) if is_new else None
         else:
@@ -109,7 +112,7 @@ class _Judge:
         if severity is None or self._was_missing_before(missing):
             return None
         if use.role is Role.STRING and use.expr.op is Op.NAME:
-            severity = Severity.WARNING  # a quoted annotation is never run
+            severity = Severity.WARNING  # only `import *` looks up what `__all__` lists
         message, related, known = self._describe(owner, name)
         near = get_close_matches(name, set(known) - {name}, n=1, cutoff=0.7)
         tip = f"did you mean `{near[0]}`?" if near else "define or import it, or use what exists"

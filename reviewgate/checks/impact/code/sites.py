@@ -9,6 +9,7 @@ from reviewgate.languages.definitions import Override
 from reviewgate.languages.expressions import Op, Reference, Role
 from reviewgate.languages.facts import Kind, Module
 from reviewgate.languages.index import index_of
+from reviewgate.languages.unbuilt import is_ignored
 from reviewgate.languages.usage.case import Case
 from reviewgate.languages.usage.search import subtypes_of
 from reviewgate.languages.usage.successors import successor
@@ -40,6 +41,8 @@ def site_faults(case: Case, file: File, reference: Reference) -> Iterator[Fault]
     if faults and file in case.names and not case.language.dynamics.confirms(file, reference):
         return
     cap = Severity.NOTE if reference.guarded else Severity.ERROR
+    if faults and not case.language.dynamics.is_evaluated(file, reference):
+        cap = cap.at_most(Severity.WARNING)
     if reference.role is Role.MENTION:
         cap = cap.at_most(Severity.NOTE if is_history(file.path) else Severity.WARNING)
     yield from ((fault, hit._replace(at_most=hit.at_most.at_most(cap))) for fault, hit in faults)
@@ -79,6 +82,9 @@ def _gone_name(case: Case, file: File, reference: Reference, missing: Missing) -
             return None
     elif was is None and not _may_have_lost(case, missing):
         return None
+    local = f"{missing.owner.key}/{missing.name}" if isinstance(missing.owner, Module) else None
+    if local and not isinstance(was, Symbol) and is_ignored(case.after, local, case.language.suffixes):
+        return None  # each checkout has its own
     place = Place(file.path, reference.line)
     if isinstance(was, Module) and (change := case.change.of(was.paths[0]) if was.paths else None):
         spelling = "." + missing.name

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from reviewgate.checks.review import Review
 from reviewgate.languages.formats.data import format_of
 from reviewgate.languages.formats.templates import is_template
+from reviewgate.languages.links.ends import computing, is_selected, loose_ends, not_respelled
 from reviewgate.languages.links.index import Index, describes_an_api
 from reviewgate.languages.links.lost import Held, Lost, lost_words
 from reviewgate.languages.links.model import is_distinctive
@@ -12,7 +13,6 @@ from reviewgate.languages.links.words import (
     Occurrence,
     Role,
     family_of,
-    is_listed,
     is_only_a_file,
     names_in,
     occurrences,
@@ -24,7 +24,6 @@ from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.paths import name_of
 from reviewgate.model.tree import File
 
-_MOST_LAGGING = 2
 # What may be left of a name that stood in each role. The second set is for a file in the same language, where the
 # resolver judges code and two files often use one string or key by chance.
 _HELD_AS = {
@@ -36,35 +35,41 @@ _HELD_AS = {
 
 def last_holders(review: Review, changes: Iterable[FileChange], after: Index, judged: set[Place]) -> list[Hit]:
     found: dict[Place, Hit] = {}
-    for lost, files in lost_words(review.change, changes, after):
-        hits = list(_held(review, lost, files, judged))
-        if hits and not after.is_borrowed(lost.word) and not lost.is_linked(files, after):
+    losses = list(lost_words(review.change, changes, after))
+    after.foresee(start for lost, _ in losses for start in computing(lost.word))
+    for lost, files in losses:
+        hits = list(_held(review, lost, files, after, judged))
+        if hits and not after.is_borrowed(lost.word):
             found |= {hit.place: hit for hit in hits if hit.place not in found or hit.at_most is not Severity.NOTE}
     return list(found.values())
 
 
-def _held(review: Review, lost: Lost, files: list[File], judged: set[Place]) -> Iterator[Hit]:
+def _held(review: Review, lost: Lost, files: list[File], after: Index, judged: set[Place]) -> Iterator[Hit]:
     word, new = lost.word, lost.successor()
     held = [(file, at) for file in files if not is_history(file.path) for at in occurrences(file, word)]
     left, held = lost.left_over(review.change, held), [] if lost.swap else held
     is_respelled = new is not None and is_distinctive(new[0]) and bool(held) and not review.before.grep([new[0]])
     copies = _copies(review, lost, held, respelled=is_respelled)
-    stale = (_lagging(review, lost, held) or _other_ends(review, lost, held)) if is_respelled else []
-    if is_respelled:
-        stale = stale or lost.passed_over(review.change, held) or lost.orphans(review.change, held)
+    stale = not_respelled(lost, review.change, held) if is_respelled else []
     stale = stale or _stale(review, lost, held, renamed=new is not None) or left
-    stale = [item for item in stale if review.roles.is_own(item[0].path) and not describes_an_api(lost.file.path)]
+    if (stale or copies) and lost.is_linked(files, after):
+        stale = copies = []
+    ends = loose_ends(lost, review.change, after, held, new[0] if new and is_respelled else "")
+    stale = [
+        item for item in stale or ends if review.roles.is_own(item[0].path) and not describes_an_api(lost.file.path)
+    ]
     was = Related(Place(lost.file.path, lost.at.line), "it stood here", before=True)
     for file, at in dict(sorted(copies + stale, key=lambda item: (_takes(lost, *item), -item[1].line))).items():
         is_meant = new is not None and (new[0] in names_in(file.line(at.line)) or lost.is_at_home(file, new[0]))
-        is_judged = Place(file.path, at.line) in judged and (file, at) not in left
+        is_idle = bool(ends) and not new and is_selected(file, at, word)  # a namespace only follows a class's rename
+        is_judged = Place(file.path, at.line) in judged and (file, at) not in left and not is_idle
         if not (is_meant or is_judged or is_only_a_file(review.after, word, file.line(at.line))):
             yield Hit(
                 Place(file.path, at.line),
                 f"this names `{word}`, which the change {'renamed in' if new else 'took out of'} {lost.file.path}",
                 (Related(Place(lost.change.path, new[1]), "the new name stands here"), was) if new else (was,),
                 f"it seems to be `{new[0]}` now" if new else "update or remove this, or restore the name",
-                Severity.WARNING if new or copies or left or _takes(lost, file, at) else Severity.NOTE,
+                Severity.WARNING if new or copies or left or ends or _takes(lost, file, at) else Severity.NOTE,
             )
 
 
@@ -84,30 +89,13 @@ def _copies(review: Review, lost: Lost, held: Held, *, respelled: bool) -> Held:
     files = {file for file, _ in held if not is_test(file.path)}
     is_copy = (describes_an_api(file.path) or review.roles.is_generated(file.path) for file in files)
     is_source = lost.at.role is Role.DEFINITION or lost.at.is_typed or bool(format_of(lost.file.path))
-    is_described = all(describes_an_api(file.path) for file in files)
+    is_described = all(describes_an_api(file.path) for file in files) and not describes_an_api(lost.file.path)
     if not (is_source and all(is_copy) and (not lost.at.is_called if is_described else respelled)):
         return []
     is_told = any(name_of(lost.file.path) == name_of(path) for file in files for path in named_sources(file))
     if is_told and not language_of(lost.file):
         return []  # by `impact/stale-generated`
     return [(file, at) for file, at in held if file in files and not review.change.of(file.path)]
-
-
-def _lagging(review: Review, lost: Lost, held: Held) -> Held:
-    """The settings, schemas and other languages' types that still list a key whose new name is new to the tree."""
-    listed = [(file, at) for file, at in held if at.role in (Role.KEY, Role.DEFINITION) and is_listed(file, at)]
-    is_shared = any(language_of(file) and family_of(file) == family_of(lost.file) for file, _ in held)
-    is_key = not lost.at.is_called and (lost.at.role is not Role.STRING or bool(language_of(lost.file)))
-    if is_shared or not is_key or not 0 < len({file for file, _ in listed}) <= _MOST_LAGGING:
-        return []
-    return [] if any(review.change.of(file.path) for file, _ in held) else listed
-
-
-def _other_ends(review: Review, lost: Lost, held: Held) -> Held:
-    """A string that one function was given and only others still are, as an event is by its sender and listeners."""
-    takers = {at.taken_by if at.role is Role.STRING and not review.change.of(file.path) else "" for file, at in held}
-    is_given = lost.at.role is Role.STRING and lost.at.taken_by not in ("", "[]")
-    return held if is_given and takers.isdisjoint(("", "[]", lost.at.taken_by)) else []
 
 
 def _stale(review: Review, lost: Lost, held: Held, *, renamed: bool) -> Held:
@@ -154,7 +142,9 @@ def _is_stale(lost: Lost, file: File, at: Occurrence, *, renamed: bool) -> bool:
         return not (is_code and is_own) and (is_named or is_shown or at.role in elsewhere)
     if lost.at.role is Role.DEFINITION and at.role in (Role.NAME, Role.MEMBER):
         is_global = at.role is Role.NAME and family_of(file) in ("javascript", "bash")  # or a framework imports it
-        return not is_code or (lost.at.in_object if at.role is Role.MEMBER else is_global and not lost.at.in_object)
+        is_method = lost.at.is_called and at.is_called and lost.is_named_like(at.owner or "")
+        is_member = lost.at.in_object or (is_method and family_of(file) != "javascript")
+        return not is_code or (is_member if at.role is Role.MEMBER else is_global and not lost.at.in_object)
     if is_code and lost.at.is_variable:
         return False  # a string or a key may name a field or a function, but hardly a module's variable
     if lost.at.role is Role.KEY and lost.word.isupper() and at.taken_by == "[]":

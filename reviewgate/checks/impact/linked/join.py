@@ -77,6 +77,9 @@ class Join:
 
     def _judge(self, use: Uses, olds: list[Declares], now: Table[Declares]) -> Hit | None:
         space, serving = use.space, self.after.serving(now, use)
+        if self.declared[space].successor(olds[0]):  # then an older name with more holes only fits by chance
+            holes = olds[0].name.count(HOLE)
+            serving = [link for link in serving if link.name.count(HOLE) <= holes or self._is_new(link)]
         olds = [old for old in olds if not (space.replaces(old, use, serving, self.after) or self._lives_on(old, now))]
         if not olds or (space.spelled_freely and not is_only_used(self.after, use)):
             return None

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from reviewgate.languages.code.python import modules
 from reviewgate.languages.code.python.attributes import attributes
 from reviewgate.languages.code.python.definitions import Extractor
-from reviewgate.languages.code.python.references import references
+from reviewgate.languages.code.python.references import is_in_lazy_annotation, references
 from reviewgate.languages.code.python.results import forwards_arguments, may_be_awaited
 from reviewgate.languages.code.python.shadowing import means_the_global
 from reviewgate.languages.code.python.standard import outside_member
@@ -142,6 +142,10 @@ class PythonDynamics(Dynamics):
 
     def confirms(self, file: File, reference: Reference) -> bool:
         return means_the_global(file, reference)
+
+    def is_evaluated(self, file: File, reference: Reference) -> bool:
+        root = root_of(file) if file.path.endswith(Python.suffixes) else None
+        return root is None or not is_in_lazy_annotation(root, reference.offset)
 
 
 class PythonShortcuts(Shortcuts):

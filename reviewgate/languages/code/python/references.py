@@ -35,6 +35,19 @@ def references(source: bytes, root: "Node", names: Collection[str], lines: Lines
                 yield found._replace(offset=offset)
 
 
+def is_in_lazy_annotation(root: "Node", offset: int) -> bool:
+    """Whether it is quoted, that of a function's own variable, or in a module that postpones its annotations."""
+    node = root.named_descendant_for_byte_range(offset, offset + 1)
+    around = [up for up, _ in enclosing(node)] if node else []
+    outer = next((up.parent for up in reversed(around) if up.type == "type"), None)
+    if node is None or outer is None:
+        return False
+    scope = next((up for up in around if up.type in ("function_definition", "class_definition")), root)
+    is_local = outer.type == "assignment" and scope.type == "function_definition"
+    futures = (text_of(name) for statement in parts(root, "future_import_statement") for name in parts(statement))
+    return is_local or node.type == "string_content" or "annotations" in futures
+
+
 def _local_aliases(source: bytes, names: Collection[str]) -> Iterator[str]:
     """`draw` in `draw = canvas.draw_line`, when `draw_line` is among the names."""
     found = re.findall(rb"\n +(\w+) = (?:[\w.]*\.)?(\w+)(?=\n)", source)

@@ -11,13 +11,13 @@ from reviewgate.languages.links.spaces.fixtures import Fixtures
 from reviewgate.languages.links.spaces.messages import Messages
 from reviewgate.languages.links.spaces.orm import Fields
 from reviewgate.languages.links.spaces.packages import Packages
-from reviewgate.languages.links.spaces.routes import Routes, UrlNames
+from reviewgate.languages.links.spaces.routes import Routes, UrlNames, UrlParameters
 from reviewgate.languages.links.spaces.selectors import SELECTORS, DataAttributes, ModuleClasses, StyleVariables
 from reviewgate.languages.links.spaces.services import Objects, Services, Stages
 from reviewgate.languages.links.spaces.templates import Attributes, Blocks, ContextKeys, Functions
 
 SPACES: tuple[Space, ...] = (
-    *(Environment(), Settings(), Routes(), UrlNames()),
+    *(Environment(), Settings(), Routes(), UrlNames(), UrlParameters()),
     *(Templates(), Assets(), Stems(), ContextKeys(), Functions(), Attributes(), Blocks()),
     *(SELECTORS, ModuleClasses(), StyleVariables(), DataAttributes()),
     *(Components(), Props(), Events(), Slots(), Messages()),

@@ -27,6 +27,10 @@ def _plain(name: str) -> str:
     return name.replace("-", "").lower()
 
 
+def _camel(name: str) -> str:
+    return re.sub(r"-(\w)", lambda dash: dash[1].upper(), name)
+
+
 def _component(path: str) -> str:
     return _plain(name_of(folder_of(path)) if stem_of(path) == "index" else stem_of(path))
 
@@ -75,7 +79,7 @@ class _OfComponents(Space):
         return _plain(name)
 
     def words(self, name: str) -> list[str]:
-        camel = re.sub(r"-(\w)", lambda dash: dash[1].upper(), name)
+        camel = _camel(name)
         dashed = re.sub(r"(?<=[a-z0-9])[A-Z]", lambda capital: "-" + capital[0].lower(), camel)
         return [camel, dashed, *["v-model"] * (camel == "modelValue")]
 
@@ -83,7 +87,7 @@ class _OfComponents(Space):
         name, _, module = use.scope.partition(" ")
         path = declared.place.path
         is_named = declared.scope == name or (not module and name == _registered(path))
-        return is_named and self.key(declared.name) == self.key(use.name) and _may_lead(module, use.place.path, path)
+        return is_named and _camel(declared.name) == _camel(use.name) and _may_lead(module, use.place.path, path)
 
     def may_be_used_in(self, file: File, declared: Sequence[Declares]) -> bool:
         text, owners = _plain(file.text), {(link.scope, link.place.path) for link in declared}

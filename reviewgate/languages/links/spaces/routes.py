@@ -33,6 +33,7 @@ _BY_PATH = r"""(?x) (?:^|/) (?:routes(/.*?)/\+(?:page|server)\b.* | app(/.*?)/(?
   | pages(/api/.*?)(?:/index)?\.[jt]s | pages(/.*?)(?:/index)?\.(?:vue|astro|[jt]sx)) $"""
 _NOT_IN_ADDRESS = r"/(?:\([^/]*\)|@\w+)(?=/)|\(\.+\)"  # a group, a slot, the mark of an intercepting page
 _REQUESTS = (*_HANDLERS[: len(_VERBS) * 3], "fetch", "request", "redirect", "Redirect", "goto", "push", "navigate")
+_REVERSES = ("reverse", "reverse_lazy", "redirect", "url_for", "url_path_for")
 _LINKS = ("href", "action", "formaction", "to", "hx-get", "hx-post", "hx-put", "hx-patch", "hx-delete", "data-url")
 _PROBE = r"httpGet|[Hh]ealth|checks|metrics"
 _BASES = {"api", "v1", "v2"}
@@ -129,7 +130,8 @@ def _prefix(call: Code) -> str:
 
 def _route_objects(file: File) -> Iterator[Code]:
     """The entries of a browser router's table."""
-    for value in code.values_of(file, "path") if b"outer" in file.utf8 or b"routes" in file.utf8 else ():
+    may_route = "route" in file.path or b"outer" in file.utf8 or b"routes" in file.utf8
+    for value in code.values_of(file, "path") if may_route else ():
         entry = value.parent.parent
         if entry.get("component", "element", "children", "redirect", "Component", "lazy", "loadComponent", "async"):
             yield entry
@@ -194,9 +196,12 @@ class Routes(Space):
         """One route spells out the whole address, or routes and prefixes together spell what the lost one did."""
         if not set(_segments(lost.name)[: -len(_segments(use.name))]) <= _BASES:
             return True
-        spelled = (other for other in index.used_in(self, index.tree.file(lost.place.path)) if not other.sure)
+        spelled = [other for other in index.used_in(self, index.tree.file(lost.place.path)) if not other.sure]
         if any(other.name == lost.name.rpartition(" ")[2] and other.place.line == lost.place.line for other in spelled):
             return True  # it is registered where it was, by a call that is not known
+        new = {other.name for other in spelled} - index.used_before(self, lost.place.path)
+        if lost.scope == _MOUNT and any(_segments(name)[:1] == _segments(lost.name)[:1] for name in new):
+            return True  # such a call may now serve all that is below the prefix
         above = _segments(use.name)[: min(_matched(lost, use), default=0)]
         if lost.place.line is None and set(above) - {HOLE}:
             return True  # a file's path is the whole of its route
@@ -282,7 +287,7 @@ class UrlNames(Space):
     def used_in(self, file: File) -> Iterator[Uses]:
         found = [*templates.first_strings(file, "url", "url_for", "route")]
         if language_of(file) == "python":
-            found += code.first_strings(file, "reverse", "reverse_lazy", "redirect", "url_for", "url_path_for")
+            found += code.first_strings(file, *_REVERSES)
             given = code.values_of(file, "view_name", "pattern_name", "login_view", "LOGIN_URL", "LOGIN_REDIRECT_URL")
             found += [(value.string, value.line) for value in given]
         for call in code.calls(file, "Path", "push", "replace", "resolve") if b"route" in file.utf8 else ():
@@ -317,3 +322,25 @@ class UrlNames(Space):
         ends = (name.replace(".", "/") + ".py" for name in included)
         are_own = (any(path.endswith(end) for path in index.tree.paths()) for end in ends)
         return use.scope in scopes and (bool(use.scope) or all(are_own))
+
+
+class UrlParameters(Space):
+    """The parameters of a named route, which its users give by keyword. A scope is the route's name."""
+
+    name, noun = "url-parameter", "URL parameter"
+    scoped = True
+
+    def declared_in(self, file: File) -> Iterator[Declares]:
+        for call in _registrations(file) if language_of(file) == "python" else ():
+            path, route = call.argument(0, "path"), call.get("name", "endpoint").string or call.decorated.name
+            names = re.findall(r"[<{](?:\w+:(?=\w+>))?(\w+)[:>}]", path.string) if route else ()
+            yield from (self.declares(file, name, path.line, route) for name in names)
+
+    def used_in(self, file: File) -> Iterator[Uses]:
+        """A keyword that the route lacks may be meant for the query, so only a rename makes it stale."""
+        given = [*templates.keywords(file, "url", "url_for")]
+        for call in code.calls(file, *_REVERSES) if language_of(file) == "python" else ():
+            keywords = (pair for pair in code.keys_in(call) if call.argument(0).string)
+            given += [(call.argument(0).string, pair.key, pair.line) for pair in keywords]
+        for route, name, line in given:
+            yield self.uses(file, name, line, re.split("[:.]", route)[-1], required=False)

@@ -97,7 +97,13 @@ class ContextKeys(Space):
         file = index.tree.file(use.place.path)
         tests = (tag for tag in (templates.tags(file) if file else ()) if tag.head == "if")
         is_optional = any(a.text == "not" and b.text == use.name for tag in tests for a, b in pairwise(tag.tokens))
-        return is_distinctive(use.name) and not is_optional and bool(index.are_neighbours_declared(use))
+        if not is_distinctive(use.name) or is_optional or not index.are_neighbours_declared(use):
+            return False
+        if not any(link.name == use.name for link in index.declarations(self, [use.name]).all):
+            return True
+        # Some template is given the key. That may be this one, unless a view is known to render it.
+        views = (file for file in index.holding([name_of(use.place.path)]) if language_of(file))
+        return any(_is_named(link.scope, use.place.path) for view in views for link in index.declared_in(self, view))
 
     def unfollowed(self, left: Sequence[Declares], followed: Sequence[Declares] | None) -> Sequence[Declares]:
         return [link for link in left if not templates.is_template(link.place.path)]
@@ -252,5 +258,5 @@ def _blocks(file: File) -> Iterator[tuple[str, int, bool]]:
     for tag in (tag for tag in templates.tags(file) if tag.is_statement):
         extends = extends or tag.head == "extends"
         if tag.head == "block" and len(tag.tokens) > 1:
-            yield tag.tokens[1].text, tag.tokens[1].line, extends and not depth
+            yield templates.block_name(file, tag) or tag.tokens[1].text, tag.tokens[1].line, extends and not depth
         depth += (tag.head == "block") - (tag.head == "endblock")
