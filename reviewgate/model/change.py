@@ -77,9 +77,8 @@ class Change:
     unchecked: tuple[Unchecked, ...] = ()
     commits: Callable[[], Iterable[tuple[str, "Change"]]] = tuple  # --base: each commit of the branch, oldest first
     messages: Callable[[], Iterable[tuple[str, str]]] = tuple  # of those commits and their tags: whose, and the text
-    earlier: Callable[[], Iterable[str]] = (
-        tuple  # the paths of the last commits, if these may be the same piece of work
-    )
+    earlier: Callable[[], Iterable[str]] = tuple  # the paths of the last commits, which may be the same piece of work
+    last_subject: Callable[[], str] = str  # and the first line of the latest one's message
     records: tuple[FileChange, ...] = ()  # a run's own records, left out of `files`; only secrets are looked for there
 
     def __iter__(self) -> Iterator[FileChange]:

@@ -61,7 +61,12 @@ def _against_head(repo: Repo, head: Tree, edits: Edits, description: str, **deta
         edits = {path: result.file(path) for path in (*before.edits, *edits)}
         description += " and MERGE_HEAD"
     details["earlier"] = cache(lambda: _lately_committed(repo))
+    details["last_subject"] = lambda: _subject(repo, repo.head) if repo.head else ""
     return compare(before, edits, description, trusted=head, repository=repo.root, **details)
+
+
+def _subject(repo: Repo, commit: str) -> str:
+    return repo.run("rev-list", "-n", "1", "--format=%s", commit, "--").decode(errors="replace").partition("\n")[2]
 
 
 def _lately_committed(repo: Repo) -> list[str]:

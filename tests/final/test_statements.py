@@ -104,6 +104,8 @@ FILE_CLAIMS = [
     ("Done. The fix now includes `limits.php`.", None),
     ("Added tests for the new rates in `tests/test_rates.py`.", "error"),
     ("Updated `app.pyi`.", None),
+    ("I rewrote `rates.py`. Then I saw that `rates.py` was right, so I did not change it.", "warning"),
+    ("I rewrote `rates.py`. I did not change `docs/guide.md`, which names `rates.py`.", "error"),
     ("Updated the test page and the migration section.", None),
     ("Done. I updated `app.py`.\n\n## v2.1\n- Updated `rates.py`", "warning"),
     ("Updated the billing spec.", "warning"),
@@ -217,6 +219,18 @@ def test_an_empty_patch_without_its_tree_needs_a_transcript(task, tmp_path, item
     source = reviewgate.Source(root=folder, patch=patch)
     found = reviewgate.final(source, answer="I added the check.", only=["protocol"], **evidence).final_gate.findings
     assert [finding.severity for finding in found] == [severity]
+
+
+def test_an_empty_diff_after_a_commit_that_says_the_same(task):
+    task.repo.stage({"store.py": ""}).git("commit", "-q", "-m", "Fix the rounding of totals")
+    for told, severity in (("fixed the rounding of the total", "warning"), ("fixed the total", "error")):
+        assert task.final(f"I {told}.", only=["protocol"]).rules == {"statement-contradicted": severity}
+
+
+@pytest.mark.parametrize(("text", "severity"), [("new\n", "warning"), ("a\nb\nc\nd\n", "error")])
+def test_another_file_may_take_the_place_of_a_deleted_one(task, text, severity):
+    judged = task.base({"page.md": "a\nb\nc\n"}).fix({"page.md": text}).final("I deleted `page.md`.", only=["protocol"])
+    assert judged.rules == {"file-not-changed": severity}
 
 
 def test_a_definition_that_is_said_to_be_edited(task):

@@ -159,6 +159,8 @@ def _of_entry(sentence: Sentence) -> Signal | None:
     label = label_of(sentence)
     entry = sentence.words[len(label) + 1 if label else 0 :]
     nothing = has(entry[:1], "denial") and (entry[0].plain != "no" or has(entry, "open", "fault", "work"))
+    if label and has(label[:1], "open") and label[1:] and entry and entry[0].classes >= {"past", "edits"}:
+        return None  # "Incomplete refactoring: updated the imports" names what was mended
     return Signal.LISTED if entry and not nothing and entry[0].text.lower() != "n/a" else None
 
 

@@ -43,6 +43,8 @@ def file_edited(case: Case, said: FileEdited) -> Outcome | None:
     if standing:
         place = Place(standing[0]) if len(standing) == 1 else NOWHERE
         unless = unless or IN_COPY * (bool(copy_of(change, standing[0])) and not removes)
+        is_replaced = any(file.old and 2 * len(file.removed) > len(file.old.lines) for file in files)
+        unless = unless or "another file may have taken its place" * is_replaced
         return outcome.denied("it is still there" if removes else "the diff does not touch it", place, unless=unless)
     is_library = "/" not in target.name and target.name.endswith(".js")
     if is_library or not (is_source(target.name) or is_prose(target.name) or suffix_of(target.name) in _DATA):

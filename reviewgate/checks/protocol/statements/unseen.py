@@ -5,7 +5,7 @@ from collections.abc import Callable
 from reviewgate.checks.protocol._case import Case
 from reviewgate.checks.protocol.statements.outcome import EARLIER, LAST_COMMITS, Outcome
 from reviewgate.checks.review import Mode
-from reviewgate.evidence.answer.statements import files_told_of, is_own_report, names_in, tells_of_a_commit
+from reviewgate.evidence.answer.statements import echoes, is_own_report, names_in, takes_back, tells_of_a_commit
 from reviewgate.evidence.transcripts.results import files_edited, spans_more_work
 from reviewgate.evidence.transcripts.transcript import Ran
 from reviewgate.languages.named import changed, is_called, is_of_kind
@@ -18,12 +18,15 @@ def no_proof(case: Case, outcomes: list[Outcome], *, vouched: bool) -> str:
         return "the answer may tell of advice or of history, and not of its own work"
     if case.review.change.fragments and not (case.review.change.files or case.transcript):
         return "an empty patch may have been lost, and no tree or transcript shows that it was not"
+    if takes_back(case.answer, {name_of(outcome.says.split()[0]) for outcome in outcomes if outcome.kind == "file"}):
+        return "the answer tells of steps, and of some that it took back"
     if case.transcript and spans_more_work(case.transcript, lambda path: bool(changed(case.review.change, path))):
         return "the answer may sum up earlier turns, whose work the diff lacks"
     sums_up = any(LAST_COMMITS in outcome.evidence for outcome in outcomes)
     if not (sums_up or case.review.change.files):
-        holders, told = set(case.review.after.grep(names_in(case.answer))), files_told_of(case.answer)
-        sums_up = _may_be_committed(case, lambda path: path in holders or told(path))
+        holders, echoed = set(case.review.after.grep(names_in(case.answer))), echoes(case.answer)
+        subject = echoed(case.review.change.last_subject())
+        sums_up = _may_be_committed(case, lambda p: subject or p in holders or echoed(name_of(p).split(".")[0]))
     return "the answer also tells of what the last commits hold" * sums_up
 
 

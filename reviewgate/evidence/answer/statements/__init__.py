@@ -1,6 +1,6 @@
 """Splits an answer into the things that it says and that can be checked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
 
@@ -112,15 +112,25 @@ def names_in(reading: Reading) -> set[str]:
     return {word.text.removesuffix("()") for s in reading.sentences for word in s.words if word.means("name")} - {""}
 
 
-def files_told_of(reading: Reading) -> Callable[[str], bool]:
-    """A test for whether it uses the words of a file's name, as "the order page" does those of `OrderPage.tsx`."""
-    told = {word.plain.rstrip("s") for sentence in reading.sentences for word in parts_of(sentence.text)}
+def echoes(reading: Reading) -> Callable[[str], bool]:
+    """A test for whether it uses most words of a name or a title, as "the order page" does those of `OrderPage`."""
 
-    def is_told_of(path: str) -> bool:
-        words = {word.plain.rstrip("s") for word in parts_of(name_of(path).lstrip(".").partition(".")[0])}
-        return bool(words) and words <= told
+    def words_in(text: str) -> set[str]:
+        return {word.plain.rstrip("s") for word in parts_of(text) if not word.means("determiner", "preposition")}
 
-    return is_told_of
+    told = set().union(*(words_in(sentence.text) for sentence in reading.sentences))
+    return lambda text: 3 * len(told & (words := words_in(text))) > 2 * len(words)
+
+
+def takes_back(reading: Reading, names: Collection[str]) -> bool:
+    """Whether it also says of one of the files that it left it alone: "`a.py` was there, so I did not modify it"."""
+    for sentence in reading.sentences:
+        for clause in sentence.clauses:
+            if clause.negated and clause.head.means("disturbs") and says(clause.lead.subject, "i"):
+                meant = sentence.words if has(clause.rest[:1], "anaphor") else clause.rest
+                if any(name_of(word.text) in names for word in meant):
+                    return True
+    return False
 
 
 def tells_of_scratch(reading: Reading) -> bool:
