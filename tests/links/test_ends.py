@@ -163,3 +163,9 @@ def test_a_template_that_no_known_view_renders_may_be_given_any_key(view, count)
         "b.html": "{{ crate }}\n",
     }
     assert len(judge(before, {"b.html": "{{ crate }}\n{{ back_url }}\n"}).of("impact/unknown-link")) == count
+
+
+@pytest.mark.parametrize(("users", "paths"), [({"b.py": "f(a.late_fee)\n"}, ["test_a.py"]), ({}, [])])
+def test_a_test_may_be_the_last_to_expect_a_name(users, paths):
+    before = {"a.py": "class A:\n    b = 1\n    late_fee = 1\n", "test_a.py": "assert 'late_fee' in row\n"} | users
+    assert warned(before, {"a.py": "class A:\n    b = 1\n"} | dict.fromkeys(users, "f(a)\n")) == paths

@@ -114,16 +114,18 @@ class Lost(NamedTuple):
         """The one or two untouched files that keep a name, where the change shows that it meant to take all."""
         if any(whole.of(file.path) for file, _ in held):
             return []
-        held = [(file, at) for file, at in held if not is_test(file.path)]
+        held = [(file, at) for file, at in held if not is_test(file.path)] or ([] if self.swap else held)
         found = self._after_a_swap(whole, held, self.swap[0]) if self.swap else self._after_a_sweep(held)
         return found if len({file for file, _ in found}) <= _FEW_FILES else []
 
     def _after_a_sweep(self, held: Held) -> Held:
-        """Its definition went, and its uses in other files. What is left is a use outside code."""
+        """Its definition went, and its uses in other files. What is left is a use outside code, or in a test."""
         is_defined = self.at.role is Role.DEFINITION or (self.at.role is Role.KEY and not self.at.is_argument)
         is_gone = not any(edit.new and self.word in words_in(edit.new) for edit in self.losers)
         is_shown = all(at.role in _TAKING and not (language_of(file) or at.in_code) for file, at in held)
-        return held if len(self.losers) > 1 and is_defined and is_gone and is_shown else []
+        is_tested = all(is_test(file.path) and at.role in (*_TAKING, Role.KEY, Role.STRING) for file, at in held)
+        is_left = is_shown or (is_tested and self.at.role is Role.DEFINITION)
+        return held if len(self.losers) > 1 and is_defined and is_gone and is_left else []
 
     def _after_a_swap(self, whole: Change, held: Held, new: str) -> Held:
         """A plain word may be anything, so its holder has to stand as the other end of a link does."""
