@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 
 from reviewgate.model.resources import resource
-from reviewgate.sources.git import Repo
+from reviewgate.sources.git import GitTree
 from tests.links.memory import judge_in_memory as judge
 from tests.links.test_namespaces import MODEL, URLS, WORKFLOW, found
 
@@ -391,19 +391,17 @@ def test_writing_to_a_member_defines_no_key():
 
 
 def test_a_change_that_removes_no_name_searches_nothing(gate, monkeypatch):
-    asked, attempt = [], Repo.attempt
-    monkeypatch.setattr(
-        Repo, "attempt", lambda self, *words, **rest: asked.append(words[0]) or attempt(self, *words, **rest)
-    )
+    asked, grep = [], GitTree.grep
+    monkeypatch.setattr(GitTree, "grep", lambda self, words, *rest: asked.extend(words) or grep(self, words, *rest))
     before = {"a.html": '<p id="top-bar">Hello</p>', "compose.yaml": SERVICES % "a"}
     gate(
         before,
         {"a.html": '<p id="top-bar" class="wide">Hi</p>', "compose.yaml": SERVICES % "a" + "    user: x"},
         only="impact",
     )
-    assert "grep" not in asked
+    assert asked == []
     gate(before, {"a.html": "<p>"}, only="impact")
-    assert "grep" in asked
+    assert "top-bar" in asked
 
 
 @pytest.mark.parametrize(
