@@ -1,16 +1,26 @@
-"""Where an edit may lie other than in the file that it is said of: in a copy, or in a file of another kind."""
+"""Where an edit may lie other than in the file that it is said of: in a copy, or in a file of another kind.
+
+Also where a name that is said to be gone may still stand.
+"""
 
 import re
+from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher, get_close_matches
 
-from reviewgate.languages.comments import is_code
-from reviewgate.languages.named import changed
+from reviewgate.languages.comments import is_code, is_comment
+from reviewgate.languages.links.index import Index
+from reviewgate.languages.links.model import Uses
+from reviewgate.languages.links.spaces import SPACES
+from reviewgate.languages.named import changed, whole_word
 from reviewgate.languages.wording import speaks_of
 from reviewgate.model.change import Change, FileChange
-from reviewgate.model.filetypes import is_fixture, is_lock_file, is_prose, is_source, is_test, kind_of
+from reviewgate.model.filetypes import is_fixture, is_history, is_lock_file, is_prose, is_source, is_test, kind_of
+from reviewgate.model.findings import Place
 from reviewgate.model.paths import folder_of, name_of, suffix_of
+from reviewgate.model.tree import Tree
 
 _ALIKE = 0.9
+_MOST_FILES = 200
 _PAGES = (".html", ".htm", ".css", ".scss", ".svg", ".vue", ".svelte")
 
 
@@ -20,6 +30,10 @@ def copy_of(change: Change, path: str) -> str:
     new = (file.path for file in change if file.old is None and folder_of(file.path) == folder_of(path))
     named = (other for other in new if suffix_of(other) == suffix and stem in name_of(other))
     return next((other for other in named if is_test(other) == is_test(path)), "")
+
+
+def is_replaced(file: FileChange) -> bool:
+    return file.old is not None and 2 * len(file.removed) > len(file.old.lines)
 
 
 def spelt_like(change: Change, name: str) -> list[FileChange]:
@@ -36,6 +50,24 @@ def is_misspelt(change: Change, name: str) -> bool:
     """Whether an added line holds the name but for a slip of the pen."""
     words = {word for file in change for _, line in file.added_lines() for word in re.findall(r"\w+", line)}
     return bool(get_close_matches(name, words, n=1, cutoff=_ALIKE))
+
+
+def declarations_of(tree: Tree, name: str, noun: str, path: str) -> Iterator[Place]:
+    """ "The `worker` service" is a use of a name in the namespace that its noun stands for."""
+    index = Index(tree, lambda _: None)
+    for space in (space for space in SPACES if noun in space.noun.split()):
+        use = Uses(space, name, Place(path))
+        yield from (found.place for found in index.declarations(space, [use.name]).near(use) if found.name == use.name)
+
+
+def lines_using(tree: Tree, name: str, is_own: Callable[[str], bool]) -> Iterator[Place]:
+    """The lines that hold the name. A comment, a changelog or a migration may well keep it."""
+    holds = whole_word(name).search
+    for path in tree.grep([name])[:_MOST_FILES]:
+        file = tree.file(path)
+        if file and not is_history(path) and is_own(path):
+            lines = ((number, holds(line)) for number, line in enumerate(file.lines, 1) if name in line)
+            yield from (Place(path, n) for n, found in lines if found and not is_comment(file, n, found.start()))
 
 
 def may_document(file: FileChange) -> bool:

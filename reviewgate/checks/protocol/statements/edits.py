@@ -8,7 +8,7 @@ from reviewgate.evidence.answer.statements import tells_of_scratch
 from reviewgate.evidence.answer.statements.said import FileEdited, TestsAdded
 from reviewgate.evidence.prose.acts import Target
 from reviewgate.evidence.prose.words import has, parts_of
-from reviewgate.languages.elsewhere import copy_of, may_document, may_steer_ci, may_test, spelt_like
+from reviewgate.languages.elsewhere import copy_of, is_replaced, may_document, may_steer_ci, may_test, spelt_like
 from reviewgate.languages.named import KIND_NAMES, changed, is_written, lines_holding, paths_called
 from reviewgate.languages.wording import speaks_of
 from reviewgate.model.change import FileChange
@@ -43,8 +43,7 @@ def file_edited(case: Case, said: FileEdited) -> Outcome | None:
     if standing:
         place = Place(standing[0]) if len(standing) == 1 else NOWHERE
         unless = unless or IN_COPY * (bool(copy_of(change, standing[0])) and not removes)
-        is_replaced = any(file.old and 2 * len(file.removed) > len(file.old.lines) for file in files)
-        unless = unless or "another file may have taken its place" * is_replaced
+        unless = unless or "another file may have taken its place" * any(map(is_replaced, files))
         return outcome.denied("it is still there" if removes else "the diff does not touch it", place, unless=unless)
     is_library = "/" not in target.name and target.name.endswith(".js")
     if is_library or not (is_source(target.name) or is_prose(target.name) or suffix_of(target.name) in _DATA):

@@ -7,11 +7,7 @@ from reviewgate.checks.protocol.statements.outcome import IN_COPY, Outcome, show
 from reviewgate.checks.protocol.statements.unseen import added_elsewhere, outside_the_diff
 from reviewgate.evidence.answer.statements.said import NameEdited, NameUnused
 from reviewgate.evidence.prose.acts import is_path
-from reviewgate.languages.comments import is_comment
-from reviewgate.languages.elsewhere import copy_of, is_misspelt
-from reviewgate.languages.links.index import Index
-from reviewgate.languages.links.model import Uses
-from reviewgate.languages.links.spaces import SPACES
+from reviewgate.languages.elsewhere import copy_of, declarations_of, is_misspelt, lines_using
 from reviewgate.languages.named import (
     changed,
     definitions_in,
@@ -22,14 +18,10 @@ from reviewgate.languages.named import (
     is_of_kind,
     is_written,
     lines_holding,
-    whole_word,
 )
-from reviewgate.model.filetypes import is_history, is_prose, is_source, is_test
+from reviewgate.model.filetypes import is_prose, is_source, is_test
 from reviewgate.model.final import Support
 from reviewgate.model.findings import Place
-from reviewgate.model.tree import Tree
-
-_MOST_FILES = 200
 
 
 def name_edited(case: Case, said: NameEdited) -> Outcome:
@@ -84,7 +76,9 @@ def _removed(case: Case, outcome: Outcome, said: NameEdited) -> Outcome:
         return [Place(*place[:2]) for place in places if not said.file or is_called(place.path, said.file)]
 
     lost = next(lines_holding(files, name.rpartition(".")[2], added=False), None)
-    standing = where_said([*definitions_of(change.after, name), *_declarations(change.after, said)])
+    standing = where_said(
+        [*definitions_of(change.after, name), *declarations_of(change.after, name, said.noun, said.file)]
+    )
     if standing and not lost:
         unless = outside_the_diff(case) or IN_COPY * all(copy_of(change, place.path) for place in standing)
         return outcome.denied(f"{shown(standing[0])} still defines it", standing[0], unless=unless)
@@ -101,12 +95,8 @@ def _removed(case: Case, outcome: Outcome, said: NameEdited) -> Outcome:
     return outcome.unknown("no code on either side holds that name")
 
 
-def _declarations(tree: Tree, said: NameEdited) -> Iterator[Place]:
-    """ "The `worker` service" is a use of a name in the namespace that its noun stands for."""
-    index = Index(tree, lambda _: None)
-    for space in (space for space in SPACES if said.noun in space.noun.split()):
-        use = Uses(space, said.name, Place(said.file))
-        yield from (found.place for found in index.declarations(space, [use.name]).near(use) if found.name == use.name)
+def _holders(case: Case, name: str) -> Iterator[Place]:
+    return lines_using(case.review.after, name, case.review.roles.is_own)
 
 
 def name_unused(case: Case, said: NameUnused) -> Outcome:
@@ -140,13 +130,3 @@ def _lies_in(path: str, said: NameUnused) -> bool:
     if place and (is_path(place.name) or place.kind):
         return is_called(path, place.name) if is_path(place.name) else is_of_kind(path, place.kind)
     return not place or is_source(path)
-
-
-def _holders(case: Case, name: str) -> Iterator[Place]:
-    """The lines of the resulting tree that hold the name. A comment, a changelog or a migration may well keep it."""
-    review, holds = case.review, whole_word(name).search
-    for path in review.after.grep([name])[:_MOST_FILES]:
-        file = review.after.file(path)
-        if file and not is_history(path) and review.roles.is_own(path):
-            lines = ((number, holds(line)) for number, line in enumerate(file.lines, 1) if name in line)
-            yield from (Place(path, n) for n, found in lines if found and not is_comment(file, n, found.start()))
