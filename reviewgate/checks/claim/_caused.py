@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 from reviewgate.checks.claim._claim import NAMES, QUOTES, Claim, Judged, Support
 from reviewgate.checks.claim._judge import claims_in, judge, link_claims, once_each, weighed
-from reviewgate.checks.claim._swaps import displacing, swapped_names
+from reviewgate.checks.claim._swaps import displacing, swapped_links, swapped_names
 from reviewgate.checks.review import Review
 from reviewgate.languages.docs import lost_targets, may_define_links
 from reviewgate.languages.project.files import Project
@@ -89,8 +89,12 @@ def caused_by_change(review: Review, lost: Mapping[str, Collection[str] | None])
     found = once_each(list(_newly_failing(review, pages, base, weighed(review, project, claims), whole=kinds)))
     done = {(item.path, item.claim.line) for item in found}
     edited = ((page.edit, page.swaps) for page in pages.values() if page.edit and is_compared(page.edit))
-    swapped = (item for edit, swaps in edited for item in swapped_names(edit, swaps, project, resolved[edit.path]))
-    return found + [item for item in swapped if (item.path, item.claim.line) not in done]
+    for edit, swaps in edited:
+        linked = {item.claim.line: item for item in swapped_links(edit, project, base)}
+        swapped = list(swapped_names(edit, swaps, project, resolved[edit.path]))
+        swapped += [linked[line] for line in sorted(linked.keys() - {item.claim.line for item in swapped})]
+        found += [item for item in swapped if (item.path, item.claim.line) not in done]
+    return found
 
 
 def _older_claims(page: _Concern | None, edit: FileChange, failing: list[Claim]) -> list[Claim]:

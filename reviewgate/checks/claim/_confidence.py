@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from reviewgate.checks.claim._claim import Judged, Ruling, Support
 from reviewgate.languages.project.files import Project, per_project
-from reviewgate.languages.project.sites import site_of
+from reviewgate.languages.project.sites import form_of, site_of
 from reviewgate.languages.statements.prose import says
 from reviewgate.model.filetypes import is_instructions, is_readme
-from reviewgate.model.paths import folder_of
+from reviewgate.model.paths import ancestors, folder_of
 
 _LINKS = ("dead-link", "dead-anchor")
 _PAIR, _FEW, _MANY = 2, 3, 6  # failing claims that make a crowd
@@ -67,6 +67,30 @@ def weigh(project: Project, judged: list[Judged], is_new: Callable[[Judged], boo
     return [
         item._replace(ruling=weighed(item)) if item.ruling.support is Support.UNSUPPORTED else item for item in judged
     ]
+
+
+def calibrated(project: Project, judged: list[Judged]) -> list[Judged]:
+    """Where references of one form fail on page after page of a folder, something that is not known resolves them."""
+    tallies: dict[tuple[str, ...], _Tally] = defaultdict(lambda: _Tally(set(), set()))
+    pages: dict[tuple[str, ...], set[str]] = defaultdict(set)
+
+    def keys(item: Judged) -> list[tuple[str, ...]]:
+        form = item.claim.kind, *form_of(item.claim.subject)
+        return [(*form, folder) for folder in ancestors(item.path)] if form[0] in (*_LINKS, "missing-path") else []
+
+    for item, key in ((each, key) for each in judged for key in keys(each)):
+        if item.ruling.support is Support.SUPPORTED:
+            tallies[key].held.add(f"{item.path} {item.claim.subject}")
+        elif item.ruling.support is Support.UNSUPPORTED or item.ruling.outweighed:
+            tallies[key].failed.add(f"{item.path} {item.claim.subject}")
+            pages[key].add(item.path)
+
+    def is_usual(item: Judged) -> bool:
+        is_open = not item.ruling.proven and _distance(project, item.path) is not _Distance.FRONT
+        return is_open and any(len(pages[key]) >= _FEW and tallies[key].is_crowd(_FEW, 2) for key in keys(item))
+
+    failing = (item.ruling.support is Support.UNSUPPORTED and is_usual(item) for item in judged)
+    return [item._replace(ruling=item.ruling.as_guess(fails)) for item, fails in zip(judged, failing, strict=True)]
 
 
 def _surroundings(judged: list[Judged]) -> Callable[[Judged], _Surroundings]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import partial
 
 from reviewgate.checks.claim._claim import NAMES, QUOTES, Claim, Judged, Ruling, Support
-from reviewgate.checks.claim._confidence import weigh
+from reviewgate.checks.claim._confidence import calibrated, weigh
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim.kinds import FIRM_READERS, LINK_READERS, READERS, Reader
 from reviewgate.checks.review import Review
@@ -93,7 +93,7 @@ def once_each(judged: list[Judged]) -> list[Judged]:
 def every_claim(review: Review, paths: Iterable[str]) -> list[Judged]:
     """Every claim of these documents of the resulting tree, with its ruling."""
     claims = [(path, claim) for path in paths for claim in claims_in(review.after.file(path), review)]
-    return once_each(weighed(review, Project(review.after), claims))
+    return once_each(calibrated(project := Project(review.after), weighed(review, project, claims)))
 
 
 def faults_in_tree(review: Review) -> Iterator[Judged]:

@@ -19,10 +19,10 @@ def hits_by_kind(review: Review) -> dict[str, list[Hit]]:
     pages = _documents(review, lost)
     if not (review.whole_tree or pages):
         return {}
-    from reviewgate.languages.statements.pages import makes_claims, reworded
+    from reviewgate.languages.statements.pages import is_telling, makes_claims
 
     is_claiming = review.whole_tree or any(makes_claims(review.after.file(path)) for path in pages)
-    if not (is_claiming or any(swap.is_telling for edit in review.change for swap in reworded(edit))):
+    if not (is_claiming or any(map(is_telling, review.change))):
         return {}
     from reviewgate.checks.claim import _caused, _judge
 

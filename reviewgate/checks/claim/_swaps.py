@@ -8,14 +8,16 @@ from collections.abc import Iterable, Iterator
 from reviewgate.checks.claim._claim import NAMES, NO_CLAIM, QUOTES, Claim, Judged, Support, unsupported
 from reviewgate.checks.claim._page import Page
 from reviewgate.checks.claim.kinds import links
+from reviewgate.languages.docs.model import Link
 from reviewgate.languages.project.displaced import displacements, is_like, sides_of
 from reviewgate.languages.project.files import Project
-from reviewgate.languages.statements.pages import is_translation, makes_claims
-from reviewgate.languages.statements.rewording import Rewording
+from reviewgate.languages.project.sites import is_against_custom
+from reviewgate.languages.statements.rewording import Rewording, relinks
 from reviewgate.model.change import FileChange
 
 _TIP = "did you mean '{}', which stood here?"
 _KINDS = {"name": NAMES, "flag": "unknown-option", "value": "contradicted", "anchor": "dead-anchor"}
+_KINDS |= {"link": "dead-link", "path": "missing-path"}
 
 
 def displacing(item: Judged, swaps: Iterable[tuple[Rewording, list[Claim]]], base: Project) -> list[Judged]:
@@ -46,11 +48,21 @@ def swapped_names(
     for line, lost, reason, right in displacements(edit, swaps, project, resolved):
         ruling = unsupported(reason, tip=_TIP.format(right) if right else "")
         yield Judged(edit.path, Claim(_KINDS[lost], line, right or reason, lambda _: NO_CLAIM), ruling)
-    # A dated page makes no claims, but a link there that takes the place of a live one is dead all the same.
-    addresses = [swap for swap in swaps if swap.is_in_address and not makes_claims(edit.new)]
-    if addresses and edit.new and not is_translation(edit.new) and (sides := sides_of(edit)):
-        old, new = (list(links.claims(Page(side.file, side.document))) for side in sides)
-        for swap in addresses:
-            had = [(swap, [claim for claim in old if claim.line == swap.old_line])]
-            for item in (Judged(edit.path, claim, claim.judge(project)) for claim in new if claim.line == swap.line):
-                yield from displacing(item, had, project) if item.ruling.support is Support.UNSUPPORTED else ()
+
+
+def swapped_links(edit: FileChange, project: Project, base: Project) -> Iterator[Judged]:
+    """A link that takes the place of a live one is dead all the same on a dated page, or in markup that is not read."""
+    if not ((found := list(relinks(edit))) and (sides := sides_of(edit))):
+        return
+    old, page = (Page(side.file, side.document) for side in sides)
+    for line, was, now in (item for item in found if not page.is_in_sample(item[0])):
+        had = [claim.judge(base) for claim in links.claims_of(old, Link(line, was))]
+        is_live = all(ruling.support is Support.SUPPORTED and not ruling.absent for ruling in had)
+        for claim in links.claims_of(page, Link(line, now, context=page.file.line(line))) if is_live else ():
+            ruling = claim.judge(project)
+            if had and is_against_custom(project, page.path, was, now, edit.added):
+                ruling = unsupported(f"the links around this one start from another folder than {now} does")
+            is_doubtful = ruling.absent and (claim.kind == "dead-link" or ruling.support is not Support.SUPPORTED)
+            if (had and is_doubtful) or (ruling.support is Support.UNSUPPORTED and not ruling.guessed):
+                yield Judged(edit.path, claim, ruling._replace(tip=_TIP.format(was), proven=False))
+                break

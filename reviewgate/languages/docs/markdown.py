@@ -43,6 +43,7 @@ _ROLE = re.compile(r"\{([\w:]{1,20})\}`(?:[^`<]*<)?([^`<>]+)>?`")  # MyST
 _FENCE = re.compile(r"\s*(?:[-*>] |\d+\. )?(`{3,}(?=[^`]*$)|~{3,})")
 _UNDERLINE = re.compile(r"(?:=+|-+)\s*$")
 _LINKING = re.compile(r"[\[\]{]|<\w|^import ")
+_ANCHORING = re.compile(r"-->|<a |^[-*> ]+#")  # a heading may stand in a quotation or a list
 _PROSE = re.compile(r"[\w|`*>]|- ")
 _DIRECTIVES = ("auto", "toctree", "include", "literalinclude", "image", "figure", "currentmodule", "module")
 _ADMONITION = re.compile(r"\s*(?:!!!|\?\?\?\+?|===) ")
@@ -118,7 +119,7 @@ def cut_down(lines: list[str], focus: Collection[int]) -> list[str]:
             fence = opening[1]
         elif line.startswith("#") or (line and _UNDERLINE.match("".join(lines[n + 1 : n + 2]))):
             starts.append(n)
-        elif _PROSE.match(line) and "-->" not in line and "<a " not in line and (focus or not _LINKING.search(line)):
+        elif _PROSE.match(line) and not _ANCHORING.search(line) and (focus or not _LINKING.search(line)):
             plain.append(n)
     kept = {1, *(bisect(starts, number - 1) for number in focus)}
     blanked = {n for n in plain if bisect(starts, n) not in kept}
@@ -127,8 +128,9 @@ def cut_down(lines: list[str], focus: Collection[int]) -> list[str]:
 
 def _front_matter(lines: list[str]) -> int:
     """How many lines it takes."""
-    if len(lines) > 2 and lines[0] in ("---", "+++") and re.match(r"[\w-]+\s*[:=]|#", lines[1]):
-        return next((number + 1 for number in range(1, len(lines)) if lines[number] == lines[0]), 0)
+    start = int(lines[:2] == ["", "+++"])
+    if len(lines) > start + 2 and lines[start] in ("---", "+++") and re.match(r"[\w-]+\s*[:=]|#", lines[start + 1]):
+        return next((number + 1 for number in range(start + 1, len(lines)) if lines[number] == lines[start]), 0)
     return 0
 
 

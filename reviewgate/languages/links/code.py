@@ -19,6 +19,7 @@ from reviewgate.model.tree import File, Unchecked, per_file
 if TYPE_CHECKING:
     from tree_sitter import Node
 
+HOLDS_CODE = r"[@:(\[*]|[xv]-|on[a-z]+$"  # the start of an attribute's name
 CALLS = ("call", "call_expression", "new_expression", "method_invocation", "annotation", "function_call_expression")
 MEMBERS = ("attribute", "member_expression", "selector_expression", "field_expression", "scoped_identifier")
 STRINGS = (

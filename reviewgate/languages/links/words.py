@@ -29,7 +29,6 @@ _OFFERS = ("return_statement", "export_statement")  # an object there is what a 
 SCHEMAS = (".prisma", ".sql", ".graphql", ".gql")  # a line starts with the name of a field
 _OPENS_AN_ASSIGNMENT = r"^\s*(?:export |ENV |ARG |set |function |define |local |readonly )?[$@]?$"
 _CLOSES_AN_ASSIGNMENT = r"\s*(?:[:?+]?=|:|\(\))"
-_HOLDS_CODE = r"[@:(\[*]|[xv]-|on[a-z]+$"  # the start of an attribute's name
 FIELDS = ("input", "select", "textarea")
 _AFTER_A_HOLE = r"(?<=\})(?:[-_.][^\W_]++){2,}+"
 _OPENS_AN_EXPANSION = r"(?:\{\{ *|\{%[^%]*|\$\{?)$"
@@ -230,7 +229,7 @@ def _in_markup(file: File) -> dict[tuple[str, int], Role]:
     found = {(item.text, item.line): Role.DEFINITION if item.name == "id" else Role.STRING for item in attributes}
     found |= {(item.name, item.line): Role.DEFINITION for item in attributes if item.name.startswith("data-")}
     found |= {(element.name, element.line): Role.NAME for element in code.elements(file) if "-" in element.name}
-    for item in (item for item in attributes if re.match(_HOLDS_CODE, item.name)):
+    for item in (item for item in attributes if re.match(code.HOLDS_CODE, item.name)):
         for dot, word, _, colon in re.findall(r"""(\.?)([^\W\d]\w*)(\s*(:))?|'[^']*'|`[^`]*`""", item.written):
             found[word, item.line] = Role.MEMBER if dot else Role.KEY if colon else Role.NAME
     roles = {templates.Role.BOUND: Role.LOCAL, templates.Role.ATTRIBUTE: Role.MEMBER}

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from reviewgate.languages.docs.samples import Sample
+from reviewgate.languages.expressions import Op, Reference
 from reviewgate.languages.facts import TYPES, Facts, Kind, Module, facts_of, language_for
 from reviewgate.languages.links.model import known
 from reviewgate.languages.links.words import Role, occurrences
@@ -51,6 +52,13 @@ class ReadersResolver(Resolver):
                 is_package = language and language.types.sealed and f"/{name}/" in f"/{parts[0].file.path}"
                 return Instance(type, partial=True) if isinstance(type, Symbol) and not is_package else found
         return found
+
+    def is_supposed(self, file: File, use: Reference) -> bool:
+        """Whether only its name says what is called: nothing binds the object, or the package that is called itself."""
+        root = use.expr.root
+        if root.op is not Op.NAME or not isinstance(Resolver(self.tree).resolve(file, root), Missing):
+            return False
+        return root.name.islower() and (use.expr is root or isinstance(self.name(file, root.name), Instance))
 
     def packages(self, file: File) -> dict[str, Module]:
         """The project's packages in the language of `file`, by the name that code calls them."""

@@ -83,9 +83,9 @@ def _fault(old: Sample, new: Sample, page: Reading, swaps: list[Rewording], proj
     for name in sorted(has.keys() - had.keys()):
         roles, here = _roles(old, name), [swap for swap in swaps if swap.line == has[name]]
         is_module = squash(name) in project.names or is_imported(project, name)  # few samples show every import
-        if roles & _BINDING and (is_module or not _roles(new, name) & _BINDING):
+        is_reworded = any(_roles(old, name, swap.old_line) & _BINDING for swap in swaps)
+        if roles & _BINDING and (is_module or is_reworded or not _roles(new, name) & _BINDING):
             is_circular = any({Role.NAME, Role.LOCAL} <= _roles(old, name, swap.old_line) for swap in here)
-            is_reworded = any(_roles(old, name, swap.old_line) & _BINDING for swap in swaps)
             is_fault = (is_reworded or name in lacks) and not (new.has_errors or is_circular)
         elif old.has_errors and Role.NAME in roles:
             continue  # the parser had lost it
@@ -100,6 +100,9 @@ def _fault(old: Sample, new: Sample, page: Reading, swaps: list[Rewording], proj
         uses = uses_in(new, swap.now)
         if (swap.line, Role.NAME) in uses and all(line in page.added for line, _ in uses):
             return swap.line, f"this sample makes '{swap.was}', and then uses '{swap.now}'"
+    for swap in (swap for swap in swaps if swap.is_of_a_name and uses_in(new, swap.now) == [(swap.line, Role.STRING)]):
+        if (roles := _roles(new, swap.was)) and roles <= {Role.KEY, Role.DEFINITION}:
+            return swap.line, f"this sample defines '{swap.was}', and no '{swap.now}'"
     return None
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from reviewgate.languages.project.files import Project, squash
+from reviewgate.languages.project.files import Project, per_project, squash
 from reviewgate.languages.statements.prose import says
 from reviewgate.languages.statements.reading import Reading
 from reviewgate.languages.statements.sessions import CLONED, Invocation
@@ -47,3 +47,14 @@ def is_own_name(project: Project, name: str) -> bool:
     """Whether a cloned repository of this name can be this one."""
     key = squash(name)
     return not project.names or says("placeholder", name) or any(key in own or own in key for own in project.names)
+
+
+@per_project
+def repositories(project: Project) -> set[str]:
+    """The `owner/name` of this repository on GitHub, as its manifests give it."""
+    addresses = " ".join(
+        f"{manifest.repository} {manifest.name}" for manifest in project.manifests if not manifest.folder
+    )
+    return {
+        name.lower().removesuffix(".git") for name in re.findall(r"github(?:\.com[/:]|:)([\w.-]+/[\w.-]+)", addresses)
+    }

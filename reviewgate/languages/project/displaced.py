@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from reviewgate.languages.comments import is_comment
@@ -14,6 +15,7 @@ from reviewgate.languages.project.api import definitions_named, giving, is_stand
 from reviewgate.languages.project.arities import arity_fault
 from reviewgate.languages.project.bindings import sample_faults
 from reviewgate.languages.project.files import Project, is_own_source, squash
+from reviewgate.languages.project.labels import lost_address
 from reviewgate.languages.project.lexicon import (
     Kin,
     declarers,
@@ -28,17 +30,18 @@ from reviewgate.languages.project.lexicon import (
 from reviewgate.languages.project.subjects import (
     company_of,
     is_anothers,
+    is_companion,
     is_readers,
     lists_of,
     offered_by,
     renaming,
     subjects,
 )
-from reviewgate.languages.project.versions import losing_version
+from reviewgate.languages.project.versions import departing, losing_version
 from reviewgate.languages.statements.pages import is_second_hand, is_translation, makes_claims
 from reviewgate.languages.statements.prose import is_file_name, says
 from reviewgate.languages.statements.reading import Reading
-from reviewgate.languages.statements.rewording import Rewording, small_hunks
+from reviewgate.languages.statements.rewording import Rewording, paired_lines, small_hunks
 from reviewgate.languages.statements.stated import valued
 from reviewgate.model.change import FileChange
 from reviewgate.model.filetypes import language_named
@@ -48,7 +51,9 @@ from reviewgate.model.text import words_of
 
 _ABOVE = 3  # lines, within which a text names what a version is of
 _BELOW = 4  # lines, within which code gives a setting its default
-_ENTRIES = 6  # lines, within which a list has no name twice
+_ENTRIES, _AROUND = 6, 12  # entries and lines, within which a list has no name twice
+_LONGEST = 1000  # characters of a line
+_FEW = 4  # lines; an edit that adds more may well bring a name of its own
 _OFFERED = {Role.DEFINITION, Role.KEY, Role.STRING}  # and not a variable of some function
 _COMPOUND = re.compile(r"(?<![\w/.-])(?:--\w[\w-]+|[A-Za-z]\w*(?:_|[a-z][A-Z])\w+)(?![\w/.])")
 _LISTED = re.compile(r"""`["']?[\w-]+(?:["'`]*(?:,? or\b|,? and\b| ?[,|]) ?["'`]*[\w-]++){2,}+["']?`""")
@@ -58,7 +63,7 @@ _LITERAL = re.compile(r"(?=.*[./%])[\w./%:-]{4,}")  # a value that is no plain n
 
 class Displaced(NamedTuple):
     line: int
-    lost: Literal["name", "flag", "value", "anchor"]
+    lost: Literal["name", "flag", "value", "anchor", "link", "path"]
     reason: str
     right: str = ""  # what stood there
 
@@ -75,13 +80,19 @@ def displacements(
     for swap in (swap for swap in swaps if swap.before.lstrip() not in ("```", "~~~")):
         if words_in(swap.now) <= fresh and swap.is_of_a_name and declarers(project, swap.now):
             continue  # it is the project's, and the edit also writes new text about it
-        if item := _displaced(page, swap, project, is_resolved=(swap.line, swap.now) in resolved):
+        if item := _displaced(page, swap, project, is_resolved=(swap.line, swap.now.rpartition(".")[2]) in resolved):
             found[swap.line, item.reason] = item
     yield from found.values()
     rights = {swap.line: swap.was.strip("., ") for swap in swaps if swap.is_of_a_name}
-    for line, reason in sample_faults(edit, old, page, swaps, project):
-        if all(at != line for at, _ in found):
-            yield Displaced(line, "name", reason, rights.get(line, ""))
+    faults = sample_faults(edit, old, page, swaps, project)
+    others = [Displaced(line, "name", reason, rights.get(line, "")) for line, reason in faults]
+    for was, line in paired_lines(edit) if makes_claims(page.file) and not is_second_hand(page.file) else ():
+        texts, in_prose = (old.file.line(was)[:_LONGEST], page.file.line(line)[:_LONGEST]), not page.is_code(line)
+        if page.is_current_at(line, "") and (reason := arity_fault(*texts, project, in_prose=in_prose)):
+            others.append(Displaced(line, "name", reason))
+        elif not page.is_dated(line) and (reason := departing(project, *texts)):
+            others.append(Displaced(line, "value", reason))
+    yield from {item.line: item for item in reversed(others) if all(at != item.line for at, _ in found)}.values()
 
 
 def is_like(was: str, now: str) -> bool:
@@ -89,7 +100,7 @@ def is_like(was: str, now: str) -> bool:
     if all(re.fullmatch(r"\w+\.\w+|\w+\.\w+/.+", name) for name in (was, now)):  # two members, or two Go modules
         ours, theirs = (words_of(name.split("/", 1)[-1]) for name in (was, now))
         return not set(ours).isdisjoint(theirs) or is_slip(was, now)
-    return "/" not in now or not was.replace("/", "-", 1).startswith(now)
+    return not now.startswith(f"{was}-") and ("/" not in now or not was.replace("/", "-", 1).startswith(now))
 
 
 def sides_of(edit: FileChange) -> tuple[Reading, Reading] | None:
@@ -106,28 +117,32 @@ def sides_of(edit: FileChange) -> tuple[Reading, Reading] | None:
 def _displaced(page: Reading, swap: Rewording, project: Project, *, is_resolved: bool) -> Displaced | None:
     """A dated page speaks of names that are gone, and a translator renames. There only a like name counts."""
     if swap.is_in_address:
-        return Displaced(swap.line, "anchor", reason, swap.was) if (reason := _lost_address(page, swap)) else None
+        reason = lost_address(page, swap, project)
+        return Displaced(swap.line, "anchor" if "#" in swap.was else "link", reason, swap.was) if reason else None
     is_past = not page.is_current_at(swap.line, swap.before)
     is_old = is_past or not makes_claims(page.file) or is_second_hand(page.file)
     if reason := _lost_name(page, swap, project, is_old=is_old, is_resolved=is_resolved):
         right = swap.was.strip("., ") or (swap.values[0] if swap.now.strip(".") != swap.now else "")
         return Displaced(swap.line, "flag" if swap.was.startswith("-") else "name", reason, right)
     reason = None if is_past or (is_old and not is_translation(page.file)) else _lost_value(page, swap, project)
+    if not (reason or is_old or is_resolved) and len(page.added) <= _FEW and _is_code(page, swap):
+        if _is_misplaced(page, swap, project):
+            return Displaced(swap.line, "path", f"{swap.values[1]} is not in the repository", swap.values[0])
+        if lost := _term_fault(page, swap, project):
+            return Displaced(swap.line, "name", lost, swap.values[0])
     return Displaced(swap.line, "value", reason, swap.values[0]) if reason else None
 
 
 def _lost_name(page: Reading, swap: Rewording, project: Project, *, is_old: bool, is_resolved: bool) -> str | None:
     """Why the old name fitted here and the new one does not. `is_old` says that the text may speak of the past."""
-    block, reason = page.block_at(swap.line), None
+    is_code, reason = _is_code(page, swap), None
     if swap.is_of_a_name and (_is_suffix(swap) or is_anothers(page, swap.now, project)):
         return None
-    is_code = isinstance(block, CodeBlock) and swap.line in block.span and not _is_remark(page, block, swap)
-    is_code = is_code or swap.is_inline or bool(re.search(r"^-|\w_\w|[a-z][A-Z]", swap.was))
-    is_code = is_code or ("-" in swap.was and swap.opens_an_entry)
-    is_code = is_code or ("/" in swap.values[0] and is_slip(swap.now, swap.was))
-    if is_code and swap.is_of_a_name:
+    if swap.is_of_a_name and is_companion(project, swap.now) and not is_companion(project, swap.was):
+        return None
+    if is_code and swap.is_of_a_name and not is_resolved:
         reason = _fault(page, swap, project, is_old=is_old) or _page_fault(page, swap, project)
-    if is_code or "." in swap.values[0]:
+    if (is_code or "." in swap.values[0]) and not is_resolved:
         reason = reason or _step_fault(page, swap, project)
     if is_code and swap.is_of_a_name and not is_old:
         reason = reason or _subject_fault(page, swap, project) or _twin_fault(page, swap, project)
@@ -137,7 +152,16 @@ def _lost_name(page: Reading, swap: Rewording, project: Project, *, is_old: bool
         reason = reason or _sibling_fault(page, swap, project)
     if is_code and not (reason or is_old or swap.is_of_a_name):
         reason = _phrase_fault(page, swap, project)
-    return reason or (None if is_old else arity_fault(swap, project, in_prose=isinstance(block, Passage)))
+    return reason
+
+
+def _is_code(page: Reading, swap: Rewording) -> bool:
+    """Whether it stands in code, or is written like code."""
+    block = page.block_at(swap.line)
+    is_code = isinstance(block, CodeBlock) and swap.line in block.span and not _is_remark(page, block, swap)
+    is_code = is_code or swap.is_inline or bool(re.search(r"^-|\w_\w|[a-z][A-Z]", swap.was))
+    is_code = is_code or ("-" in swap.was and swap.opens_an_entry)
+    return is_code or ("/" in swap.values[0] and is_slip(swap.now, swap.was))
 
 
 def _is_suffix(swap: Rewording) -> bool:
@@ -147,7 +171,7 @@ def _is_suffix(swap: Rewording) -> bool:
 def _is_remark(page: Reading, block: CodeBlock, swap: Rewording) -> bool:
     """Whether it is a plain word of a comment that is written in sentences."""
     is_plain = all(word.isalpha() and word[1:].islower() for word in (swap.was, swap.now))
-    if not (is_plain and swap.before.endswith(" ") and re.match(r" \w", swap.after)):
+    if not (is_plain and swap.before.endswith(" ") and re.match(r" \w|$", swap.after)):
         return False
     file = source_of(page.folder, block)
     return file is not None and is_comment(file, swap.line - block.line + 1)
@@ -180,6 +204,8 @@ def _fault(page: Reading, swap: Rewording, project: Project, *, is_old: bool) ->
     if not (homes and is_alike) or is_old:
         return None
     roles = roles_beside(project, wrong, wrong)
+    if project.ending_in(wrong):
+        return None
     is_local = swap.is_in_slot and not roles & _OFFERED and roles_beside(project, right, right) & _OFFERED
     return f"no code defines '{wrong}'" if is_local or not roles else None
 
@@ -254,12 +280,19 @@ def _twin_fault(page: Reading, swap: Rewording, project: Project) -> str | None:
     string = f'"{re.escape(swap.values[1])}"' if is_file_name(swap.values[1]) else quoted
     if re.search(rf"{quoted} ?(?:[,/|]|,? ?or|,? ?and) ?{quoted}|{string}, {string}", swap.text):
         return f"this lists '{swap.now}' twice"
-    if re.search(r"\w", swap.before) or not swap.is_in_slot or not declarers(project, swap.was):
+    title = page.block_at(swap.line)
+    if isinstance(title, Passage) and title.heading and title.line == swap.line and declarers(project, swap.was):
+        alike = (item for item in page.document.blocks if item[1:] == title[1:] and item.line not in page.added)
+        return f"another section beside this is of '{swap.now}' too" if any(alike) else None
+    if not (re.fullmatch(r"\W*(?:`\w[\w.]*\.)?", swap.before) and swap.is_in_slot and declarers(project, swap.was)):
         return None
-    opening = swap.before + swap.now + swap.after[:1]
-    reach = _ENTRIES if swap.is_inline else 1  # a key may come again in the next table
-    lines = (n for n in range(swap.line - reach, swap.line + reach + 1) if n not in page.added)
-    beside = (page.file.line(n) for n in lines if page.section_of(n) == page.section_of(swap.line))
+    opening, beside = swap.before + swap.now + swap.after[:1], list[str]()
+    # A key may come again in the next table, so in a sample only the nearest line with a key or a table counts.
+    entry = re.compile(rf"{re.escape(swap.before)}\w" if swap.is_inline else r"\s*[^\s#/]")
+    for step in (-1, 1):
+        lines = (n for n in range(swap.line + step, swap.line + step * _AROUND, step) if n not in page.added)
+        texts = (page.file.line(n) for n in lines if page.section_of(n) == page.section_of(swap.line))
+        beside += islice(filter(entry.match, texts), _ENTRIES if swap.is_inline else 1)
     is_twin = not swap.after.startswith((".", "(")) and any(line.startswith(opening) for line in beside)
     return f"a line beside this is of '{swap.now}' too" if is_twin else None
 
@@ -324,16 +357,27 @@ def _step_fault(page: Reading, swap: Rewording, project: Project) -> str | None:
     return None
 
 
-def _lost_address(page: Reading, swap: Rewording) -> str | None:
-    """A link stops being one, or leaves the heading that its text names for another."""
-    if not swap.before.endswith("](") or not swap.was.startswith("#") or swap.was[1:] not in page.document.anchors:
-        return None
-    if re.fullmatch(r"#[\w-]+(?: [\w-]+)+", swap.now):
-        return "an address with a space in it makes no link"
-    text = swap.before[:-2].rpartition("[")[2]
-    title = re.sub(r"-\d+$", "", swap.now)  # a number tells headings of one name apart
-    is_astray = squash(text) == squash(swap.was) != squash(title) and swap.now[1:] in page.document.anchors
-    return f"the link's text names {swap.was}, and it leads to {swap.now}" if is_astray else None
+def _is_misplaced(page: Reading, swap: Rewording, project: Project) -> bool:
+    """The old path led to a file, and the new one names that file in a folder where it is not."""
+    was, now = swap.values
+    if name_of(was) != name_of(now) or not all(re.fullmatch(r"[\w.-]*\w/[\w./-]+", path) for path in (was, now)):
+        return False
+    is_file = (project.first(page.folders, was) or "") in project.tree
+    return is_file and project.first(page.folders, now) is None and not says("placeholder", now)
+
+
+def _term_fault(page: Reading, swap: Rewording, project: Project) -> str | None:
+    """The code has the old text with what is joined to it, as in `.kiln.toml` or `kiln/keys`, and not the new."""
+    for was, now in swap.terms():
+        is_slipped = squash(was) == squash(now)  # then a comment or a test may have the same slip
+        if says("placeholder", now) or any(page.defines(word, keys=False) for word in words_in(now) - words_in(was)):
+            return None
+        if not is_slipped and (swap.before.endswith(".") or is_file_name(now)) and not is_close(swap.was, swap.now):
+            return None  # a member or a file that the code has no use for
+        is_had = project.term(now, remarks=False) if is_slipped else project.term(now, bool) or page.keeps(now)
+        if not (is_had or project.ending_in(now)) and (place := project.term(was, bool, remarks=False)):
+            return f"{place.path} has {was}, and no code has {now}"
+    return None
 
 
 def _with_letter(project: Project, flag: str, letter: str) -> Place | None:

@@ -208,6 +208,12 @@ class Project:
         dash = "-" * word.startswith("-")
         return self._mention(word, rf"(?<![\w{dash}]){re.escape(word)}(?![\w{dash}])", among)
 
+    def term(self, text: str, among: Callable[[str], bool] = is_product, *, remarks: bool = True) -> Place | None:
+        """The first line outside the documents that has it whole: `kiln.toml` is not in `.kiln.toml`."""
+        whole = re.compile(rf"(?<![\w-])(?<![^\w)\]]\.){re.escape(text)}(?![\w-])")
+        places = (place for place, line in self.lines_with(text, among) if whole.search(f" {line}"))
+        return next((place for place in places if remarks or not self.is_remark(place, text)), None)
+
     def segment(self, word: str) -> Place | None:
         """The first `mention` where it is a step of a path."""
         return self._mention(word, rf"/{re.escape(word)}\b|\b{re.escape(word)}/", is_product)

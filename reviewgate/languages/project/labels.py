@@ -5,8 +5,11 @@ from collections.abc import Iterable
 
 from reviewgate.languages.docs import document
 from reviewgate.languages.docs.model import Cited, Document, slug
-from reviewgate.languages.project.files import Project, per_project
+from reviewgate.languages.project.files import Project, per_project, squash
 from reviewgate.languages.project.sites import mkdocs_files
+from reviewgate.languages.statements.reading import Reading
+from reviewgate.languages.statements.rewording import Rewording
+from reviewgate.model.paths import folder_of, stem_of, suffix_of
 
 _SOURCES = (".rst", ".md", ".txt", ".inc")
 _DEFINING = (".. _", ")=", ":name:", ":label:", "{#")
@@ -63,3 +66,21 @@ def site_resolves(project: Project, path: str, folders: Iterable[str], label: st
     if is_automatic or (settings and "auto_append" not in settings):
         return is_automatic
     return any(other != path for other in project.tree.grep([f"[{label}]:"], _SOURCES))
+
+
+def lost_address(page: Reading, swap: Rewording, project: Project) -> str | None:
+    """A link stops being one, or leaves the heading or the page that its text names for another."""
+    if not swap.before.endswith("]("):
+        return None
+    if swap.was[1:] in page.document.anchors and re.fullmatch(r"#[\w-]+(?: [\w-]+)+", swap.now):
+        return "an address with a space in it makes no link"
+
+    def target(address: str) -> str:
+        if address.startswith("#"):  # a number tells headings of one name apart
+            return squash(re.sub(r"-\d+$", "", address)) if address[1:] in page.document.anchors else ""
+        found = None if "#" in address else project.first([page.folder], address, address + suffix_of(page.path))
+        return squash(stem_of(found)) if found and folder_of(found) == page.folder else ""
+
+    text, was, now = squash(swap.before[:-2].rpartition("[")[2]), target(swap.was), target(swap.now)
+    is_astray = now and text and text == was != now and swap.was.startswith("#") == swap.now.startswith("#")
+    return f"the link's text names {swap.was}, and it leads to {swap.now}" if is_astray else None

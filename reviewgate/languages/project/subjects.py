@@ -16,6 +16,7 @@ from reviewgate.languages.statements.prose import says
 from reviewgate.languages.statements.reading import Reading, binding
 from reviewgate.languages.values import Part
 from reviewgate.model.filetypes import DOCUMENT_ENDINGS
+from reviewgate.model.paths import name_of
 from reviewgate.model.text import words_of
 from reviewgate.model.tree import File
 
@@ -107,13 +108,20 @@ def is_anothers(page: Reading, name: str, project: Project) -> bool:
     """Whether the page gives it another owner: by a link to that one's site, or as in "`Template` in Spring"."""
     code = rf"`+(?:[\w.]+\.)?{re.escape(name)}(?:\([^`]*)?`+"
     marks = re.compile(rf"\[{code}\]\((https?://\S+)\)|(?:\b([\w-]+)(?:'s)? )?{code}(?: (?:in|from) ([A-Z][a-z]+)\b)?")
+    libraries = {item.name for manifest in project.manifests for item in manifest.dependencies}
     for address, before, after in marks.findall(" ".join(line[:_LONGEST] for line in page.file.lines if name in line)):
-        libraries = {item.name for manifest in project.manifests for item in manifest.dependencies}
         is_library = before in libraries or (before.islower() and len(before) > _SHORT and is_imported(project, before))
         owner = address or (before if is_library else "" if declarers(project, after or name) else after)
         if owner and not any(own in squash(owner) for own in project.names):
             return not declarers(project, name)
     return False
+
+
+def is_companion(project: Project, name: str) -> bool:
+    """Whether it names a dependency, or is the project's name with a word more, as those of its plugins are."""
+    libraries = {squash(name_of(item.name)) for manifest in project.manifests for item in manifest.dependencies}
+    is_library = squash(name) in libraries and name[1:].islower() and name[0].isupper()
+    return is_library or ("-" in name and squash(name.partition("-")[0]) in project.names)
 
 
 @per_project

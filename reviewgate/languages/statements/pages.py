@@ -3,7 +3,7 @@
 import re
 
 from reviewgate.languages.statements.prose import says
-from reviewgate.languages.statements.rewording import Rewording, rewordings
+from reviewgate.languages.statements.rewording import Rewording, relinks, rewordings
 from reviewgate.model.change import FileChange
 from reviewgate.model.filetypes import is_document, is_fixture, is_instructions, is_readme, is_test, is_vendored
 from reviewgate.model.paths import folder_of, name_of
@@ -41,6 +41,14 @@ def is_compared(edit: FileChange) -> bool:
 
 def reworded(edit: FileChange | None) -> list[Rewording]:
     return list(rewordings(edit)) if edit and is_compared(edit) else []
+
+
+def is_telling(edit: FileChange) -> bool:
+    """Whether it swaps a name or an address, which can be judged on a page that makes no claims."""
+    is_relinked = is_compared(edit) and any("://" not in now for _, _, now in relinks(edit))
+    return is_relinked or any(
+        swap.is_of_a_name or ("://" not in swap.now and swap.is_in_address) for swap in reworded(edit)
+    )
 
 
 def is_translation(file: File) -> bool:

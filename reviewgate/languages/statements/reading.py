@@ -73,6 +73,14 @@ class Reading:
         at = bisect(self.document.blocks, line, key=lambda block: block.line)
         return self.document.blocks[at - 1] if at else None
 
+    def is_code(self, line: int) -> bool:
+        return isinstance(block := self.block_at(line), CodeBlock) and line in block.span
+
+    def is_in_sample(self, line: int) -> bool:
+        """Whether the line is in a fence. What is only indented may be the body of a generator's own directive."""
+        opening = self.file.line(block.line - 1) if (block := self.block_at(line)) else ""
+        return self.is_code(line) and opening.lstrip().startswith(("```", "~~~"))
+
     def company(self, line: int) -> set[str]:
         """The names in the code and the inline code around this line, within its section."""
         found: list[str] = []
@@ -93,6 +101,11 @@ class Reading:
         """Whether the passage at this line speaks of the present."""
         at = bisect(self.document.blocks, line, key=lambda block: block.line) - 1
         return at < 0 or (at in self._current and not says("past", prose(self._current[at].text)))
+
+    def is_dated(self, line: int) -> bool:
+        """Whether it is in a section on the past or the future."""
+        at = bisect(self.document.blocks, line, key=lambda block: block.line) - 1
+        return at >= 0 and at not in self._current
 
     def is_current_at(self, line: int, before: str) -> bool:
         """The same for one place in a line, `before` which that text stands. Only its own sentence counts."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import product
 from typing import NamedTuple
 
 from reviewgate.model.change import FileChange
@@ -12,7 +13,8 @@ from reviewgate.model.tree import File
 
 _NAME = r"(?:(?<![\w-])--?|\$)?\w+(?:-\w+)*"
 _ADDRESS = r"(?:(?<=\]\()|(?<=\]: ))[^\s)]+|(?<=<)[^<>`]+(?=>`_)"  # of a link, in Markdown or reST
-_TOKEN = re.compile(rf"{_ADDRESS}|{_NAME}|\.\.\.|\S")
+_TOKEN = re.compile(rf"{_ADDRESS}|{_NAME}|\.\.\.|`+|\S")
+_LINKED = r"""(?:\]\(|^ *\[[^]^]+\]: +|<(?=[^<>`]+>`_)|\b(?:href|src)=["'])([^\s()<>"']+)"""
 _VERSION = re.compile(r"(?<![^\W_v])(?<!\d\.)\d{1,9}(?:\.\d{1,9})*(?![\d%])")
 _BOUNDS = r"""[\s"'`*()[\],<>=~^@]"""
 _MOST_HUNKS, _MOST_LINES, _LONGEST_LINE = 50, 12, 1000  # a larger edit is a rewrite
@@ -34,6 +36,17 @@ class Rewording(NamedTuple):
         start, end = re.split(r"[^\w.:-]", self.before[-200:])[-1], re.split(r"[^\w.:-]", self.after[:200])[0]
         steps = re.findall(r"(?<![\w-])(?=(([^\W\d][\w-]*)(?:\.|::)([^\W\d][\w-]*)))", start + text + end)
         return {written: (owner, member) for written, owner, member in steps}
+
+    def terms(self) -> Iterator[tuple[str, str]]:
+        """This place as it was and as it is, with no, one or two of the words that dots or slashes join to each end."""
+        starts = re.findall(r"\.?[\w-]+[./]?|[./]", re.split(r"[^\w./-]", self.before[-200:])[-1])
+        ends = re.findall(r"[./]?[\w-]+", re.split(r"[^\w./-]", self.after[:200])[0])
+        is_plain = self.was and not re.search(r"\d", self.was + self.now)  # what only adds a step may say more exactly
+        for left, right in sorted(product(range(3), repeat=2), key=sum) if is_plain else ():
+            start, end = "".join(starts[max(len(starts) - left, 0) :]), "".join(ends[:right])
+            was, now = (start + text + end for text in (self.was, self.now))
+            if all(re.fullmatch(r"\.?[A-Za-z][\w./-]*\w", text) for text in (was, now)) and re.search("[./-]", was[1:]):
+                yield was, now
 
     def wrote(self, subject: str) -> bool:
         """Whether the new text is a part of `subject`, or is an address that holds it."""
@@ -71,13 +84,8 @@ class Rewording(NamedTuple):
         return re.search(r"://\S*$|\]\(\S*$|\]: *\S*$", self.before) is not None or self.after.startswith(">`_")
 
     @property
-    def is_telling(self) -> bool:
-        """Whether it can be judged on a page that makes no claims."""
-        return self.is_of_a_name or (self.is_in_address and "://" not in self.now)
-
-    @property
     def is_of_a_name(self) -> bool:
-        return all(re.fullmatch(_NAME, text) and re.search(r"[^\W\d_]{2}", text) for text in (self.was, self.now))
+        return all(re.fullmatch(_NAME, text) and re.search("[A-Za-z]{2}", text) for text in (self.was, self.now))
 
 
 def small_hunks(edit: FileChange) -> list[Hunk]:
@@ -93,14 +101,37 @@ def _unlike(edit: FileChange, hunk: Hunk) -> tuple[list[int], list[int]]:
     return [n for n in old if old[n] not in same], [n for n in new if new[n] not in same]
 
 
-def rewordings(edit: FileChange) -> Iterator[Rewording]:
+def paired_lines(edit: FileChange) -> Iterator[tuple[int, int]]:
+    """Each line that the edit alters a little, by its number as it was and as it is."""
     for gone, come in (_unlike(edit, hunk) for hunk in small_hunks(edit)):
-        old = {n: _tokens(edit.old, n) for n in gone}
-        for line, now in ((n, _tokens(edit.new, n)) for n in come if old):
-            unlike = {n: len({token[0] for token in was} ^ {token[0] for token in now}) for n, was in old.items()}
-            nearest = min(unlike, key=unlike.__getitem__)
-            if unlike[nearest] <= _MOST_PLACES * _MOST_TOKENS and now and (was := old[nearest]):
-                yield from (Rewording(nearest, line, *place, was[0].string) for place in _places(was, now))
+        old = {n: {token[0] for token in _tokens(edit.old, n)} for n in gone}
+        for line, now in ((n, {token[0] for token in _tokens(edit.new, n)}) for n in come if old):
+            unlike, nearest = min((len(was ^ now), n) for n, was in old.items())
+            if unlike <= _MOST_PLACES * _MOST_TOKENS and now and old[nearest]:
+                yield nearest, line
+
+
+def rewordings(edit: FileChange) -> Iterator[Rewording]:
+    for old_line, line in paired_lines(edit):
+        was, now = _tokens(edit.old, old_line), _tokens(edit.new, line)
+        yield from (Rewording(old_line, line, *place, was[0].string) for place in _places(was, now))
+
+
+def addresses_in(text: str) -> list[str]:
+    """Those of links, in any markup, told without parsing the page."""
+    return re.findall(_LINKED, text[:_LONGEST_LINE])
+
+
+def relinks(edit: FileChange) -> Iterator[tuple[int, str, str]]:
+    """Each line where one address takes the place of another, with both, whatever else changes there."""
+    for gone, come in (_unlike(edit, hunk) for hunk in small_hunks(edit)):
+        old, new = (
+            {address: n for n in lines if file for address in addresses_in(file.line(n))}
+            for file, lines in ((edit.old, gone), (edit.new, come))
+        )
+        lost, gained = [item for item in old if item not in new], [item for item in new if item not in old]
+        if len(lost) == len(gained):
+            yield from ((new[now], was, now) for was, now in zip(lost, gained, strict=True))
 
 
 def _tokens(file: File | None, line: int) -> list[re.Match[str]]:
@@ -109,7 +140,8 @@ def _tokens(file: File | None, line: int) -> list[re.Match[str]]:
 
 def _places(was: list[re.Match[str]], now: list[re.Match[str]]) -> Iterator[tuple[str, str, str, str, tuple[str, str]]]:
     old, new = was[0].string, now[0].string
-    matcher = SequenceMatcher(None, [token[0] for token in was], [token[0] for token in now], autojunk=False)
+    texts = ([token[0].replace("``", "`") for token in side] for side in (was, now))  # either marks inline code
+    matcher = SequenceMatcher(None, next(texts), next(texts), autojunk=False)
     places = [(range(a, b), range(c, d)) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal"]
     is_rewrite = len(places) > _MOST_PLACES or any(len(run) > _MOST_TOKENS for place in places for run in place)
     ours, theirs = ({word.lower() for word in re.findall(r"[^\W_]+", text)} for text in (old, new))

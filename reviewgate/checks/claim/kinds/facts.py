@@ -7,23 +7,20 @@ from urllib.parse import unquote
 
 from reviewgate.checks.claim._claim import NO_CLAIM, Claim, Ruling, not_checkable, supported, unsupported
 from reviewgate.checks.claim._page import Page
-from reviewgate.languages.defaults import defaults_in
-from reviewgate.languages.manifests import Manifest
-from reviewgate.languages.project.files import Project, is_product, squash
-from reviewgate.languages.project.versions import numbers
+from reviewgate.languages.project.files import Project, squash
+from reviewgate.languages.project.versions import RELEASE, nearest_manifests, numbers, stated_versions
 from reviewgate.languages.statements.prose import Sentence, says
 from reviewgate.model.findings import Place
 from reviewgate.model.paths import folder_of, name_of
 
-_NUMBER = r"v?(\d+\.\d+\.\d+(?:[-.]?(?:a|b|rc|alpha|beta|dev)[.\d]*\d)?)\b"
 _SHORT = r"`?v?(\d+\.\d+(?:\.\d+(?:[-.]?(?:a|b|rc|alpha|beta|dev)[.\d]*\d)?)?)(?!\.?\w)`?"
 _CURRENT = r"(?:current|latest)(?: stable)? (?:version|release)"
 _VERSIONS = (
     re.compile(rf"(?i)(?:\b{_CURRENT}(?: is|:| \|)?|^this is version) {_SHORT}"),
-    re.compile(rf"(?i)^version(?::| \|) `?{_NUMBER}(?![^|]*\| *\w)"),  # a row with more cells describes a field
+    re.compile(rf"(?i)^version(?::| \|) `?{RELEASE}(?![^|]*\| *\w)"),  # a row with more cells describes a field
     re.compile(rf"(?i)^(?:version )?{_SHORT} is the {_CURRENT}(?! of)"),
 )
-_PINNED = re.compile(rf"(.+?)(?:==|@){_NUMBER}")
+_PINNED = re.compile(rf"(.+?)(?:==|@){RELEASE}")
 _BADGE = re.compile(r"(?i)https://(?:img\.shields\.io|badgen\.net)/badge/([\w.]+)[-/]((?:[^-/]|--)+)[-/]")
 
 
@@ -32,17 +29,6 @@ def badges(page: Page) -> Iterator[tuple[int, str, str]]:
     for link in page.document.links:
         if match := _BADGE.match(unquote(link.target)):
             yield link.line, match[1].lower(), match[2].replace("--", "-").replace("_", " ")
-
-
-def nearest_manifests(page: Page, project: Project) -> list[Manifest]:
-    """Those of the package that the page belongs to."""
-    named = [manifest for manifest in project.manifests if manifest.name or manifest.runtime]
-    return next((found for folder in page.folders if (found := [item for item in named if item.folder == folder])), [])
-
-
-def place_of(manifest: Manifest, value: str, project: Project) -> Place:
-    file = project.tree.file(manifest.path)
-    return Place(manifest.path, file.line_of(value) if file else None)
 
 
 def own_sentences(page: Page) -> Iterator[Sentence]:
@@ -60,7 +46,7 @@ def own_sentences(page: Page) -> Iterator[Sentence]:
 
 def claims(page: Page) -> Iterator[Claim]:
     for line, label, text in badges(page):
-        if label in ("version", "release") and (match := re.fullmatch(_NUMBER, text)):
+        if label in ("version", "release") and (match := re.fullmatch(RELEASE, text)):
             yield Claim("contradicted", line, f"version {match[1]}", partial(_judge_version, page, match[1]))
     for sentence in own_sentences(page) if page.is_entry else ():
         for match in filter(None, (pattern.search(sentence.text) for pattern in _VERSIONS)):
@@ -86,27 +72,8 @@ def _pins(page: Page) -> Iterator[Claim]:
                 yield Claim("contradicted", block.line + spec.line - 1, f"version {pin[1]}", judge)
 
 
-def _stated_versions(page: Page, project: Project) -> list[tuple[Place, str]]:
-    """Those of the package's manifests; failing that, of a `VERSION` file or of Python's one `__version__`."""
-    manifests = nearest_manifests(page, project)
-    if stated := [
-        (place_of(item, item.version, project), item.version) for item in manifests if item.version.strip("0.")
-    ]:
-        return stated
-    path = project.first([page.folder], "VERSION", "version.txt")
-    if path and (match := re.fullmatch(_NUMBER, project.tree.text(path).strip())):
-        return [(Place(path, 1), match[1])]
-    is_python = any(manifest.ecosystem == "python" for manifest in manifests)
-    files = [file for file in (project.holders("__version__") if is_python else ()) if is_product(file.path)]
-    given = (
-        (Place(file.path, line), text.strip("\"'")) for file in files for line, text in defaults_in(file, "__version__")
-    )
-    found = [(place, text) for place, text in given if text[:1].isdigit()]
-    return found if len(found) == 1 else []
-
-
 def _judge_version(page: Page, version: str, project: Project) -> Ruling:
-    stated = _stated_versions(page, project)
+    stated = stated_versions(page, project)
     if not stated:
         return not_checkable("no manifest states a version")
     for place, actual in stated:

@@ -123,4 +123,5 @@ def _judge_prose(page: Page, span: Span, flag: str, project: Project) -> Ruling:
         tools = set()  # so near a miss is the project's own, whichever tools the passage names
     is_foreign = follows_other or not tools.isdisjoint(words) or re.search(r"\w's (own )?$", prose(span.before))
     doubtful = span.sentence.says("example") or page.shows(flag) or not page.is_about_checkout(project)
-    return ruling.disowned(is_foreign or doubtful or (project.is_grown and flag[1] != "-"))
+    is_loose = flag[1] != "-" or span.sentence.says("readers_project")
+    return ruling.disowned(is_foreign or doubtful or (project.is_grown and is_loose))

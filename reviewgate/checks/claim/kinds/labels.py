@@ -55,6 +55,8 @@ def _judge_label(page: Page, label: str, project: Project) -> Ruling:
 
 def _judge_link(page: Page, label: str, project: Project) -> Ruling:
     ruling = unsupported(f"the link's reference [{label}] is not defined, so it shows as text")
+    if near := next((other for other in sorted(page.document.references) if is_slip(label.lower(), other)), None):
+        return ruling._replace(tip=f"did you mean '{near}'?")
     if "/src/" in f"/{page.path}" and project.first(page.folders, "Cargo.toml"):
         return NO_CLAIM  # rustdoc takes the page in, and resolves the label as a name
     if page.is_site_page(project) and site_resolves(

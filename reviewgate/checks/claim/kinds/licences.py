@@ -6,8 +6,9 @@ from functools import partial
 
 from reviewgate.checks.claim._claim import Claim, Ruling, not_checkable, supported, unsupported
 from reviewgate.checks.claim._page import Page
-from reviewgate.checks.claim.kinds.facts import badges, nearest_manifests, place_of
+from reviewgate.checks.claim.kinds.facts import badges
 from reviewgate.languages.project.files import Project
+from reviewgate.languages.project.versions import nearest_manifests, place_of
 from reviewgate.languages.statements.prose import Sentence, says
 from reviewgate.model.filetypes import is_readme
 from reviewgate.model.findings import Place

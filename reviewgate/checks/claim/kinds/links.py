@@ -11,9 +11,17 @@ from reviewgate.checks.claim._page import Page, is_ignored
 from reviewgate.languages.docs import outline
 from reviewgate.languages.docs.model import Document, Link
 from reviewgate.languages.formats.data import table
-from reviewgate.languages.project.files import Project, per_project, squash
+from reviewgate.languages.project.checkouts import repositories
+from reviewgate.languages.project.files import Project, squash
 from reviewgate.languages.project.lexicon import is_slip
-from reviewgate.languages.project.sites import is_anchored, may_be_generated, shares_targets, site_of, site_target
+from reviewgate.languages.project.sites import (
+    is_anchored,
+    may_be_elsewhere,
+    may_be_generated,
+    shares_targets,
+    site_of,
+    site_target,
+)
 from reviewgate.languages.statements.prose import is_file_name, prose, says
 from reviewgate.model.filetypes import is_prose
 from reviewgate.model.paths import folder_of, join, name_of, stem_of, suffix_of
@@ -37,38 +45,29 @@ _BUILT_IN_ANCHOR = re.compile(r"|_?top|readme|l\d+(c\d+)?(-l\d+(c\d+)?)?|[/!:].*
 
 
 def claims(page: Page) -> Iterator[Claim]:
-    for link in page.document.links:
-        target = unquote(link.target)
-        if _TEMPLATED.search(target.strip("`") if is_prose(target.strip("`")) else target) or _PROMISED.search(
-            prose(link.context[:500])
-        ):
-            continue
-        if own := _WORKFLOW_BADGE.match(target) or _GITHUB_FILE.match(target):
-            path = f".github/workflows/{own[3]}" if own.re is _WORKFLOW_BADGE else own[3]
-            yield Claim("dead-link", link.line, own[0], partial(_judge_url, page, own[1] or own[2], path))
-        elif named := _NAMED_BADGE.match(target):
-            yield Claim("dead-link", link.line, named[0], partial(_judge_workflow, page, named[1], named[2]))
-        elif not _EXTERNAL.match(target) and not _FORGE_PAGES.match(target):
-            address, _, fragment = target.partition("#")
-            if address := address.partition("?")[0]:
-                yield Claim("dead-link", link.line, address, partial(_judge_file, page, address, link))
-            if not link.image and not _BUILT_IN_ANCHOR.fullmatch(fragment.lower()):
-                yield Claim("dead-anchor", link.line, target, partial(_judge_anchor, page, address, fragment))
+    return (claim for link in page.document.links for claim in claims_of(page, link))
 
 
-@per_project
-def _repositories(project: Project) -> set[str]:
-    """The `owner/name` of this repository on GitHub, as its manifests give it."""
-    addresses = " ".join(
-        f"{manifest.repository} {manifest.name}" for manifest in project.manifests if not manifest.folder
-    )
-    return {
-        name.lower().removesuffix(".git") for name in re.findall(r"github(?:\.com[/:]|:)([\w.-]+/[\w.-]+)", addresses)
-    }
+def claims_of(page: Page, link: Link) -> Iterator[Claim]:
+    target = unquote(link.target)
+    bare = target.strip("`") if is_prose(target.strip("`")) else target
+    if _TEMPLATED.search(bare) or _PROMISED.search(prose(link.context[:500])):
+        return
+    if own := _WORKFLOW_BADGE.match(target) or _GITHUB_FILE.match(target):
+        path = f".github/workflows/{own[3]}" if own.re is _WORKFLOW_BADGE else own[3]
+        yield Claim("dead-link", link.line, own[0], partial(_judge_url, page, own[1] or own[2], path))
+    elif named := _NAMED_BADGE.match(target):
+        yield Claim("dead-link", link.line, named[0], partial(_judge_workflow, page, named[1], named[2]))
+    elif not _EXTERNAL.match(target) and not _FORGE_PAGES.match(target):
+        address, _, fragment = target.partition("#")
+        if address := address.partition("?")[0]:
+            yield Claim("dead-link", link.line, address, partial(_judge_file, page, address, link))
+        if not link.image and not _BUILT_IN_ANCHOR.fullmatch(fragment.lower()):
+            yield Claim("dead-anchor", link.line, target, partial(_judge_anchor, page, address, fragment))
 
 
 def _judge_url(page: Page, repository: str, path: str, project: Project) -> Ruling:
-    known = _repositories(project)
+    known = repositories(project)
     if repository.lower() not in known and (known or squash(name_of(repository)) not in project.names):
         return not_checkable("it is in another repository")
     if not known and any(manifest.name and manifest.folder in page.folders[:-1] for manifest in project.manifests):
@@ -107,7 +106,7 @@ def _judge_file(page: Page, address: str, link: Link, project: Project) -> Rulin
     path = join("" if address.startswith("/") else page.folder, address.lstrip("/"))
     if path is None:
         reason = "the link leads out of the repository"
-        return unsupported(reason).doubted() if is_prose(address) or link.image else not_checkable(reason)
+        return unsupported(reason).doubted() if is_file_name(address) or link.image else not_checkable(reason)
     if is_ignored(project, path):
         return unsupported(f"the link leads to {path}, which git ignores").doubted()
     reason = f"the link leads to {path}, which does not exist"
@@ -119,7 +118,7 @@ def _judge_file(page: Page, address: str, link: Link, project: Project) -> Rulin
         if may_be_generated(project, page.folders, address, link):
             siblings = map(stem_of, project.tree.children(folder_of(path)))
             return ruling.as_guess() if any(is_slip(name_of(path), other) for other in siblings) else ruling.doubted()
-        is_copy = project.locate("", address) is not None  # of a document at the root
+        is_copy = project.locate("", address) is not None or may_be_elsewhere(project, page.folders, address, link)
         is_built = address[0] == "/" and is_prose(path) and project.first(page.folders, folder_of(path)) is None
         return ruling.as_guess(is_built or is_copy or not (is_source or suffix_of(address.rstrip("/"))))
     if is_source and not suffix_of(path):
@@ -167,7 +166,8 @@ def _judge_anchor(page: Page, address: str, fragment: str, project: Project) -> 
     ruling = unsupported(
         f"{where} has no heading or anchor #{fragment}", proven=not (on_site or alike or is_rst), tip=tip
     )
-    if (alike and on_site) or (address == "/" and page.folder):  # that may be the front page of a site
+    is_adorned = any(anchor.startswith(f"{name}-") for anchor in target.anchors)  # a site may drop a heading's badges
+    if ((alike or is_adorned) and on_site) or (address == "/" and page.folder):  # that may be the front page of a site
         return ruling.as_guess()
     is_stub = len(target.blocks) < 3  # its content is made when the site is built
     has_labels = on_site and project.first(page.folders, "conf.py", "myst.yml") is not None

@@ -33,7 +33,7 @@ def claims(page: Page) -> Iterator[Claim]:
         if (found := _NAME.fullmatch(span.code[:300])) and span.asserted:
             steps = tuple(re.split(r"[.#]|::", found[1]))
             is_other = is_file_name(found[1]) or says("placeholder", found[1].replace("$", "")) or steps[-1] in _HOSTS
-            is_other = is_other or (found[1][0] == "$" and found[1].isupper())  # a variable of the environment
+            is_other = is_other or any(step[0] == "$" and step.isupper() for step in steps)  # of the environment
             if not is_other and (len(steps) > 1 or _is_distinctive(steps[0]) or _is_api(span)):
                 yield Claim("unknown-name", span.line, ".".join(steps), partial(_judge_span, page, span, steps))
         if found and "=" in span.code and not found[2] and found[1].isidentifier() and span.asserted:

@@ -93,6 +93,7 @@ def absent(page: Page, path: str, folders: list[str], project: Project) -> Rulin
     named = rf"(?<![\w-]){re.escape(path.strip('./') if suffix_of(name) in file_names('source') else name)}(?![\w-])"
     # No reader's project has this one's `src/PACKAGE/`.
     is_inside = squash(name_of(folder_of(path))) in project.names and folder_of(path).startswith("src/")
+    ruling = ruling.as_guess(page.is_site_page(project) and not (is_inside or says("contributor_page", page.path)))
     return ruling.doubted(not (is_inside or page.is_about_checkout(project)) or project.mention(name, named))
 
 

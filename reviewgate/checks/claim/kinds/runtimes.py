@@ -6,13 +6,12 @@ from functools import partial
 
 from reviewgate.checks.claim._claim import NO_CLAIM, Claim, Ruling, not_checkable, supported, unsupported
 from reviewgate.checks.claim._page import Page
-from reviewgate.checks.claim.kinds.facts import badges, nearest_manifests, own_sentences, place_of
+from reviewgate.checks.claim.kinds.facts import badges, own_sentences
+from reviewgate.languages.project import versions
 from reviewgate.languages.project.files import Project, squash
-from reviewgate.languages.project.versions import is_of_a_part, least_version, numbers
-from reviewgate.languages.settings import settings_of
+from reviewgate.languages.project.versions import numbers
 from reviewgate.languages.statements.prose import Sentence, phrases, says
 from reviewgate.model.filetypes import is_readme
-from reviewgate.model.findings import Place
 from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.resources import rule_data
 
@@ -42,7 +41,7 @@ def claims(page: Page) -> Iterator[Claim]:
         for sentence, match in stated:
             # A page that gives several minimums speaks of other releases, or of parts.
             others = {other[3] for _, other in stated if other[1] == match[1]} - {match[3]}
-            others |= {match[3]} if is_of_a_part(sentence, match) else set()
+            others |= {match[3]} if versions.is_of_a_part(sentence, match) else set()
             line, is_plain = sentence.line_at(match.start()), len(sentence.text) < _PLAIN
             yield _claim(page, line, match[1], match[3], is_plain=is_plain, others=others)
         for sentence in sentences:
@@ -94,24 +93,9 @@ def _is_minimum(sentence: Sentence, match: re.Match[str]) -> bool:
     return listed or is_bound or says("requirement", before + match[0])
 
 
-def _requirements(page: Page, name: str, project: Project) -> Iterator[tuple[Place, str]]:
-    """What the page's package asks of the runtime, and where."""
-    runtime = _RUNTIMES[name]
-    for manifest in nearest_manifests(page, project):
-        if manifest.ecosystem == runtime.get("ecosystem"):
-            yield place_of(manifest, manifest.runtime, project), manifest.runtime
-    for file_name, keys in runtime.get("settings", {}).items():
-        for path in (path for folder in page.folders for path in project.tree.children(folder)):
-            file = project.tree.file(path) if re.fullmatch(file_name, name_of(path)) else None
-            for key, values in (settings_of(file) or {}).items() if file else ():
-                if key.endswith(tuple(keys)) and (version := re.search(r"[<>=^~ ]*\d.*", values[0].replace("_", "."))):
-                    spec = version[0].removeprefix("1.") if name == "Java" else version[0]
-                    yield Place(path, file.line_of(values[0]) if file else None), spec
-
-
 def _judge(page: Page, name: str, version: str, is_plain: bool, others: Iterable[str], project: Project) -> Ruling:
-    for place, spec in _requirements(page, name, project):
-        if minimum := least_version(spec):
+    for place, spec in versions.requirements(page, name, project):
+        if minimum := versions.least_version(spec):
             claimed = numbers(version)
             # Asking for more than the manifest does misleads nobody into a failed install.
             if claimed >= minimum[: len(claimed)]:
@@ -120,13 +104,14 @@ def _judge(page: Page, name: str, version: str, is_plain: bool, others: Iterable
             ruling = unsupported(reason, place, proven=is_plain and not _RUNTIMES[name].get("lenient"))
             # Another minimum that is above the manifest's is a feature's, and excuses nothing.
             is_aside = is_readme(page.path) and page.folder not in (folder_of(place.path), "docs", ".github")
+            is_aside = is_aside or versions.is_long_past(claimed, minimum)
             return ruling.as_guess(is_aside or any(numbers(other)[: len(minimum)] <= minimum for other in others))
     return not_checkable(f"no manifest names a minimum version of {name}")
 
 
 def _judge_dependency(page: Page, name: str, version: str, is_stack: bool, project: Project) -> Ruling:
     """The text is right if the manifest admits any release of that series."""
-    manifests = nearest_manifests(page, project) or project.manifests
+    manifests = versions.nearest_manifests(page, project) or project.manifests
     pins = [
         (m, d.spec) for m in manifests for d in m.dependencies if _short(d.name) == squash(name.removesuffix(".js"))
     ]
@@ -136,12 +121,12 @@ def _judge_dependency(page: Page, name: str, version: str, is_stack: bool, proje
         lowest = numbers(bound[2])[: len(stated)] if bound else stated
         fixed = 0 if bound is None or bound[1] == ">=" else 1 if bound[1] in ("^", "~=") else 2
         if stated[: len(lowest[:fixed])] == lowest[:fixed] and (fixed or stated[: len(lowest)] >= lowest):
-            return supported(place_of(manifest, spec, project))
+            return supported(versions.place_of(manifest, spec, project))
     if not pins:
         return NO_CLAIM
     manifest, spec = pins[0]
     reason = f"the text says {name} {version}, but {manifest.path} asks for {spec}"
-    ruling = unsupported(reason, place_of(manifest, spec, project))
+    ruling = unsupported(reason, versions.place_of(manifest, spec, project))
     return ruling.as_guess(unless=is_stack)
 
 

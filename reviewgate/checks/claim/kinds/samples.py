@@ -135,6 +135,7 @@ def missing_member(page: Page, missing: Missing, language: Language, project: Pr
     if isinstance(owner, Module) and missing.certain and (imported or not language.modules.ambient):
         modules = language.modules
         may_gain = modules.may_add_to(project.tree, owner, name) and is_spelled(project, name)
+        ruling = ruling.as_guess(modules.ambient and name in members)  # it may be set on what the module exports
         return ruling.doubted(may_gain or modules.may_gain_module(project.tree, owner, name))
     if page.defines(name, keys=False):
         return ruling.disowned()
@@ -198,6 +199,7 @@ def _judge_call(sample: Sample, language: Language, use: Reference, project: Pro
     reason = (signature.misfit(shown) or "").replace("no longer takes", "does not take").replace("is now ", "is ")
     ruling = unsupported(f"this call to {part.definition.name} {reason}", place, tip=tip)
     if use.expr.op in (Op.NAME, Op.MEMBER):
+        ruling = ruling.as_guess(resolver.is_supposed(sample.file, use))
         return ruling.disowned(unless=given.positional or given.keywords)
     # Declared types lag behind the code, and plugins add options.
     unknown = [keyword for keyword in given.keywords if keyword not in names and not is_spelled(project, keyword)]

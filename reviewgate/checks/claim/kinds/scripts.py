@@ -52,7 +52,7 @@ def _judge_operand(page: Page, call: Invocation, path: str, project: Project) ->
     if found is not None:
         return supported(found or ".")
     if call.words[0] == "cd" and not _is_own_folder(page, path, project):
-        return not_checkable("it may be a folder that a command made")
+        return unsupported(f"{path} is not in the repository").doubted()  # a command may have made it
     ruling = absent(page, path, folders, project).as_guess(unless="/" in path)  # a bare name may be the reader's
     return ruling.doubted(unless=certain and not call.doubtful and not _is_readers_script(page, call, path, project))
 

@@ -23,7 +23,7 @@ _HOLDS_A_SELECTOR = ("href", "hx-target", "hx-include", "hx-indicator", "data-ta
 _LIKE_A_SELECTOR = rb"""["'`](?:[a-z]*#|[.\[])[a-zA-Z]"""
 _WORD = r"(?:[^\W\d]|\0)[\w\0-]*"
 _FEW_FILES = 2
-_ACTS = r"[@:(]|[xv]-|hx-|on|form|popover|command|data-.*(?:toggle|dismiss|action)"  # the start of an attribute's name
+_ACTS = rf"{code.HOLDS_CODE}|hx-|on|form|popover|command|data-.*(?:toggle|dismiss|action)"
 _IDLE = "idle"  # the scope of a button that does nothing unless a script finds it
 _STYLE = "style"  # the scope of a stylesheet's selector
 
