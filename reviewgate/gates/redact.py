@@ -11,9 +11,10 @@ from reviewgate.languages.secrets import has_only_later_secrets, scan_ahead, sec
 from reviewgate.model.contract.secrets import Pattern
 from reviewgate.model.findings import Severity
 from reviewgate.model.text import split_lines
-from reviewgate.model.tree import File
+from reviewgate.model.tree import File, Tree
 from reviewgate.scanners.engine import scan
 from reviewgate.scanners.masking import KnownValues, masked, random_spans, secret_spans, without_partners
+from reviewgate.scanners.randomness import odds_of_random
 from reviewgate.scanners.secret import Secret, Text
 
 _LINE_CHARACTERS = 2000  # more of a line is never shown
@@ -23,7 +24,10 @@ _AHEAD_BYTES = 500_000
 class Redactor:
     """Hides what it finds in a text, and whatever it found in `files`, wherever that or a piece of it stands."""
 
-    def __init__(self, files: Iterable[File] = (), patterns: tuple[Pattern, ...] = ()) -> None:
+    def __init__(
+        self, files: Iterable[File] = (), patterns: tuple[Pattern, ...] = (), base: Tree | None = None
+    ) -> None:
+        self._base = base
         self._files = list(files)
         self._patterns = patterns
         self.learned: set[str] = set()
@@ -32,7 +36,7 @@ class Redactor:
 
     def learn(self, values: Iterable[str]) -> None:
         """Remember values that a rule found, so that they are hidden wherever they stand."""
-        for value in set(values) - self.learned:
+        for value in filter(self._is_no_name, set(values) - self.learned):
             self.learned.add(value)
             self._known.add(value)
             self._texts.clear()
@@ -75,7 +79,12 @@ class Redactor:
     @cached_property
     def _known(self) -> KnownValues:
         scan_ahead(files := list(filter(self._may_tell, self._files)), self._patterns)
-        return _remember(KnownValues(), (found for file in files for found in secrets_in(file, self._patterns)))
+        secrets = (found for file in files for found in secrets_in(file, self._patterns))
+        return _remember(KnownValues(), (secret for secret in secrets if self._is_no_name(secret.value)))
+
+    def _is_no_name(self, value: str) -> bool:
+        """A password that is the name of a top folder is hidden only where it is found, or no path could be shown."""
+        return not (self._base and value.isidentifier() and odds_of_random(value) < 0 and self._base.is_folder(value))
 
 
 def _remember(known: KnownValues, secrets: Iterable[Secret]) -> KnownValues:
@@ -105,4 +114,4 @@ def redactor_of(review: Review) -> Redactor:
         from reviewgate.scanners.linear import custom_pattern
 
         custom_pattern(pattern)  # a bad one is refused even if nothing comes to be scanned
-    return Redactor((side for file in review.change for side in (file.new, file.old) if side), patterns)
+    return Redactor((side for file in review.change for side in (file.new, file.old) if side), patterns, review.before)

@@ -18,9 +18,10 @@ _BUNDLES = (".min.js", ".min.css", ".js.map")
 _HEAD = 600
 _NEIGHBOURS = 20
 # "Generated" alone is also a subject, as in "tests of generated numbers", and "do not edit" is also said of tests.
+# What may not be edited is the file itself, and not something that its code generates.
 _NOTICE = rb"""(?isx) @generated
-  | generated.*(?:do\ not|don't|never)\ (?:manually\ )?(?:edit|modify|change)
-  | (?:do\ not|don't)\ (?:manually\ )?(?:edit|modify|change).*generated
+  | (?:do\ not|don't|never)\ (?:manually\ )?(?:edit|modify|change)
+    (?!\ +(?!(?:this|it|(?:the(?:se)?\ )?(?:file|class|content|code)s?|any\w*|by|below|\w+ly|or|unless)\b)\w)
   | (?:auto-?|automatically\ )generated(?:\ (?:by|from|with|using|via|file|code)\b|\W*?(?:\n|$))
   | this\ (?:\w+\ )?(?:is|was|has\ been)\ (?:an?\ )?(?:auto-?|automatically\ )generated"""
 

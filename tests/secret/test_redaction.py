@@ -78,3 +78,12 @@ def test_a_value_of_a_long_edited_file_is_hidden(gate, is_removed):
     verdict = gate({"settings.py": line + rest}, after, contract="[scope]\nallow = []", only=("scope",))
     assert len(verdict.findings) >= 2
     assert leaks([PASSWORD], shown(verdict)) == []
+
+
+@pytest.mark.parametrize(("folder", "is_shown"), [("harbourmaster", True), ("other", False)])
+def test_a_password_that_names_a_folder_leaves_paths_whole(gate, folder, is_shown):
+    setting = "DATABASE_URL=postgres://app:" + "harbourmaster@db.internal/app\n"
+    after = {".env": setting, "harbourmaster/b.py": "y = 2\n"}
+    verdict = gate({f"{folder}/a.py": "x = 1\n"}, after, contract="[scope]\nallow = []")
+    assert ("harbourmaster/b.py" in {finding.path for finding in verdict.findings}) == is_shown
+    assert "app:harbourmaster" not in shown(verdict)
