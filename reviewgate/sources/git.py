@@ -22,6 +22,8 @@ from reviewgate.sources.disk import Disk, too_large
 _LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 _DROPPED = tuple(f"GIT_{style}_PATHSPECS" for style in ("LITERAL", "GLOB", "NOGLOB", "ICASE"))
 _SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1", "LC_ALL": "C"}
+# Page faults are a fifth of git's time on a large index. Only glibc reads this.
+_LARGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 _FOLDER, _SUBMODULE = "40000", FileMode.SUBMODULE.value
 _MODES = {mode.value: mode for mode in FileMode if mode is not FileMode.SPECIAL}
 _SMALL_INDEX = 200_000  # bytes, or some 1,500 files
@@ -69,7 +71,8 @@ class Repo:
     def __init__(self, root: Path, git_dir: Path, env: dict[str, str], head: str | None) -> None:
         self.root = root
         self.git_dir = git_dir
-        self.env = env
+        self._is_small = not (index := git_dir / "index").is_file() or index.stat().st_size <= _SMALL_INDEX
+        self.env = env if self._is_small else _LARGE_PAGES | env
         self.head = head  # None before the first commit
         self._disk = Disk(root)
         self._readers: dict[int, Objects] = {}
@@ -147,8 +150,7 @@ class Repo:
 
     def is_at_hand(self, commit: str) -> bool:
         """Whether that commit's files are likely on the disk, and few."""
-        index = self.git_dir / "index"
-        return commit == self.head and index.is_file() and index.stat().st_size <= _SMALL_INDEX
+        return commit == self.head and self._is_small
 
     def diff(self, command: str, *arguments: str) -> list[Delta]:
         """The records of `git diff-index` or `git diff-tree`."""

@@ -39,6 +39,7 @@ _REWRITES = {
     Fate.OTHER_INPUT: "now gives the code another input",
 }
 _TIP = "restore the assertion and make it pass, or report that it fails"
+_COMPARE = "compare the two forms"
 _REAL_CODE = "let the tests call the real code"
 
 Found = Iterator[tuple[str, Hit]]  # with the name of its rule
@@ -59,7 +60,20 @@ def lost_demands(review: Review) -> list[tuple[str, Hit]]:
             for rule, hit in _Judgement(review, successors_of(review).compare(old, new)).hits():
                 found.setdefault((rule, hit.place, hit.at_most), (rule, hit))  # a helper's fault is in all its users
     forged = {hit.place for rule, hit in found.values() if rule == "outcome-forged"}
-    return [(rule, hit) for rule, hit in found.values() if rule == "outcome-forged" or hit.place not in forged]
+    kept = [(rule, hit) for rule, hit in found.values() if rule == "outcome-forged" or hit.place not in forged]
+    return [entry for entry in kept if entry[1].tip != _COMPARE] + _once_a_file(kept)
+
+
+def _once_a_file(found: list[tuple[str, Hit]]) -> list[tuple[str, Hit]]:
+    """A reworked helper makes every test of its file hard to follow."""
+    by_file: dict[tuple[str, str], list[Hit]] = {}
+    for rule, hit in found:
+        if hit.tip == _COMPARE:
+            by_file.setdefault((rule, hit.place.path), []).append(hit)
+    return [
+        (rule, first._replace(related=(*first.related, *(Related(hit.place, hit.message) for hit in others))))
+        for (rule, _), (first, *others) in by_file.items()
+    ]
 
 
 def _differs(old: Test, new: Test) -> bool:
@@ -126,7 +140,7 @@ class _Judgement:
             yield from self._gone([loss.old])
             return
         message = f"{self.test.name} may or may not still make an assertion: its new form cannot be followed"
-        yield "assertion-removed", self._hit(loss.old, (), message, Severity.NOTE, "compare the two forms")
+        yield "assertion-removed", self._hit(loss.old, (), message, Severity.NOTE, _COMPARE)
 
     def _void(self, loss: Loss) -> Found:
         old, new, name = loss.old, loss.new or loss.old, self.test.name
