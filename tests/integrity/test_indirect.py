@@ -372,3 +372,36 @@ TIMED = "test('a', () => {\n  %s\n  const f = vi.fn();\n  run(f);\n  expect(f).t
 )
 def test_what_only_surrounds_an_assertion_may_change(fired, path, old, new, is_quiet):
     assert (fired({path: old}, {path: new}) == "") is is_quiet
+
+
+RUN = """export function run(args) {
+  const done = Bun.spawnSync({ cmd: ["bun", "cli.js", ...args], stdout: "pipe" });
+  if (done.signalCode) throw new Error("killed");
+  return { status: done.exitCode, stdout: new TextDecoder().decode(done.stdout) };
+}
+"""
+RUNS = 'it("exits", () => {\n  expect(run(["a"]).status).toBe(0);\n  %s\n});\n'
+SECOND = 'expect(run(["b"]).stdout).toBe("done");'
+
+
+@pytest.mark.parametrize(("second", "rule"), [(SECOND, ""), ("", "assertion-removed")])
+def test_a_helper_that_moves_to_a_file_that_is_not_named_for_tests(fired, second, rule):
+    before = {"src/cli.test.js": RUN + RUNS % SECOND}
+    after = {"src/kit.js": RUN, "src/cli.test.js": 'import { run } from "./kit.js";\n' + RUNS % second}
+    assert fired(before, after) == rule
+
+
+@pytest.mark.parametrize(("was", "rule"), [("sinon.stub().returns(5)()", ""), ("fee(9)", "assertion-cannot-fail")])
+def test_a_mocking_library_checks_its_own_mocks(fired, was, rule):
+    test = 'it("gives", () => { assert.equal(%s, 5); });\n'
+    before = {"src/sinon.js": "export default {};\n", "test/a.js": 'const sinon = require("../lib");\n' + test % was}
+    after = {"test/a.js": 'import sinon from "../src/sinon.js";\n' + test % "sinon.stub().returns(5)()"}
+    assert fired(before, after) == rule
+
+
+def test_a_file_gets_one_note_for_the_tests_that_cannot_be_followed(gate):
+    tests = "".join(f'it("runs {n}", () => {{ expect(run(["{n}"]).status).toBe({n}); }});\n' for n in range(5))
+    after = {"src/kit.js": RUN, "src/cli.test.js": 'import { run } from "./kit.js";\n' + tests}
+    (note,) = gate({"src/cli.test.js": RUN + tests}, after, only="integrity").findings
+    assert note.severity == "note"
+    assert sum(not other.before for other in note.related) >= 1

@@ -55,6 +55,12 @@ class Test:
 
         return read(self.tree, self.function, following(self.function.file) or self.conventions)
 
+    @cached_property
+    def helpers(self) -> list[Function]:
+        """The functions of its own file into which it was followed."""
+        reached = self.reading.followed
+        return [found for found in functions_of(self.function.file) if (self.path, found.line) in reached]
+
     @property
     def live(self) -> bool:
         """Whether it runs, on some platform at least."""

@@ -24,6 +24,7 @@ from reviewgate.languages.testing.implication import (
     strength_of,
 )
 from reviewgate.languages.testing.marks import ALWAYS_TRUE
+from reviewgate.languages.testing.moved import behind_moved_helper
 from reviewgate.languages.testing.spelling import difference, gist, is_computed, shape_of, shown, unknowns, values_in
 from reviewgate.languages.testing.spies import COUNT, about_calls, is_mocked, is_recorded
 
@@ -160,6 +161,10 @@ class Comparison:
             unexplained += [old] if found is None else []
             yield from found or ()
         for old in unexplained:
+            if self.new and (kept := behind_moved_helper(old, self.old, self.new, candidates)) is not None:
+                self._use(kept)
+                yield Loss(Fate.UNKNOWN, old)
+                continue
             found = self._same_inputs(old, later)
             found = self._other_inputs(old) if found is None else found
             yield from (self._weighed(loss, candidates) for loss in found)
@@ -236,8 +241,9 @@ class Comparison:
             return ""
         if _is_circular(found) and not any(map(_is_circular, self.old.assertions)):
             return "compares a value with itself"
-        if subject.kind == "call" and subject.parts[0].kind == "call" and self.new.conventions.is_stand_in(subject):
-            return "" if found.key in self.before.keys else MOCKED
+        if _calls_stand_in(found, self.new):  # the tests of a mocking library do that on both sides
+            had = {str(old.expected) for old in self.old.assertions if _calls_stand_in(old, self.old)}
+            return "" if str(found.expected) in had or found.key in self.before.keys else MOCKED
         newly = self.new.reading.replaced.keys() - self.old.reading.replaced.keys()
         calls = (call for call in subject.calls() if call.last_name in newly) if newly else ()
         return MOCKED if any(_is_stood_in_for(call, found, self.new) for call in calls) else ""
@@ -451,6 +457,11 @@ def _live(test: Test) -> list[Assertion]:
     """Its assertions that can fail, with one that is made twice in a row counted once."""
     found = [assertion for assertion in test.assertions if not assertion.void]
     return [a for a, b in zip(found, [None, *found], strict=False) if not b or a.steps != b.steps or a.key != b.key]
+
+
+def _calls_stand_in(found: Assertion, test: Test) -> bool:
+    subject = found.subject
+    return subject.kind == "call" and subject.parts[0].kind == "call" and test.conventions.is_stand_in(subject)
 
 
 def _is_stood_in_for(call: Term, found: Assertion, test: Test) -> bool:
