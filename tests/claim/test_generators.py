@@ -87,3 +87,11 @@ def test_a_slip_in_a_reference_counts_where_a_plugin_resolves_others(documented)
 @pytest.mark.parametrize(("folder", "mark"), [("docs/reference/templates", " ⚑"), ("app/templates", "")])
 def test_a_chapter_on_templates_is_no_template(documented, folder, mark):
     documented({"README.md": "# kiln\n"}, f"[more](more.md){mark}\n", f"{folder}/filters.md")
+
+
+def test_words_in_brackets_are_no_command(documented):
+    files = {
+        "pyproject.toml": '[project]\nname = "kiln"\n[project.scripts]\nkiln = "kiln:main"\n',
+        "kiln/__init__.py": "import argparse\nargparse.ArgumentParser().add_subparsers().add_parser('fire')\n",
+    }
+    documented(files, "```\n[kiln server address]\nkiln server ⚑\n```\n")

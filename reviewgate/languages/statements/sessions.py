@@ -12,7 +12,7 @@ from reviewgate.shell.commands import commands_in
 SHELLS = frozenset({"", "sh", "bash", "zsh", "fish", "shell", "powershell", "pwsh", "ps1", "bat", "cmd"})
 _TRANSCRIPTS = frozenset({"console", "shell-session", "shellsession", "sh-session", "terminal", "text", "txt", "none"})
 _PROMPT = re.compile(r"\s*(?:\([\w.-]+\) *)?(?:[\w@:~/.-]*[$%❯➜]|(?:PS )?(?:[A-Z]:[\w\\]*)?>) +")
-_OUTPUT = re.compile(r">>>|\W?\d{2,4}[-:/]\d\d")  # an interpreter's prompt, or a log's timestamp
+_OUTPUT = re.compile(r">>>|\W?\d{2,4}[-:/]\d\d|\s*\[\w")  # an interpreter's prompt, a timestamp, or a gap to fill
 _REFUSAL = re.compile(
     r"(?i)\b(unrecogni[sz]ed|unknown (option|flag|command)|no such|unexpected argument|invalid choice)"
 )
