@@ -292,3 +292,17 @@ def test_the_tip_names_what_exists(gate):
     before = {"rates.py": "def round_up(grams, step): ...\n"}
     verdict = gate(before, {"a.py": "import rates\nrates.roundup(1, 2)\nrates.round_up(1, steps=2)\n"}, only="impact")
     assert [found.tip for found in verdict.of()] == ["did you mean `round_up`?", "did you mean `step`?"]
+
+
+@pytest.mark.parametrize(("method", "lines"), [("tidy", []), ("other", [4])])
+def test_a_trait_extends_a_type_of_another_crate(gate, method, lines):
+    before = {
+        "Cargo.toml": '[workspace]\nmembers = ["core", "app"]\n',
+        "core/Cargo.toml": '[package]\nname = "shop_core"\n',
+        "core/src/lib.rs": "pub struct Cart;\n",
+        "app/Cargo.toml": '[package]\nname = "app"\n[dependencies]\nshop_core = { path = "../core" }\n',
+        "app/src/lib.rs": "use shop_core::Cart;\n",
+    }
+    extended = f"trait More {{ fn {method}(self); }}\nimpl More for Cart {{ fn {method}(self) {{}} }}\n"
+    after = {"app/src/lib.rs": "use shop_core::Cart;\n" + extended + "fn f(cart: Cart) { cart.tidy(); }\n"}
+    assert [found.line for found in gate(before, after, only="impact").findings] == lines

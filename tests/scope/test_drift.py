@@ -248,3 +248,10 @@ def test_naming_a_file_does_not_link_its_folder(gate):
 def test_a_power_is_a_call_and_not_a_word(gate, path, text, flagged):
     verdict = gate(PROJECT, FIX | {path: text}, contract=TASK, only=["scope"])
     assert verdict.paths("scope/unrequested-behaviour") == [path] * flagged
+
+
+def test_many_reformatted_files_are_folded(gate):
+    before, after = ({f"m{n:02}.py": text for n in range(14)} for text in ("a=1\nb=2\n", "a = 1\nb = 2\n"))
+    found = gate(PROJECT | before, FIX | after, only=["scope"]).of("scope/reformat-only")
+    assert len(found) == 10
+    assert [other.place.path for other in found[0].related] == [f"m{n}.py" for n in range(10, 14)]

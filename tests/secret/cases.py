@@ -299,6 +299,7 @@ CAUGHT = {
 }
 
 CLEAN = [
+    ("a.md", "Replace the login with full RAR+DPoP, or extend the Better Auth plugin with DPoP+RAR support."),
     ("a.py", "rest = '<alnum:24>'\nfind('order_' + rest)\nGROUP_KEY = '<uuid>'\ntoken = 'mock-<alnum:24>'"),
     ("a.md", "| Password | Build |\n|---|---|\n| `$WIKI_PASSWORD` | <alnum:18> |\n\n| Id |\n|---|\n| <alnum:18> |"),
     ("a.yml", "secret: ${S:-}\npassword: ${ssm:/shop/Db2Pass}\nauth: <hex:40>\nsecond_pass: Inline2Calls"),

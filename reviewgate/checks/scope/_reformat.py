@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from reviewgate.checks.review import Review
 from reviewgate.model.change import FileChange
 from reviewgate.model.filetypes import is_lock_file
-from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.findings import Hit, Place, Related, Severity
 from reviewgate.model.paths import name_of, suffix_of
 from reviewgate.model.resources import rule_data
 
+_SHOWN = 10  # files; the others are related places of the first
 _LAYOUT = b" \t\n\r\f'\"(),;\\"
 
 
@@ -18,15 +19,22 @@ def reformatted_files(review: Review) -> Iterator[Hit]:
     alike = [file for file in review.change if _same_letters(file)]
     if not alike or len(alike) == len(review.change.files) or _about_formatting(review):
         return
-    for file in alike:
-        if review.roles.is_own(file.path) and is_reformatted(file):
-            is_slight = max(len(file.added), len(file.removed)) == 1  # an editor may have tidied it by itself
-            yield Hit(
-                Place(file.path),
-                "this file was only reformatted, in a change that is about something else",
-                tip="restore it, or reformat in a change of its own",
-                at_most=Severity.NOTE if is_slight else Severity.WARNING,
-            )
+    found = [file for file in alike if review.roles.is_own(file.path) and is_reformatted(file)]
+    found.sort(key=_is_slight)
+    others = tuple(Related(Place(file.path), "this too") for file in found[_SHOWN:])
+    for file in found[:_SHOWN]:
+        yield Hit(
+            Place(file.path),
+            "this file was only reformatted, in a change that is about something else",
+            others if file is found[0] else (),
+            "restore it, or reformat in a change of its own",
+            Severity.NOTE if _is_slight(file) else Severity.WARNING,
+        )
+
+
+def _is_slight(file: FileChange) -> bool:
+    """An editor may have tidied it by itself."""
+    return max(len(file.added), len(file.removed)) == 1
 
 
 def _same_letters(file: FileChange) -> bool:

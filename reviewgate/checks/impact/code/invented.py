@@ -210,12 +210,12 @@ class _Judge:
         return any(not isinstance(item, Missing) or not item.certain for item in found)
 
     def _adds_to(self, type: Symbol, file: File, owner: str) -> bool:
-        """Whether the members that a file gives `owner` go to the type: under an alias, or by `declare module`."""
+        """Whether the members that a file gives `owner` go to the type: by an import, an alias or `declare module`."""
         if self.language.modules.ambient:
             return owner.endswith(f".{type.definition.short_name}")
         named = self.now.name(file, owner)
-        is_alias = isinstance(named, Symbol) and named.definition.kind is Kind.ALIAS
-        return is_alias and isinstance(meant := self.now.follow(named), Symbol) and meant.key == type.key
+        meant = self.now.follow(named) if isinstance(named, Symbol) and named.definition.kind is Kind.ALIAS else named
+        return isinstance(meant, Symbol) and meant.key == type.key
 
     def _is_half_a_class(self, use: Reference, type: Symbol, *, is_elsewhere: bool = False) -> bool:
         """Whether the type is a protocol, or is meant to be mixed into classes that have what it lacks."""
