@@ -1,6 +1,7 @@
 """What a change takes out that a document may name. It errs towards too much."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from reviewgate.model.filetypes import (
     language_of,
     manifest_language,
 )
-from reviewgate.model.paths import ancestors, name_of, stem_of
+from reviewgate.model.paths import ancestors, folder_of, name_of, stem_of
 from reviewgate.model.resources import rule_data
 from reviewgate.model.roles import Roles
 from reviewgate.model.text import is_port, words_of
@@ -55,37 +56,59 @@ class Removals(NamedTuple):
     imports: set[str]  # names that are no longer imported, which a README may call a capability
     values: dict[str, set[Beside]]  # literals that a line no longer has
     runtimes: set[str]  # whose versions may have changed
+    homes: dict[str, set[FileChange]]  # the edits that lost each word and value
+
+
+def no_removals() -> Removals:
+    return Removals(set(), {}, set(), {}, set(), {})
 
 
 def removals_of(change: Change, roles: Roles) -> Removals:
-    found = Removals(set(), {}, set(), {}, set())
+    found = no_removals()
     for file in change:
-        if file.old is None or roles.is_vendored(file.path):
-            continue
-        name, kind = name_of(file.old.path), kind_of(file.old.path)
-        if file.gone:
-            emptied = [folder for folder in ancestors(file.gone) if not change.after.is_folder(folder)]
-            found.words.update((name, stem_of(name), *map(name_of, emptied)))
-            found.words.update(["docker"] if kind in (FileKind.DOCKERFILE, FileKind.COMPOSE) else [])
-        cues = _moved_versions(file) if manifest_language(file.old.path) else set()
-        is_lost = file.gone and not (name.endswith(MEDIA) or roles.is_fixture(file.path))
-        cues |= {WHOLE} if is_lost or name.startswith(("LICEN", "COPYING", "VERSION")) else set()
-        for folder in ancestors(file.old.path) if cues else ():
-            found.folders.setdefault(folder, set()).update(cues)
-        if (
-            is_test(file.path)
-            or is_lock_file(file.path)
-            or roles.is_fixture(file.path)
-            or file.old.problem
-            or not file.removed
-        ):
-            continue
-        if is_document(file.path):
-            found.words.update(_lost_anchors(file))
-        else:
-            _add_edit(found, change, file, file.old)
-    found.words.difference_update([word for word in found.words if len(word) < 2])
+        if file.old and not roles.is_vendored(file.path):
+            _add_file(own := found._replace(words=set(), values={}), change, roles, file, file.old)
+            found.words.update(word for word in own.words if len(word) > 1)
+            for value, beside in own.values.items():
+                found.values.setdefault(value, set()).update(beside)
+            for word in (*own.words, *own.values):
+                found.homes.setdefault(bare(word), set()).add(file)
     return found
+
+
+def bare(word: str) -> str:
+    """One of the `words`, without its mark of code."""
+    return word.lstrip(".`").rstrip(" =:")
+
+
+def home_names(file: FileChange) -> set[str] | None:
+    """What a page would call the place of an edit of code: its module, or a definition around it. None for others."""
+    if file.old is None or not language_of(file.old):
+        return None
+    path, removed = file.old.path, sorted(file.removed)
+    tops = (item for item in _declared(file.old).definitions if not item.owner and not item.local)
+    around = {item.name for item in tops if bisect_left(removed, item.line) < bisect_right(removed, item.end_line)}
+    modules = [name_of(folder_of(path))] if file.gone or stem_of(path) in _ENTRY_FILES else [stem_of(path)]
+    return {*around, *modules, name_of(path)} - {""}
+
+
+def _add_file(found: Removals, change: Change, roles: Roles, file: FileChange, old: File) -> None:
+    name, kind = name_of(old.path), kind_of(old.path)
+    if file.gone:
+        emptied = [folder for folder in ancestors(file.gone) if not change.after.is_folder(folder)]
+        found.words.update((name, stem_of(name), *map(name_of, emptied)))
+        found.words.update(["docker"] if kind in (FileKind.DOCKERFILE, FileKind.COMPOSE) else [])
+    cues = _moved_versions(file) if manifest_language(old.path) else set()
+    is_lost = file.gone and not (name.endswith(MEDIA) or roles.is_fixture(file.path))
+    cues |= {WHOLE} if is_lost or name.startswith(("LICEN", "COPYING", "VERSION")) else set()
+    for folder in ancestors(old.path) if cues else ():
+        found.folders.setdefault(folder, set()).update(cues)
+    if is_test(file.path) or is_lock_file(file.path) or roles.is_fixture(file.path) or old.problem or not file.removed:
+        return
+    if is_document(file.path):
+        found.words.update(_lost_anchors(file))
+    else:
+        _add_edit(found, change, file, old)
 
 
 def _moved_versions(file: FileChange) -> set[str]:

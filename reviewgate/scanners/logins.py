@@ -15,7 +15,7 @@ def is_evident(value: str, *, alone: bool = True) -> bool:
 
     Where it is not `alone`, because its place already says much, it need only look unlike a name.
     """
-    if len(value) < 16 and "+" in value and value.replace("+", "").isalpha():  # as prose joins names or keys
+    if len(value) < 16 and re.fullmatch(r"[A-Za-z]+(?:\+[A-Za-z]+)+[,.]?", value):  # as prose joins names or keys
         return False
     seen = look(value)
     if seen is Look.CHOSEN:

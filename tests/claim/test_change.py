@@ -153,3 +153,16 @@ def test_a_target_of_links_is_lost_just_below_a_block_of_code(gate, heading, kep
     before = {"README.md": "See [how](guide.md#grinding).\n", "guide.md": f"# Guide\n\n```\nmill\n```\n{heading}"}
     after = {"guide.md": f"# Guide\n\n```\nmill\n```\n{kept}"}
     assert gate(before, after, only=["claim"]).places("claim") == expected
+
+
+def test_a_word_of_many_pages_is_judged_where_its_home_is_named(gate, monkeypatch):
+    from reviewgate.checks.claim import _caused
+
+    code = "class Mill:\n    def start(self): ...\n    def stop(self): ...\n"
+    pages = {f"docs/{n}.md": "Call `.start()` on the engine.\n" for n in range(30)}
+    pages["docs/mill.md"] = "```python\nfrom mill import Mill\n\nMill().start()\n```\n"
+    read, judge = [], _caused.caused_by_change
+    monkeypatch.setattr(_caused, "caused_by_change", lambda review, lost: read.extend(lost) or judge(review, lost))
+    verdict = gate(pages | {"mill.py": code}, {"mill.py": code.replace("start", "run")}, only="claim")
+    assert {found.path for found in verdict.findings} == {"docs/mill.md"}
+    assert read == ["docs/mill.md"]

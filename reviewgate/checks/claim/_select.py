@@ -1,21 +1,24 @@
 """The hits of the whole family, found once. No document is parsed unless the change gives cause."""
 
 import re
+from collections import Counter
+from functools import cache
 
 from reviewgate.checks.review import Review, per_review
-from reviewgate.languages.removals import WHOLE, Beside, Removals, removals_of
+from reviewgate.languages.removals import WHOLE, Beside, Removals, bare, home_names, no_removals, removals_of
 from reviewgate.model.filetypes import DOCUMENT_ENDINGS, is_document
 from reviewgate.model.findings import Hit
 from reviewgate.model.resources import rule_data
-from reviewgate.model.text import is_port
+from reviewgate.model.text import is_port, words_of
 
+_MANY_PAGES = 20
 _NEAR = 300  # characters
 _READMES = ("README.md", "README.rst", "readme.md", "Readme.md")
 
 
 @per_review
 def hits_by_kind(review: Review) -> dict[str, list[Hit]]:
-    lost = Removals(set(), {}, set(), {}, set()) if review.whole_tree else removals_of(review.change, review.roles)
+    lost = no_removals() if review.whole_tree else removals_of(review.change, review.roles)
     pages = _documents(review, lost)
     if not (review.whole_tree or pages):
         return {}
@@ -42,10 +45,11 @@ def _documents(review: Review, lost: Removals) -> dict[str, set[str] | None]:
     named = {*lost.words, *lost.runtimes, *values, *map(str.lower, values)}
     for path in review.after.grep(named, DOCUMENT_ENDINGS) if named else ():
         text = review.after.text(path)
-        words = {word.lstrip(".`").rstrip(" =:") for word in lost.words if word in text and _has_word(text, word)}
+        words = {bare(word) for word in lost.words if word in text and _has_word(text, word)}
         words.update(name for name in lost.runtimes if re.search(rf"{re.escape(name)}\b\D{{0,80}}\d", text))
         if words := words.union(*(_stated(text, *item) for item in lost.values.items())):
             found[path] = words
+    _narrow(review, lost, found)
     for folder, cues in sorted(({"": set[str]()} | lost.folders if lost.imports else lost.folders).items()):
         for file in filter(None, (review.after.file(f"{folder}/{name}".lstrip("/")) for name in _READMES)):
             if WHOLE in cues or (not folder and lost.imports and _names_any(file.text, lost.imports)):
@@ -53,6 +57,24 @@ def _documents(review: Review, lost: Removals) -> dict[str, set[str] | None]:
             elif words := {word for cue in cues for word in re.findall(cue, file.text)}:
                 found[file.path] = words.union(found.get(file.path) or ())
     return found
+
+
+def _narrow(review: Review, lost: Removals, pages: dict[str, set[str] | None]) -> None:
+    """A plain word that many pages hold is part of the project's language. It counts where its home is named too."""
+    counts, named = Counter(word for words in pages.values() for word in words or ()), cache(home_names)
+    for word in (word for word, count in counts.items() if count > _MANY_PAGES and _is_plain(word)):
+        homes = [named(file) for file in lost.homes.get(word, ())]
+        if homes and None not in homes:
+            names = set[str]().union(*filter(None, homes))
+            for path, words in pages.items():
+                if words and word in words and not any(_has_word(review.after.text(path), name) for name in names):
+                    words.remove(word)
+    for path in [path for path, words in pages.items() if not words and not review.change.of(path)]:
+        del pages[path]
+
+
+def _is_plain(word: str) -> bool:
+    return word.isalnum() and not words_of(word)[1:]
 
 
 def _stated(text: str, value: str, names: set[Beside]) -> set[str]:
