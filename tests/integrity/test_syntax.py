@@ -115,3 +115,10 @@ def test_code_that_the_grammar_cannot_read_is_listed_and_still_checked(gate):
 def test_a_declared_encoding_is_obeyed(gate, path, text, encoding):
     assert gate({"x": ""}, {path: text.encode(encoding)}).of() == []
     assert gate({"x": ""}, {path: text[:-2].encode(encoding)}).paths("integrity/syntax-error") == [path]
+
+
+def test_a_file_that_two_readers_cannot_parse_is_warned_of_once(gate):
+    code = "export const shade = (on) => `${on ? 'dark' %s 'light'}`;\n"
+    verdict = gate({"a.js": code % ":"}, {"a.js": code % "?"})
+    (warning,) = verdict.of("integrity/unchecked")
+    assert len(warning.related) == 1

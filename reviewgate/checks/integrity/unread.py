@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from reviewgate.checks.review import Review
 from reviewgate.checks.rule import rule
 from reviewgate.checks.unread import skip_unread_source
-from reviewgate.model.findings import Hit, Place, Severity
+from reviewgate.model.findings import Hit, Place, Related, Severity
 
 
 @rule("integrity/unchecked", Severity.WARNING, fragments=True, last=True)
@@ -16,6 +16,10 @@ def unchecked(review: Review) -> Iterator[Hit]:
     reader, are listed without a warning.
     """
     skip_unread_source(review, "integrity")
+    reasons: dict[str, list[str]] = {}
     for file in review.unchecked():
         if file.text:
-            yield Hit(Place(file.path), f"not fully checked: {file.reason}", tip="review this file yourself")
+            reasons.setdefault(file.path, []).append(file.reason)
+    for path, (reason, *others) in reasons.items():
+        related = tuple(Related(Place(path), other) for other in others)
+        yield Hit(Place(path), f"not fully checked: {reason}", related, "review this file yourself")
