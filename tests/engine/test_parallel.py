@@ -1,11 +1,14 @@
 """Jobs in copies of the process. Each test is a program of its own, since a test runner has threads."""
 
+import json
 import os
 import subprocess
 import sys
 import textwrap
 
 import pytest
+
+import reviewgate
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux gets copies")
 
@@ -84,3 +87,13 @@ def test_other_work_goes_on_only_until_the_copy_has_finished():
         with started(lambda: os.read(waiting, 1)) as result:
             print(result(steps()))
     """) == ["b'!'"]
+
+
+def test_many_pages_get_the_same_verdict_from_the_program_and_the_library(repo):
+    pages = {f"docs/{name}/guide.md": "# Guide\n" for name in "abcdefghijklmnopqrstuvwx"}
+    dead = dict.fromkeys(("docs/a/guide.md", "docs/x/guide.md"), "# Guide\n\nSee [the plan](plan.md).\n")
+    repo.commit(pages).write(dict.fromkeys(pages, "# Guide\n\nRead on.\n") | dead)
+    command = [sys.executable, "-m", "reviewgate", "check", "-C", repo.root, "--format", "json"]
+    shared = json.loads(subprocess.run(command, capture_output=True, timeout=60).stdout)
+    assert shared == reviewgate.check(reviewgate.Source(root=repo.root)).as_json()
+    assert [found["path"] for found in shared["review_gate"]["findings"]] == list(dead)

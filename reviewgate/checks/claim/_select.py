@@ -2,14 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from functools import cache
 
 from reviewgate.checks.review import Review, per_review
 from reviewgate.languages.removals import WHOLE, Beside, Removals, bare, home_names, no_removals, removals_of
 from reviewgate.model.filetypes import DOCUMENT_ENDINGS, is_document
 from reviewgate.model.findings import Hit
+from reviewgate.model.parallel import shared_out
 from reviewgate.model.resources import rule_data
 from reviewgate.model.text import is_port, words_of
+from reviewgate.model.tree import Unchecked
 
 _MANY_PAGES = 20
 _NEAR = 300  # characters
@@ -29,11 +32,23 @@ def hits_by_kind(review: Review) -> dict[str, list[Hit]]:
         return {}
     from reviewgate.checks.claim import _caused, _judge
 
-    found = _judge.faults_in_tree(review) if review.whole_tree else _caused.caused_by_change(review, pages)
+    def judged(paths: tuple[str, ...]) -> tuple[list[tuple[str, Hit]], set[Unchecked]]:
+        some = {path: pages[path] for path in paths}
+        found = _judge.faults_in_tree(review) if review.whole_tree else _caused.caused_by_change(review, some)
+        return [(item.claim.kind, _judge.as_hit(review, item)) for item in found], review.skipped
+
     hits: dict[str, list[Hit]] = {}
-    for item in found:
-        hits.setdefault(item.claim.kind, []).append(_judge.as_hit(review, item))
+    for found, skipped in shared_out(judged, [()] if review.whole_tree else _shares(pages)).values():
+        review.skipped.update(skipped)
+        for kind, hit in found:
+            hits.setdefault(kind, []).append(hit)
     return hits
+
+
+def _shares(paths: Collection[str]) -> list[tuple[str, ...]]:
+    """Many pages are judged in two halves, which two cores can take. The verdict is the same with any number."""
+    ordered, middle = tuple(sorted(paths)), len(paths) // 2
+    return [ordered[:middle], ordered[middle:]] if len(paths) >= _MANY_PAGES else [tuple(paths)]
 
 
 def _documents(review: Review, lost: Removals) -> dict[str, set[str] | None]:
