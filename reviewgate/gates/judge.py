@@ -1,7 +1,7 @@
 """Turns rules' hits into findings: severity, source lines, redaction, waivers and order. Both gates end here."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -33,9 +33,9 @@ class Judge:
 
         return redactor_of(self.review)
 
-    def redactor_ahead(self) -> Iterator[None]:
+    def redactor_ahead(self, is_needed: Callable[[], bool]) -> Iterator[None]:
         """Steps towards what the redactor must know once there is a finding."""
-        yield from self.redactor.scans()
+        yield from self.redactor.scans(is_needed)
 
     def findings(self, rules: Iterable[Rule], subject: object) -> tuple[Finding, ...]:
         """Run `rules` on `subject`: the review, or for the final gate's rules the evidence around it."""

@@ -3,7 +3,7 @@
 It finds them itself, so nothing depends on which rules ran.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from reviewgate.checks.review import Review, per_review
@@ -41,11 +41,11 @@ class Redactor:
             self._known.add(value)
             self._texts.clear()
 
-    def scans(self) -> Iterator[None]:
-        """Scan its files ahead of need, one a step. No step takes long."""
+    def scans(self, is_needed: Callable[[], bool]) -> Iterator[None]:
+        """Scan its files ahead of need, one a step. No step takes long, unless it is known to be needed."""
         room = _AHEAD_BYTES
         for file in self._files:
-            if (room := room - len(file.utf8)) < 0 or len(file.utf8) > _AHEAD_BYTES // 8:
+            if ((room := room - len(file.utf8)) < 0 or len(file.utf8) > _AHEAD_BYTES // 8) and not is_needed():
                 return
             if self._may_tell(file):
                 secrets_in(file, self._patterns)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
+from mmap import mmap
 from operator import call
 from typing import NamedTuple
 
@@ -41,18 +42,22 @@ class _Done(NamedTuple):
 def hits_of(judge: Judge, families: Sequence[str], *, spread: bool) -> list[RuleHit]:
     change, here = judge.review.change, os.getpid()
     is_large = len(change.files) >= _MANY_FILES
+    has_hits = mmap(-1, 1)  # one byte that the copies share
 
     def run(job: _Job) -> _Done:
         rules = job.rules()
         shown = PROGRESS.get() if is_large and os.getpid() == here else iter
         hits = judge.hits(shown([rule for rule in rules if not rule.last]), judge.review)
+        if hits:
+            has_hits[0] = True
         return _Done(hits, judge.review.skipped, [(rule.id, rule.run.__module__) for rule in rules if rule.last])
 
     jobs: list[Callable[[], _Done]] = [partial(run, job) for job in _jobs(change, families)]
     if spread and change.files and has_spare_core():
         if is_large and "impact" in families:
             jobs.insert(3, partial(_read_ahead, change))  # after the long ones, and before those that fill the gaps
-        done = list(shared_out(call, jobs, () if is_large else judge.redactor_ahead()).values())
+        meanwhile = () if is_large else judge.redactor_ahead(lambda: bool(has_hits[0]))
+        done = list(shared_out(call, jobs, meanwhile).values())
     else:
         done = list(map(call, jobs))
     judge.review.skipped.update(*(part.skipped for part in done))
