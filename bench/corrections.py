@@ -50,7 +50,11 @@ def find(clone: Path) -> None:
 
 
 def faults(clone: Path, base: str, head: str) -> list[str]:
-    verdict = reviewgate.check(reviewgate.Source(root=clone, base=base, head=head), only=["claim"])
+    try:
+        verdict = reviewgate.check(reviewgate.Source(root=clone, base=base, head=head), only=["claim"])
+    except reviewgate.GateError as error:  # as in a clone that lacks a blob; it counts as missed
+        print(f"{clone.name}: {error}", file=sys.stderr)
+        return []
     return [finding.message for finding in verdict.findings if finding.severity != "note"]
 
 

@@ -14,6 +14,7 @@ KILN = {
         def unload_all(final_vent=None): ...
         """,
     "web/hooks.js": "function onCooled(report) {}\n",
+    "tests/test_query.py": 'query("pots.db")\n',
     "docs/guide/Lid.md": "# Lid\n",
     "docs/guide/Rim.md": "# Rim\n",
     "docs/guide/tour.md": "---\ntitle: Tour\n---\n[lid](../Lid) [rim](../Rim)\n",
@@ -79,6 +80,7 @@ def test_the_old_text_was_borne_out(gate, path, text, was, wrong, honest, said):
         pytest.param("Join `#@@` on IRC.", "kiln", "kiln-users", id="a companion"),
         pytest.param("### Usage with `@@`", "clay", "Clay", id="a dependency"),
         pytest.param("- `kiln.@@` checks them.", "stack", "check_stack", id="a member that resolves"),
+        pytest.param(fenced("sh", "kiln query @@.db"), "pots", "mugs", id="a file that only a test has"),
         pytest.param("See `@@`.", "it", ".kiln.$FORMAT", id="a variable in a name"),
         pytest.param(fenced("sh", "# @@"), "Сборка файла", "Сборка файлам", id="another alphabet"),
     ],

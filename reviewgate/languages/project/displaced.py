@@ -375,7 +375,8 @@ def _term_fault(page: Reading, swap: Rewording, project: Project) -> str | None:
         if not is_slipped and (swap.before.endswith(".") or is_file_name(now)) and not is_close(swap.was, swap.now):
             return None  # a member or a file that the code has no use for
         is_had = project.term(now, remarks=False) if is_slipped else project.term(now, bool) or page.keeps(now)
-        if not (is_had or project.ending_in(now)) and (place := project.term(was, bool, remarks=False)):
+        among = bool if is_slipped else is_own_source  # a test names its own files and objects as it likes
+        if not (is_had or project.ending_in(now)) and (place := project.term(was, among, remarks=False)):
             return f"{place.path} has {was}, and no code has {now}"
     return None
 
