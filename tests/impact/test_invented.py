@@ -59,6 +59,12 @@ def adding(project, path, *lines, more=None):
 
 CASES = [
     *adding(
+        {"package.json": "{}", "src/old.js": "", "apps/shop/src/api.js": "", "apps/shop/src/a/page.js": "let a;\n"},
+        "apps/shop/src/a/page.js",
+        "import '@/api';",
+        "import '@/till';" + ERROR,
+    ),
+    *adding(
         PYTHON | {"shop/quote.py": "from __future__ import annotations\n"},
         "shop/quote.py",
         "def f(a: list[Parcel]): ..." + WARNING,

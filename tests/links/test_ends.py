@@ -8,6 +8,7 @@ from tests.links.test_left_over import warned
 PAGE = "<p class='wide-row'>\n"
 TAG = 'package a\n\ntype C struct {\n\tKind string\n\tSize int `yaml:"crateSize"`\n}\n'
 METHOD = "package a\n\nfunc (c *Core) Keep() {}\n%s\n"
+VIEW = "def f(): render('a.html', {'back_url': 1})\n"
 MOUNT = 'package a\n\nfunc f(h H) {\n\te.GET("/", h)\n\t%s\n}\n'
 
 # The edited file with its old and new text; the other file, as it is reported and as it is not.
@@ -155,13 +156,12 @@ def test_git_may_ignore_the_module_that_a_string_names(ignored, count):
     assert len(warned(before, after)) == count
 
 
-@pytest.mark.parametrize(("view", "count"), [("", 0), ("def g(): render('b.html', {'crate': 1})\n", 1)])
-def test_a_template_that_no_known_view_renders_may_be_given_any_key(view, count):
-    before = {
-        "context_processors.py": "D = {'crate': 1}\n",
-        "a.py": "def f(): render('a.html', {'back_url': 1})\n" + view,
-        "b.html": "{{ crate }}\n",
-    }
+@pytest.mark.parametrize(
+    ("others", "count"),
+    [({}, 1), ({"c.html": "{% include name with back_url=1 %}"}, 0), ({"a.py": VIEW + "PAGE = 'b.html'\n"}, 0)],
+)
+def test_a_key_may_reach_its_template_by_a_way_that_is_not_read(others, count):
+    before = {"context_processors.py": "D = {'crate': 1}\n", "a.py": VIEW, "b.html": "{{ crate }}\n"} | others
     assert len(judge(before, {"b.html": "{{ crate }}\n{{ back_url }}\n"}).of("impact/unknown-link")) == count
 
 

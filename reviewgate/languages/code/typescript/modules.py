@@ -60,6 +60,9 @@ def _aliased(tree: Tree, folder: str, spelling: str) -> Iterator[str | None]:
     alias, _, rest = spelling.partition("/")
     if alias in _USUAL_ALIASES:
         package = next((parent for parent in above if f"{parent}/package.json".lstrip("/") in tree), "")
+        # One package may hold several applications, whose bundler points the alias at the one that it builds.
+        source = _USUAL_ALIASES[alias][0]
+        yield from (join(at, rest) for at in above if at.startswith(package) and f"/{at}".endswith(f"/{source}"))
         yield from (join(package, f"{root}/{rest}") for root in _USUAL_ALIASES[alias])
 
 

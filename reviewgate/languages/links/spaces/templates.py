@@ -99,11 +99,10 @@ class ContextKeys(Space):
         is_optional = any(a.text == "not" and b.text == use.name for tag in tests for a, b in pairwise(tag.tokens))
         if not is_distinctive(use.name) or is_optional or not index.are_neighbours_declared(use):
             return False
-        if not any(link.name == use.name for link in index.declarations(self, [use.name]).all):
-            return True
-        # Some template is given the key. That may be this one, unless a view is known to render it.
-        views = (file for file in index.holding([name_of(use.place.path)]) if language_of(file))
-        return any(_is_named(link.scope, use.place.path) for view in views for link in index.declared_in(self, view))
+        # An `include` whose name is computed may hand it on, and so may any part of a file that names this template.
+        givers = {link.place.path for link in index.declarations(self, [use.name]).all if link.name == use.name}
+        name = name_of(use.place.path)
+        return not any(templates.is_template(path) or name in index.tree.text(path) for path in givers)
 
     def unfollowed(self, left: Sequence[Declares], followed: Sequence[Declares] | None) -> Sequence[Declares]:
         return [link for link in left if not templates.is_template(link.place.path)]
