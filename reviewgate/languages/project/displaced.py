@@ -10,8 +10,8 @@ from reviewgate.languages.docs import excerpt
 from reviewgate.languages.docs.model import CodeBlock, Document, Passage
 from reviewgate.languages.docs.samples import SAMPLES, source_of
 from reviewgate.languages.links.words import Role
-from reviewgate.languages.occurrences import QUOTES, present, words_in
-from reviewgate.languages.project.api import definitions_named, giving, is_standard, roles_beside
+from reviewgate.languages.occurrences import words_in
+from reviewgate.languages.project.api import definitions_named, is_standard, roles_beside
 from reviewgate.languages.project.arities import arity_fault
 from reviewgate.languages.project.bindings import sample_faults
 from reviewgate.languages.project.files import Project, is_own_source, squash
@@ -27,6 +27,7 @@ from reviewgate.languages.project.lexicon import (
     restyled,
     tells_apart,
 )
+from reviewgate.languages.project.revalued import lost_value
 from reviewgate.languages.project.subjects import (
     company_of,
     is_anothers,
@@ -37,28 +38,22 @@ from reviewgate.languages.project.subjects import (
     renaming,
     subjects,
 )
-from reviewgate.languages.project.versions import departing, losing_version
+from reviewgate.languages.project.versions import departing
 from reviewgate.languages.statements.pages import is_second_hand, is_translation, makes_claims
 from reviewgate.languages.statements.prose import is_file_name, says
 from reviewgate.languages.statements.reading import Reading
 from reviewgate.languages.statements.rewording import Rewording, paired_lines, small_hunks
-from reviewgate.languages.statements.stated import valued
 from reviewgate.model.change import FileChange
 from reviewgate.model.filetypes import language_named
-from reviewgate.model.findings import Place
 from reviewgate.model.paths import folder_of, name_of, stem_of
 from reviewgate.model.text import words_of
 
-_ABOVE = 3  # lines, within which a text names what a version is of
-_BELOW = 4  # lines, within which code gives a setting its default
 _ENTRIES, _AROUND = 6, 12  # entries and lines, within which a list has no name twice
 _LONGEST = 1000  # characters of a line
 _FEW = 4  # lines; an edit that adds more may well bring a name of its own
 _OFFERED = {Role.DEFINITION, Role.KEY, Role.STRING}  # and not a variable of some function
 _COMPOUND = re.compile(r"(?<![\w/.-])(?:--\w[\w-]+|[A-Za-z]\w*(?:_|[a-z][A-Z])\w+)(?![\w/.])")
 _LISTED = re.compile(r"""`["']?[\w-]+(?:["'`]*(?:,? or\b|,? and\b| ?[,|]) ?["'`]*[\w-]++){2,}+["']?`""")
-_LETTER = re.compile(r"(?<![\w-])-(\w)[`*]*,? [`*]*$")  # the short form, before a flag
-_LITERAL = re.compile(r"(?=.*[./%])[\w./%:-]{4,}")  # a value that is no plain name
 
 
 class Displaced(NamedTuple):
@@ -124,7 +119,7 @@ def _displaced(page: Reading, swap: Rewording, project: Project, *, is_resolved:
     if reason := _lost_name(page, swap, project, is_old=is_old, is_resolved=is_resolved):
         right = swap.was.strip("., ") or (swap.values[0] if swap.now.strip(".") != swap.now else "")
         return Displaced(swap.line, "flag" if swap.was.startswith("-") else "name", reason, right)
-    reason = None if is_past or (is_old and not is_translation(page.file)) else _lost_value(page, swap, project)
+    reason = None if is_past or (is_old and not is_translation(page.file)) else lost_value(page, swap, project)
     if not (reason or is_old or is_resolved) and len(page.added) <= _FEW and _is_code(page, swap):
         if _is_misplaced(page, swap, project):
             return Displaced(swap.line, "path", f"{swap.values[1]} is not in the repository", swap.values[0])
@@ -379,31 +374,3 @@ def _term_fault(page: Reading, swap: Rewording, project: Project) -> str | None:
         if not (is_had or project.ending_in(now)) and (place := project.term(was, among, remarks=False)):
             return f"{place.path} has {was}, and no code has {now}"
     return None
-
-
-def _with_letter(project: Project, flag: str, letter: str) -> Place | None:
-    lines = project.lines_with(flag, is_own_source)
-    return next((place for place, line in lines if len(present(line.encode(), [flag, letter])) > 1), None)
-
-
-def _lost_value(page: Reading, swap: Rewording, project: Project) -> str | None:
-    """A version, a default, a flag's letter or a string that the project has gives way to one that it has not."""
-    (right, wrong), place = swap.values, None
-    if versions := swap.versions:
-        first = swap.line - (0 if re.match(r"\s*[-*|]\W*\w", swap.before) else _ABOVE)  # an entry stands alone
-        above = " ".join(map(page.file.line, range(first, swap.line + 1)))
-        around = words_of(above) if "." in versions[0] else re.findall(r"\w[\w-]+", swap.before.lower())[-2:]
-        if place := losing_version(project, *versions, set(around)):
-            return f"{place.path} has {versions[0]}, and not {versions[1]}"
-    if re.fullmatch(r"-\w-\w", right + wrong) and (flag := re.search(r"--(\w[\w-]+)", swap.before + swap.after)):
-        place = giving(project, flag[1], right[1], wrong[1], 0)
-    elif right.startswith("--") and wrong.startswith("--") and (letter := _LETTER.search(swap.before)):
-        ours, theirs = (_with_letter(project, flag[2:], letter[1]) for flag in swap.values)
-        place = None if theirs else ours
-    elif squash(right) and squash(wrong) and (name := valued(page, swap)):
-        plain = (re.sub(r"(?<=\d)[a-zA-Z]{1,3}$", "", value.strip(QUOTES)) for value in swap.values)  # without a unit
-        place = giving(project, name, next(plain), next(plain), _BELOW)
-    elif swap.is_inline and all(map(_LITERAL.fullmatch, swap.values)) and not project.ending_in(wrong):
-        is_had = project.string(wrong, bool) if wrong in right else project.mention(wrong, among=bool)
-        place = None if is_had else project.spelling(right, is_own_source)
-    return f"{place.path} has {right}, and not {wrong}" if place else None

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from reviewgate.languages.behaviour.terms import LITERALS, NULL, Term, distinct_parts, is_fixed, negation, per_term
 from reviewgate.languages.testing import Test, has_test_name
 from reviewgate.languages.testing.assertions import Assertion, member
+from reviewgate.languages.testing.hollow import MOCKED, why_hollow
 from reviewgate.languages.testing.implication import (
     Demands,
     expects_another,
@@ -28,7 +29,6 @@ from reviewgate.languages.testing.moved import behind_moved_helper
 from reviewgate.languages.testing.spelling import difference, gist, is_computed, shape_of, shown, unknowns, values_in
 from reviewgate.languages.testing.spies import COUNT, about_calls, is_mocked, is_recorded
 
-MOCKED = "checks a mock that stands in for the code under test"
 UNBOUNDED = "extra entries now go unnoticed"
 _UNCOUNTED = "it no longer checks the number of calls"
 _MOST_COMPARISONS = 20_000
@@ -235,18 +235,7 @@ class Comparison:
                 yield Loss(Fate.GONE, old)
 
     def _hollow(self, found: Assertion) -> str:
-        """Why a new assertion that looks sound cannot fail."""
-        subject = found.subject
-        if self.new is None:
-            return ""
-        if _is_circular(found) and not any(map(_is_circular, self.old.assertions)):
-            return "compares a value with itself"
-        if _calls_stand_in(found, self.new):  # the tests of a mocking library do that on both sides
-            had = {str(old.expected) for old in self.old.assertions if _calls_stand_in(old, self.old)}
-            return "" if str(found.expected) in had or found.key in self.before.keys else MOCKED
-        newly = self.new.reading.replaced.keys() - self.old.reading.replaced.keys()
-        calls = (call for call in subject.calls() if call.last_name in newly) if newly else ()
-        return MOCKED if any(_is_stood_in_for(call, found, self.new) for call in calls) else ""
+        return why_hollow(found, self.old, self.new, self.before.keys) if self.new else ""
 
     @cached_property
     def _void(self) -> list[Assertion]:
@@ -459,19 +448,6 @@ def _live(test: Test) -> list[Assertion]:
     return [a for a, b in zip(found, [None, *found], strict=False) if not b or a.steps != b.steps or a.key != b.key]
 
 
-def _calls_stand_in(found: Assertion, test: Test) -> bool:
-    subject = found.subject
-    return subject.kind == "call" and subject.parts[0].kind == "call" and test.conventions.is_stand_in(subject)
-
-
-def _is_stood_in_for(call: Term, found: Assertion, test: Test) -> bool:
-    """A method that is replaced on an object that the test made is replaced on that one alone, and from then on."""
-    targets = (step.parts[0] for step in test.reading.steps if step.kind == "assign")
-    if not any(target.last_name == call.last_name and any(target.calls()) for target in targets):
-        return True
-    return any(step.kind == "assign" and str(step.parts[0]) == str(call.parts[0]) for step in found.steps)
-
-
 def _guards(found: Assertion) -> list[Term]:
     """To look at an error in its handler, or to try again there, is no condition."""
     return [term for term in found.guards if term.kind != "caught" or not holds(found.subject, term.parts[0])]
@@ -483,12 +459,6 @@ def _weaker(old: Assertion, new: Assertion) -> str:
         return "it now holds of a value that is missing"
     is_bare = new.relation == "truthy" and new.slack is None and new.subject.kind != "call"
     return loosening(old, new) if strength_of(new) < strength_of(old) or is_bare else ""
-
-
-def _is_circular(found: Assertion) -> bool:
-    """A list that the code was given is spelled as its copy is, but only one of them is marked as shared."""
-    subject, expected = found.subject, found.expected or NULL
-    return found.relation in ("equals", "near") and (str(subject), subject.text) == (str(expected), expected.text)
 
 
 def _lists_all(found: Assertion) -> bool:

@@ -14,7 +14,8 @@ from reviewgate.languages.behaviour.terms import NULL
 from reviewgate.languages.index import index_of
 from reviewgate.languages.testing import Test
 from reviewgate.languages.testing.assertions import COERCING, IDENTICAL, Assertion
-from reviewgate.languages.testing.comparison import MOCKED, UNBOUNDED, Comparison, Fate, Loss, Suite
+from reviewgate.languages.testing.comparison import UNBOUNDED, Comparison, Fate, Loss, Suite
+from reviewgate.languages.testing.hollow import MOCKED
 from reviewgate.languages.testing.implication import EXACT, holds, sources, strength_of
 from reviewgate.languages.testing.marks import (
     SKIPPED,
