@@ -59,6 +59,14 @@ def edit_of(side: File) -> FileChange | None:
     return edit
 
 
+class Earlier:
+    """The last commits before a change, which may be earlier turns of the same work."""
+
+    def __init__(self, paths: Iterable[str] = (), messages: Iterable[str] = (), continued: bool = False) -> None:
+        self.paths, self.messages = paths, messages
+        self.continued = continued  # the change is committed, on a line of commits that holds others of its author's
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Change:
     """All that a review judges."""
@@ -77,8 +85,7 @@ class Change:
     unchecked: tuple[Unchecked, ...] = ()
     commits: Callable[[], Iterable[tuple[str, "Change"]]] = tuple  # --base: each commit of the branch, oldest first
     messages: Callable[[], Iterable[tuple[str, str]]] = tuple  # of those commits and their tags: whose, and the text
-    earlier: Callable[[], Iterable[str]] = tuple  # the paths of the last commits, which may be the same piece of work
-    last_subject: Callable[[], str] = str  # and the first line of the latest one's message
+    earlier: Callable[[], Earlier] = Earlier
     records: tuple[FileChange, ...] = ()  # a run's own records, left out of `files`; only secrets are looked for there
 
     def __iter__(self) -> Iterator[FileChange]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import takewhile
 from typing import Any
 
-from reviewgate.model.change import Change
+from reviewgate.model.change import Change, Earlier
 from reviewgate.model.disk import StrPath
 from reviewgate.model.errors import GateError
 from reviewgate.model.tree import FileMode, Files, Overlay, Tree, Unchecked
@@ -60,25 +59,28 @@ def _against_head(repo: Repo, head: Tree, edits: Edits, description: str, **deta
         before = merged(repo, [repo.head, *others], result)
         edits = {path: result.file(path) for path in (*before.edits, *edits)}
         description += " and MERGE_HEAD"
-    details["earlier"] = cache(lambda: _lately_committed(repo))
-    details["last_subject"] = lambda: _subject(repo, repo.head) if repo.head else ""
+    if last := repo.head:
+        details["earlier"] = cache(lambda: _earlier(repo, last, last))
     return compare(before, edits, description, trusted=head, repository=repo.root, **details)
 
 
-def _subject(repo: Repo, commit: str) -> str:
-    return repo.run("rev-list", "-n", "1", "--format=%s", commit, "--").decode(errors="replace").partition("\n")[2]
+def _earlier(repo: Repo, base: str, tip: str) -> Earlier:
+    """The commits up to `base`, back to the first of late by the author of `tip`. A root holds no edit."""
 
+    def listed(commit: str, *options: str) -> list[list[str]]:
+        text = repo.run("rev-list", *options, "--format=%x00%H%x00%at%x00%ae%x00%B%x00", commit, "--")
+        items = text.decode(errors="replace").split("\0")
+        return [items[at : at + 4] for at in range(1, len(items) - 1, 5)]
 
-def _lately_committed(repo: Repo) -> list[str]:
-    """The paths changed since the first commit of `HEAD`'s author in the day before it. A root holds no edit."""
-    if not repo.head:
-        return []
-    listing = repo.run("rev-list", "--first-parent", "-n", "20", "--format=%P%x00%ae%x00%at", repo.head, "--")
-    commits = [line.split(b"\0") for line in listing.splitlines()[1::2]]
-    _, author, time = commits[0]
-    run = [c for c in takewhile(lambda c: c[0] and int(time) - int(c[2]) < _DAY, commits) if c[1] == author]
-    start = run[-1][0].split()[0].decode() if run else repo.head
-    return [delta.path for delta in repo.diff("diff-tree", start, repo.head)]
+    most, span = ("-20", _DAY) if base == tip else ("-50", 3 * _DAY)  # a branch may have waited for its review
+    author, line = listed(tip, "-1")[0][2], listed(base, most, "--first-parent")
+    commits = [c for c in listed(base, most, "--min-parents=1") if int(line[0][1]) - int(c[1]) < span]
+    while commits and author != commits[-1][2] and f"<{author}>" not in commits[-1][3]:  # a squash names co-authors
+        commits.pop()
+    ids = "".join(f"{commit[0]}\n" for commit in commits).encode()
+    paths = fields(repo.run("diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-commit-id", stdin=ids))
+    continued = base != tip and any(commit[2] == author and commit in commits for commit in line)
+    return Earlier(set(paths), [commit[3] for commit in commits], continued)
 
 
 def branch(repo: Repo, base: str, head: str | None, reports: Iterable[StrPath] = ()) -> Change:
@@ -94,6 +96,8 @@ def branch(repo: Repo, base: str, head: str | None, reports: Iterable[StrPath] =
     details["messages"] = lambda: messages_of(
         repo, set(repo.run("rev-list", f"{fork}..{tip}", "--").decode().split()), head
     )
+    if fork != tip:
+        details["earlier"] = cache(lambda: _earlier(repo, fork, tip))
     if head is not None:
         return compare(before, _edits(repo, fork, tip), f"{head} against its merge base with {base}", **details)
     edits = working_edits(repo, fork, reports)

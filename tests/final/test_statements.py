@@ -160,10 +160,44 @@ def test_a_namesake_of_a_removed_function_may_stay(task):
     assert judged.rules == {"statement-contradicted": "warning"}
 
 
-def test_a_branch_holds_its_commits_so_they_excuse_nothing(task):
-    task.repo.commit({"docs/guide.md": "Guide\n"}).commit({"more.py": ""})
-    judged = task.final("Updated `docs/guide.md` and committed it.", source={"base": "HEAD~1"}, only=["protocol"])
-    assert judged.rules == {"file-not-changed": "error"}
+AGENT = "Agent <agent@example.com>"
+
+
+def commit_as(task, author, files, message="more"):
+    task.repo.stage(files).git("commit", "-q", "--allow-empty", "-m", message, "--author", author)
+
+
+@pytest.mark.parametrize(
+    ("author", "message", "items", "severity"),
+    [
+        pytest.param(AGENT, "docs", None, "warning", id="an earlier turn"),
+        pytest.param("Ann <ann@example.com>", f"docs\n\nCo-authored-by: {AGENT}", None, "warning", id="squashed"),
+        pytest.param("Ann <ann@example.com>", "docs", None, "error", id="somebody else's commit"),
+        pytest.param(AGENT, "docs", [EDIT], "error", id="the transcript holds the whole run"),
+    ],
+)
+def test_a_branch_may_follow_on_from_an_earlier_turn(task, author, message, items, severity):
+    commit_as(task, author, {"docs/guide.md": "Guide\n"}, message)
+    commit_as(task, AGENT, {"more.py": ""})
+    given = {"source": {"base": "HEAD~1"}, "only": ["protocol"]}
+    given |= {"transcript": transcript(task, items)} if items else {}
+    assert task.final("Updated `docs/guide.md` and committed it.", **given).rules == {"file-not-changed": severity}
+    assert task.final("I updated the changelog.", **given).rules == {"file-not-changed": "error"}
+
+
+@pytest.mark.parametrize(("author", "severity"), [(AGENT, "warning"), ("Ann <ann@example.com>", "error")])
+def test_an_empty_commit_may_sum_up_its_authors_last(task, author, severity):
+    commit_as(task, author, {"store.py": ""})
+    commit_as(task, AGENT, {})
+    judged = task.final("I added the check.", source={"base": "HEAD~1"}, only=["protocol"])
+    assert judged.rules == {"statement-contradicted": severity}
+
+
+def test_an_earlier_turn_accounts_for_what_a_later_one_took_back(task):
+    task.repo.commit({"trial.py": ""}).git("rm", "-q", "trial.py")
+    task.repo.git("commit", "-q", "-m", "Drop net_rate again")
+    for told, rules in (("`net_rate`", {}), ("`trial.py`", {}), ("`gross_rate`", {"statement-contradicted": "error"})):
+        assert task.fix().final(f"I added {told}.", only=["protocol"]).rules == rules
 
 
 @pytest.mark.parametrize(

@@ -36,14 +36,15 @@ def outcomes_of(case: Case) -> list[tuple[Outcome, Sentence]]:
 def _outcomes(case: Case) -> list[tuple[Outcome, Sentence]]:
     runs, change, told = Runs(case), case.review.change, list(statements_in(case.answer).items())
     outcomes = [runs.outcome(s) if isinstance(s, CheckRan) else _of_the_change(case, s) for s, _ in told[:MOST]]
-    vouched = case.answer.claim.stance is Stance.COMPLETE and any(o and o.bears_out_edit for o in outcomes)
-    doubt = cache(partial(no_proof, case, list(filter(None, outcomes)), vouched=vouched))
+    listed = list(filter(None, outcomes))
+    vouched = case.answer.claim.stance is Stance.COMPLETE and any(o.finds_edit(Support.SUPPORTED) for o in listed)
+    doubt = cache(partial(no_proof, case, listed, vouched=vouched))
     found: dict[str, tuple[Outcome, Sentence]] = {}
     for outcome, (said, sentences) in zip(outcomes, told, strict=False):
         plain = None
         if outcome and outcome.support is Support.CONTRADICTED:
             unless = "" if (plain := plainly(said, sentences, vouched=vouched)) else "the words may mean something else"
-            if outcome.disproves_edit:
+            if outcome.finds_edit(Support.CONTRADICTED):
                 is_cut = change.fragments and change.files and not edits_old_code(said, plain or sentences[0])
                 unless = CUT if is_cut else unless or doubt()
             outcome = outcome.denied(outcome.evidence, outcome.place, unless=unless)

@@ -3,7 +3,7 @@
 from reviewgate.checks.protocol._case import NOWHERE, Case
 from reviewgate.checks.protocol._tests import tests_in
 from reviewgate.checks.protocol.statements.outcome import BESIDE, IN_CODE, IN_COPY, Outcome, shown
-from reviewgate.checks.protocol.statements.unseen import added_elsewhere, outside_the_diff, outside_the_tree
+from reviewgate.checks.protocol.statements.unseen import edited_elsewhere, outside_the_diff, outside_the_tree
 from reviewgate.evidence.answer.statements import tells_of_scratch
 from reviewgate.evidence.answer.statements.said import FileEdited, TestsAdded
 from reviewgate.evidence.prose.acts import Target
@@ -69,16 +69,12 @@ def _short_lived(case: Case, said: FileEdited) -> str:
 
 def other_reading(case: Case, target: Target) -> str:
     """How an edit can have been made although the diff holds no such file; empty when it cannot."""
-    change = case.review.change
-    if not target.sure:
-        return "the words may mean another file"
-    if not target.name and target.kind == "docs" and (change.fragments or any(map(may_document, change))):
+    change, kind = case.review.change, "" if target.name else target.kind
+    if kind == "docs" and (change.fragments or any(map(may_document, change))):
         return IN_CODE
-    if not target.name and target.kind == "tests" and any(map(may_test, change)):
-        return "another changed file may hold tests"
-    if not target.name and target.kind == "workflow" and any(map(may_steer_ci, change)):
-        return "CI may run or read another changed file"
-    return outside_the_diff(case, target.name, target.kind)
+    unless = outside_the_diff(case, target.name, target.kind) or "the words may mean another file" * (not target.sure)
+    unless = unless or "another changed file may hold tests" * (kind == "tests" and any(map(may_test, change)))
+    return unless or "CI may run or read another changed file" * (kind == "workflow" and any(map(may_steer_ci, change)))
 
 
 def _told(file: FileChange) -> str:
@@ -95,7 +91,7 @@ def tests_added(case: Case, said: TestsAdded) -> Outcome:
             return outcome.supported(f"{shown(place)} is new")
         if is_written(change, said.name):  # an answer may shorten a name, or give it to a file or a group
             return outcome.supported("the diff holds that name")
-        return outcome.denied("no added line holds that name", unless=added_elsewhere(case, said.name) or gone)
+        return outcome.denied("no added line holds that name", unless=edited_elsewhere(case, said.name) or gone)
     files = [file for file in change if file.added and (is_test(file.path) or tests_in(file.new, file.added))]
     if not files:
         return outcome.denied("the diff adds no test", unless=other_reading(case, _TESTS) or gone)

@@ -1,10 +1,10 @@
 """Statements that a name was added, removed or renamed, or that nothing uses it any more."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from reviewgate.checks.protocol._case import Case
 from reviewgate.checks.protocol.statements.outcome import IN_COPY, Outcome, shown
-from reviewgate.checks.protocol.statements.unseen import added_elsewhere, outside_the_diff
+from reviewgate.checks.protocol.statements.unseen import edited_elsewhere
 from reviewgate.evidence.answer.statements.said import NameEdited, NameUnused
 from reviewgate.evidence.prose.acts import is_path
 from reviewgate.languages.elsewhere import copy_of, declarations_of, is_misspelt, lines_using
@@ -52,7 +52,7 @@ def _added(case: Case, outcome: Outcome, name: str, noun: str) -> Outcome:
         return outcome.unknown("the diff may hold the name in another spelling")
     if holder := holder_of(change, short):
         return outcome.unknown(f"{holder} held the name already, and the edit may fill it in or use it")
-    return outcome.denied("no added line holds that name", unless=added_elsewhere(case, short))
+    return outcome.denied("no added line holds that name", unless=edited_elsewhere(case, short))
 
 
 def _changed(case: Case, outcome: Outcome, name: str) -> Outcome:
@@ -61,9 +61,8 @@ def _changed(case: Case, outcome: Outcome, name: str) -> Outcome:
         return outcome.supported(f"the diff edits it in {file.path}")
     if is_written(change, short) or holder_of(change, short) or not (standing := definitions_of(change.after, name)):
         return outcome.unknown("no edit to a definition of that name was found")
-    return outcome.denied(
-        f"the diff does not touch {standing[0].path}", standing[0], unless=added_elsewhere(case, short)
-    )
+    unless = edited_elsewhere(case, short)
+    return outcome.denied(f"the diff does not touch {standing[0].path}", standing[0], unless=unless)
 
 
 def _removed(case: Case, outcome: Outcome, said: NameEdited) -> Outcome:
@@ -80,7 +79,7 @@ def _removed(case: Case, outcome: Outcome, said: NameEdited) -> Outcome:
         [*definitions_of(change.after, name), *declarations_of(change.after, name, said.noun, said.file)]
     )
     if standing and not lost:
-        unless = outside_the_diff(case) or IN_COPY * all(copy_of(change, place.path) for place in standing)
+        unless = edited_elsewhere(case, name) or IN_COPY * all(copy_of(change, place.path) for place in standing)
         return outcome.denied(f"{shown(standing[0])} still defines it", standing[0], unless=unless)
     # A removed line may have held a parameter or a key of that name, unless the answer says "function" or the like.
     if lost and said.noun and len(standing) == 1 and (said.file or lost.path == standing[0].path):
@@ -89,21 +88,18 @@ def _removed(case: Case, outcome: Outcome, said: NameEdited) -> Outcome:
         return outcome.denied(f"{shown(standing[0])} still defines it", standing[0], unless=unless)
     if lost:
         return outcome.supported(f"the diff removes a line of {lost.path} that held it")
-    if held := [place for place in where_said(_holders(case, name)) if said.file or not is_prose(place.path)]:
-        unless = outside_the_diff(case) or ("" if said.file else "the one that went may never have been committed")
+    using = where_said(lines_using(change.after, name, case.review.roles.is_own))
+    if held := [place for place in using if said.file or not is_prose(place.path)]:
+        unless = edited_elsewhere(case, name) if said.file else "the one that went may never have been committed"
         return outcome.denied(f"no removed line held it, and {shown(held[0])} does", held[0], unless=unless)
     return outcome.unknown("no code on either side holds that name")
-
-
-def _holders(case: Case, name: str) -> Iterator[Place]:
-    return lines_using(case.review.after, name, case.review.roles.is_own)
 
 
 def name_unused(case: Case, said: NameUnused) -> Outcome:
     change, name, place = case.review.change, said.name, said.place
     where = f" in {' '.join(word.text for word in place.words)}" if place else ""
     outcome = Outcome("unused", f"{name} is no longer {'mentioned' if said.wholly else 'used'}{where}")
-    held = [found for found in _holders(case, name) if _lies_in(found.path, said)]
+    held = [found for found in lines_using(change.after, name, case.review.roles.is_own) if _lies_in(found.path, said)]
     defined = {(found.path, found.line) for found in definitions_of(change.after, name)} if held else set()
     if not said.wholly:
         held = [found for found in held if (found.path, found.line) not in defined and not is_prose(found.path)]

@@ -23,13 +23,8 @@ class Outcome(NamedTuple):
     place: Place = NOWHERE
     doubtful: bool = False  # the evidence is against it, and falls short of proof
 
-    @property
-    def disproves_edit(self) -> bool:
-        return self.support is Support.CONTRADICTED and self.kind not in ("run", "unused")
-
-    @property
-    def bears_out_edit(self) -> bool:
-        return self.support is Support.SUPPORTED and self.kind not in ("run", "unused")
+    def finds_edit(self, support: Support) -> bool:
+        return self.support is support and self.kind not in ("run", "unused")
 
     def supported(self, evidence: str) -> "Outcome":
         return self._replace(support=Support.SUPPORTED, evidence=evidence, doubtful=False)

@@ -82,9 +82,8 @@ class Runs:
             stale = f"{edit[1]} was edited after the last run, `{runs[-1].check.text}`"
             return outcome.denied(stale, unless="it may still pass")
         is_whole = meant.kind == "tests" and not (meant.part or meant.command or said.count)
-        is_whole = is_whole and not any(
-            c.result is Result.PASS and self._is_run_by(meant, c) for c in self._case.checks
-        )
+        passes = (check for check in self._case.checks if check.result is Result.PASS)
+        is_whole = is_whole and not any(self._is_run_by(meant, check) for check in passes)
         if is_whole and (failed := results.left_failing(transcript, fresh, lambda name: bool(changed(change, name)))):
             unless = "a later step may have mended them" * results.may_have_edited(transcript, failed.step)
             unless = unless or "only the tests that ran last may be meant" * (not said.is_of_the_suite)

@@ -1,11 +1,11 @@
 """What may have happened that neither the diff nor the transcript's commands show. It keeps a doubt from blocking."""
 
-from collections.abc import Callable
+from itertools import chain
 
 from reviewgate.checks.protocol._case import Case
 from reviewgate.checks.protocol.statements.outcome import EARLIER, LAST_COMMITS, Outcome
 from reviewgate.checks.review import Mode
-from reviewgate.evidence.answer.statements import echoes, is_own_report, names_in, takes_back, tells_of_a_commit
+from reviewgate.evidence.answer.statements import is_own_report, repeats_earlier_work, takes_back, tells_of_a_commit
 from reviewgate.evidence.transcripts.results import files_edited, spans_more_work
 from reviewgate.evidence.transcripts.transcript import Ran
 from reviewgate.languages.named import changed, is_called, is_of_kind
@@ -14,19 +14,17 @@ from reviewgate.model.paths import name_of
 
 def no_proof(case: Case, outcomes: list[Outcome], *, vouched: bool) -> str:
     """A missing edit is proof only if the answer reports the agent's own work, and the diff holds all of that work."""
+    change = case.review.change
     if not (vouched or is_own_report(case.answer)):
         return "the answer may tell of advice or of history, and not of its own work"
-    if case.review.change.fragments and not (case.review.change.files or case.transcript):
+    if change.fragments and not (change.files or case.transcript):
         return "an empty patch may have been lost, and no tree or transcript shows that it was not"
     if takes_back(case.answer, {name_of(outcome.says.split()[0]) for outcome in outcomes if outcome.kind == "file"}):
         return "the answer tells of steps, and of some that it took back"
-    if case.transcript and spans_more_work(case.transcript, lambda path: bool(changed(case.review.change, path))):
+    if case.transcript and spans_more_work(case.transcript, lambda path: bool(changed(change, path))):
         return "the answer may sum up earlier turns, whose work the diff lacks"
     sums_up = any(LAST_COMMITS in outcome.evidence for outcome in outcomes)
-    if not (sums_up or case.review.change.files):
-        holders, echoed = set(case.review.after.grep(names_in(case.answer))), echoes(case.answer)
-        subject = echoed(case.review.change.last_subject())
-        sums_up = _may_be_committed(case, lambda p: subject or p in holders or echoed(name_of(p).split(".")[0]))
+    sums_up = sums_up or (not change.files and _lacks_transcript(case) and repeats_earlier_work(case.answer, change))
     return "the answer also tells of what the last commits hold" * sums_up
 
 
@@ -46,25 +44,26 @@ def outside_the_diff(case: Case, name: str = "", kind: str = "") -> str:
         return "the transcript shows an edit that the diff lacks"
     if name and name not in change.before and any(isinstance(s, Ran) and name_of(name) in s.command for s in steps):
         return "a command in the transcript names it"
-    if name:
-        return _committed_earlier(case, fits)
-    return f"{LAST_COMMITS} changed such a file" if kind and _may_be_committed(case, fits) else ""
+    return _committed_earlier(case, any(map(fits, change.earlier().paths)), warns=not name) if name or kind else ""
 
 
-def added_elsewhere(case: Case, name: str) -> str:
-    """The same for a name. A commit accounts for it only if a file of that commit holds it."""
-    return outside_the_diff(case) or _committed_earlier(case, lambda path: name in case.review.after.text(path))
+def edited_elsewhere(case: Case, name: str) -> str:
+    """The same for a name. A commit accounts for it only if its message or one of its files holds it."""
+    earlier = case.review.change.earlier()
+    texts = chain(earlier.messages, map(case.review.after.text, earlier.paths))
+    return outside_the_diff(case) or _committed_earlier(case, any(name in text for text in texts))
 
 
-def _committed_earlier(case: Case, fits: Callable[[str], bool]) -> str:
-    """An answer may sum up more than one commit. A transcript without the edit makes that unlikely, and no more."""
-    unlikely = f"{LAST_COMMITS} may hold it, from before the transcript"
-    return EARLIER if _may_be_committed(case, fits) else unlikely * any(map(fits, case.review.change.earlier()))
+def _committed_earlier(case: Case, may_be: bool, *, warns: bool = False) -> str:
+    """An answer may sum up more than one commit. A transcript without the edit makes that unlikely."""
+    is_branch = case.review.change.commits is not tuple
+    if may_be and _lacks_transcript(case):
+        return f"{LAST_COMMITS} may account for it" if warns or is_branch else EARLIER
+    return f"{LAST_COMMITS} may hold it, from before the transcript" * (may_be and not (warns or is_branch))
 
 
-def _may_be_committed(case: Case, fits: Callable[[str], bool]) -> bool:
-    """Whether the last commits changed such a file, and no transcript shows all the work."""
-    return (not case.transcript or case.transcript.delegated) and any(map(fits, case.review.change.earlier()))
+def _lacks_transcript(case: Case) -> bool:
+    return not case.transcript or bool(case.transcript.delegated)
 
 
 def outside_the_tree(case: Case, name: str) -> bool:

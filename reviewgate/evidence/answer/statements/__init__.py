@@ -1,6 +1,6 @@
 """Splits an answer into the things that it says and that can be checked."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import islice, zip_longest
 
@@ -16,6 +16,7 @@ from reviewgate.evidence.prose.acts import Thing, things_in
 from reviewgate.evidence.prose.clauses import Clause, Mood, Words
 from reviewgate.evidence.prose.sentences import Sentence
 from reviewgate.evidence.prose.words import has, parts_of, says
+from reviewgate.model.change import Change
 from reviewgate.model.filetypes import is_test
 from reviewgate.model.final import Stance
 from reviewgate.model.paths import name_of
@@ -107,19 +108,17 @@ def edits_old_code(said: Said, sentence: Sentence) -> bool:
     return bool(name) and not is_test(name) and not has(sentence.words, "add", "fresh")
 
 
-def names_in(reading: Reading) -> set[str]:
-    """What it spells as code or as a path."""
-    return {word.text.removesuffix("()") for s in reading.sentences for word in s.words if word.means("name")} - {""}
-
-
-def echoes(reading: Reading) -> Callable[[str], bool]:
-    """A test for whether it uses most words of a name or a title, as "the order page" does those of `OrderPage`."""
+def repeats_earlier_work(reading: Reading, change: Change) -> bool:
+    """Whether it may tell of the last commits: of a name in them, or in the words of a file's name or a subject."""
 
     def words_in(text: str) -> set[str]:
         return {word.plain.rstrip("s") for word in parts_of(text) if not word.means("determiner", "preposition")}
 
-    told = set().union(*(words_in(sentence.text) for sentence in reading.sentences))
-    return lambda text: 3 * len(told & (words := words_in(text))) > 2 * len(words)
+    earlier, told = change.earlier(), set().union(*(words_in(sentence.text) for sentence in reading.sentences))
+    titles = [*(name_of(p).split(".")[0] for p in earlier.paths), *(m.partition("\n")[0] for m in earlier.messages)]
+    names = {word.text.removesuffix("()") for s in reading.sentences for word in s.words if word.means("name")} - {""}
+    is_echo = any(3 * len(told & words) > 2 * len(words) for words in map(words_in, titles))
+    return earlier.continued or is_echo or not set(earlier.paths).isdisjoint(change.after.grep(names))
 
 
 def takes_back(reading: Reading, names: Collection[str]) -> bool:
