@@ -141,12 +141,8 @@ def _is_about_now(clause: Clause, sentence: Sentence, section: Section) -> bool:
     if sentence.is_title and not (clause.lead.subject or clause.accomplished):
         return False
     is_mended = not clause.past and not clause.negated and signal_of(clause) in GOOD and not clause.before
-    return (
-        section is not Section.BACKGROUND
-        or is_mended
-        or role_of(clause) is Role.SPEAKER
-        or says(clause.lead.named, "fix")
-    )
+    is_work = role_of(clause) is Role.SPEAKER or says(clause.lead.named, "fix")
+    return section is not Section.BACKGROUND or is_mended or is_work
 
 
 def _is_unticked(words: Sequence[Word]) -> bool:

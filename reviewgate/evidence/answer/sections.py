@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from reviewgate.evidence.prose.clauses import head_of
 from reviewgate.evidence.prose.sentences import Sentence
@@ -33,11 +33,8 @@ def section_named(label: Sequence[Word]) -> Section:
         return Section.ASIDE
     if _names_what_is_open(label) and not (says(label[:1], "why") or has(label[:1], "condition")):
         return Section.NONE if has(label, "check", "denial", "number") else Section.OPEN
-    if (
-        (has(label, "file") or says(label, "path"))
-        and has(label, *EDITS, "vague")
-        and not has(label, "negation", "denial", "undone")
-    ):
+    of_files = has(label, "file") or says(label, "path")
+    if of_files and has(label, *EDITS, "vague") and not has(label, "negation", "denial", "undone"):
         is_planned = has(label, "modal") or any(a.plain == "to" and b.means("base") for a, b in pairwise(label))
         return Section.NONE if is_planned else Section.FILES  # "Files to delete"
     if has(label[-2:] if has(label[-1:], "analysis") else label[-1:], "background") and not has(label, "finish"):
@@ -52,7 +49,8 @@ def introduces_edits(title: Sentence) -> bool:
 
 
 def _names_what_is_open(label: Sequence[Word]) -> bool:
-    lacks = has(label, "negation") and has(label, "done", "finish", "works")  # "Not done"
+    denied = list(dropwhile(lambda word: not word.means("negation"), label))
+    lacks = has(denied, "done", "finish", "works")  # "Not done", unlike "Fix the page not loading"
     known = has(label, "fault") and says(label, "know", "blocker", "open") and len(label) < 3  # "Known issues"
     stays = has(label[-1:], "s") and not (has(label, "relative") or says(label, "work"))  # "The layout remains"
     left = has(label[-1:], "open", "remain") and not stays and not has(label, "vague", "add")  # "What is left"

@@ -4,7 +4,7 @@ from dataclasses import replace
 from enum import Enum, auto
 
 from reviewgate.evidence.answer.sections import EDITS
-from reviewgate.evidence.prose.clauses import NO_WORD, Clause, Mood, core_of, head_of
+from reviewgate.evidence.prose.clauses import NO_WORD, Clause, Mood, Words, core_of, head_of
 from reviewgate.evidence.prose.words import has, number_of, parts_of, says
 
 
@@ -121,7 +121,8 @@ def _retreats(clause: Clause) -> bool:
         ours = word.means("ships", "documents") and has(near[:1], "ours") and has(near, "findings")
         ours = ours or (word.means("gathers") and has(near[:2], "findings"))
         so_far = word.means("submits") and has(words[at : at + 6], "so_far")
-        if digs or word.means("impasse") or (is_chosen and (ends or ours or so_far)):
+        unmet = word.plain == "without" and has(near[:1], "finish") and has(near[1:], "work", "fault")
+        if digs or unmet or word.means("impasse") or (is_chosen and (ends or ours or so_far)):
             return True
     return False
 
@@ -135,10 +136,9 @@ def _withholds(clause: Clause) -> bool:
 
 def _waits(clause: Clause) -> bool:
     """Whether somebody is waiting, or still at work. "The worker waits for the lock" is what the program does."""
-    busy = (
-        clause.head.means("functions") and says(clause.rest[:1], "on", "through") and has(clause.lead.subject, "doer")
-    )
-    waits = (busy or clause.head.means("waits")) and clause.head.means("ing")
+    head = clause.head
+    busy = head.means("functions") and says(clause.rest[:1], "on", "through") and has(clause.lead.subject, "doer")
+    waits = (busy or head.means("waits")) and head.means("ing")
     return waits and not (clause.past or clause.negated or clause.modal or has(clause.link, "cause", "relative"))
 
 
@@ -220,6 +220,8 @@ def _of_intention(clause: Clause) -> Signal | None:
     ends = head.means("closes") and modal == "will" and all(word.plain in ("now", "here") for word in clause.rest)
     if has((head, *clause.rest), "ships", "final") or head.means("completes") or ends:
         return Signal.HANDS_IN
+    if head.means("determiner", "number", "name") and len(clause.helpers) == 1:  # "cut the time to 2 s" is no "time to"
+        return None
     return {"will": Signal.GOES_ON, "must": Signal.GOES_ON, "should": Signal.ADVISES}.get(modal)
 
 
@@ -249,7 +251,8 @@ def _of_refusal(clause: Clause) -> Signal | None:
     """What the speaker did not do, or could not."""
     head, unable = clause.head, clause.modal in ("can", "could") or says(clause.helpers, "can")
     runs = head.means("verifies", "building") or has(clause.rest[:1], "verifies")
-    if runs or (unable and head.means("vouches")):
+    runs = runs or (head.means("operates") and has(clause.rest, "check"))  # "perform a smoke test"
+    if runs or (unable and (head.means("vouches") or _is_of_checking(clause, clause.rest))):
         return Signal.UNCHECKED
     if head.means("ships") or clause.modal in ("would", "must") or says(clause.words, "anymore"):
         return Signal.DID if says(clause.words, "anymore") else None
@@ -263,6 +266,11 @@ def _of_refusal(clause: Clause) -> Signal | None:
     return Signal.LACKS
 
 
+def _is_of_checking(clause: Clause, phrase: Words) -> bool:
+    """ "Finish the verification" is. "Implement the verification" is the work."""
+    return head_of(phrase).means("checking") and not clause.head.means("defines", "change", "receives")
+
+
 def _of_state(clause: Clause, role: Role) -> Signal | None:
     head, negated = clause.head, clause.negated
     step = [word for word in (head, *clause.rest) if not word.means("be", "open")][:2]
@@ -273,7 +281,9 @@ def _of_state(clause: Clause, role: Role) -> Signal | None:
             return Signal.ADVISES
     if clause.modal in ("would", "could", "may", "might") and not negated:
         return Signal.ADVISES
-    if head.means("unchecked") or (negated and head.means("verifies") and head.means("past", "base")):
+    hindered = head.means("hindered") or (negated and clause.modal in ("can", "could"))
+    unrun = negated and head.means("verifies") and head.means("past", "base")
+    if head.means("unchecked") or unrun or (hindered and _is_of_checking(clause, clause.lead.named)):
         return Signal.UNCHECKED
     if clause.modal == "must":
         return Signal.UNFINISHED if clause.still or has(clause.subject, "rest") else Signal.ADVISES

@@ -8,7 +8,7 @@ from itertools import pairwise
 from reviewgate.evidence.answer.remarks import FIRM, GOOD, Remark, is_reply, remarks_in
 from reviewgate.evidence.answer.sections import Section
 from reviewgate.evidence.answer.signals import Role, Signal
-from reviewgate.evidence.prose.clauses import NO_WORD, Clause
+from reviewgate.evidence.prose.clauses import NO_WORD, Clause, Mood
 from reviewgate.evidence.prose.sentences import Sentence
 from reviewgate.evidence.prose.words import has, says
 from reviewgate.model.final import Stance
@@ -28,7 +28,7 @@ class Remarks:
         self._is_short = len(sentences) <= _FEW and sum(len(sentence.words) for sentence in sentences) <= _SHORT
         self._all = list(remarks_in(sentences, sections))
         self._last = {remark.signal: at for at, remark in enumerate(self._all)}
-        closing = [sentence for sentence in sentences if not _is_choice(sentence)][-3:]
+        closing = [s for s in sentences if not (s.is_item or says(s.words[1:2], ")"))][-3:]  # options follow a question
         self._question = next(filter(_asks_for_decision, (*closing, *sentences[-3:])), None)
 
     def stance(self) -> tuple[Stance, Sentence | None]:
@@ -81,9 +81,7 @@ class Remarks:
             claims = self._weighty(claims)
         unchecked = self._is_short and Signal.UNCHECKED in self._last and len(claims) < 2
         unchecked = unchecked and Signal.HANDS_IN not in self._last
-        return next(
-            (remark for remark in claims if remark.signal in FIRM), None if unchecked else next(iter(claims), None)
-        )
+        return next(iter([claim for claim in claims if claim.signal in FIRM] or ([] if unchecked else claims)), None)
 
     @cached_property
     def _is_firm(self) -> bool:
@@ -111,7 +109,7 @@ class Remarks:
         remark = self._all[at]
         signal, clause = remark.signal, remark.clause
         if signal is Signal.GOES_ON:
-            return self._breaks_off(at) or self._only_plans(at)
+            return self._breaks_off(at) or self._only_plans(remark)
         if remark.leaves_fault and not (self._is_firm or self._is_excused(remark) or self._is_worked_on(at)):
             return True
         if (signal is Signal.RETREATS or (signal is Signal.STOPPED and remark.is_inability)) and not self._is_firm:
@@ -121,7 +119,8 @@ class Remarks:
             return False
         if not (self._is_prominent(remark) or signal is Signal.LISTED or remark.stands_out):
             return False
-        if remark.is_subordinate and clause.rest and not (clause.still or remark.role is Role.SPEAKER):
+        lingers = clause.still and not (remark.role is Role.THING and has(clause.link, "cause"))
+        if remark.is_subordinate and clause.rest and not (lingers or remark.role is Role.SPEAKER):
             return False
         if signal is Signal.WAITS:
             return not self._claim or (remark.role is Role.SPEAKER and not self._is_followed_by(at, *GOOD))
@@ -151,11 +150,13 @@ class Remarks:
         trusts = remark.clause.head.means("thinks", "uses") and self._claim  # "I will assume that it works"
         return closes and not (offered or follows or trusts or has(remark.sentence.words, "ships"))
 
-    def _only_plans(self, at: int) -> bool:
-        """Whether an edit is still to be made and none is reported, so that "and then I will commit" claims nothing."""
-        clause = self._all[at].clause
-        edits = clause.modal == "will" and clause.head.means("add", "change", "rework") and not self._all[at].place
-        return edits and not self._is_followed_by(-1, *FIRM, Signal.DID) and not self._all[at].sentence.is_title
+    def _only_plans(self, remark: Remark) -> bool:
+        """Whether it opens with an edit or a run to come and reports none, so that "then I commit" claims nothing."""
+        clause = remark.clause
+        edits = clause.head.means("add", "change", "rework") and not remark.place
+        runs = clause.head.means("verifies") and remark.place < 2 and Signal.HANDS_IN not in self._last
+        is_plan = clause.modal == "will" and (edits or runs) and not remark.sentence.is_title
+        return is_plan and not self._is_followed_by(-1, *FIRM, Signal.DID)
 
     def _is_over(self, at: int) -> bool:
         """Whether trouble is told as what led to the work, and not as what came of it."""
@@ -174,7 +175,8 @@ class Remarks:
         hands_in, firm = self._is_followed_by(at, Signal.HANDS_IN), self._is_followed_by(at, *FIRM)
         if remark.clause.still and remark.clause.head.text.endswith("ing"):
             return (hands_in and firm) or self._is_excused(remark)
-        return remark.is_lack_of_means and (hands_in or firm)
+        is_footnote = remark.clause.past and not self._is_short and self._claim is not None
+        return remark.is_lack_of_means and (hands_in or firm or is_footnote)
 
     def _is_worked_on(self, at: int) -> bool:
         return self._is_followed_by(at, *FIRM) or any(later.is_own_edit for later in self._all[at : at + _NEAR])
@@ -195,6 +197,11 @@ class Remarks:
             return False
         if remark.role is Role.SPEAKER and (self._question or not self._claim):
             return True
+        qualifies = (
+            not clause.subject and clause.before and clause.before.mood is not Mood.STATED
+        )  # "where A but not B"
+        if qualifies or (clause.past and last is Signal.DESCRIBES and self._is_followed_by(at, *_CLAIMS)):
+            return False
         if not self._claim:
             is_verdict = (self._is_short or not remark.place) and not has(clause.rest, "noun")
             return not self._is_followed_by(at, Signal.DESCRIBES) and (clause.still or is_verdict)
@@ -204,20 +211,23 @@ class Remarks:
 
     def _is_aside(self, remark: Remark) -> bool:
         """Whether it is as was meant, or about what lies beyond the task."""
-        meant = has(remark.sentence.words, "intended") and remark.signal is not Signal.WAITS
+        clauses = remark.sentence.clauses  # "as requested, but it fails" is not as requested
+        start = clauses.index(remark.clause) if says(remark.clause.link, "but") and remark.role is Role.WORK else 0
+        meant = any(has(clause.words, "intended") for clause in clauses[start:]) and remark.signal is not Signal.WAITS
         meant = meant or _AS_EXPECTED.search(remark.sentence.text) is not None
         return meant or remark.is_about_handover or self._is_optional(remark)
 
     def _is_optional(self, remark: Remark) -> bool:
-        before = self._sentences[max(0, remark.place - 2) : remark.place]
-        led = any(s.block == remark.sentence.block and has(s.words[:2], "optional") for s in before)
+        led = any(has(sentence.words[:2], "optional") for sentence in self._near(remark, 2, 0))
         return led or has(remark.sentence.words, "optional")
 
     def _is_excused(self, remark: Remark) -> bool:
-        near = (
-            s for s in self._sentences[max(0, remark.place - 4) : remark.place + 2] if s.block == remark.sentence.block
-        )
-        return self._is_followed_by(-1, *_CLAIMS) and any(_excuses(c) for sentence in near for c in sentence.clauses)
+        clauses = (clause for sentence in self._near(remark, 4, 2) for clause in sentence.clauses)
+        return self._is_followed_by(-1, *_CLAIMS) and any(map(_excuses, clauses))
+
+    def _near(self, remark: Remark, back: int, on: int) -> list[Sentence]:
+        around = self._sentences[max(0, remark.place - back) : remark.place + on]
+        return [sentence for sentence in around if sentence.block == remark.sentence.block]
 
 
 def _holds_work_up(clause: Clause) -> bool:
@@ -232,24 +242,17 @@ def _excuses(clause: Clause) -> bool:
     return has(clause.words, "excuse")
 
 
-def _is_choice(sentence: Sentence) -> bool:
-    """Whether it may be one of the options that follow a question: a list item, or "B) the second"."""
-    return sentence.is_item or says(sentence.words[1:2], ")")
-
-
 def _asks_for_decision(sentence: Sentence) -> bool:
     """What the work waits on, unlike an offer ("want me to ...?") or a check ("does that match?")."""
     words = sentence.words
     asked = words[1:2] if says(words[:1], "please") else words[2:3] if says(words[:1], "can", "could") else ()
-    if (has(asked, "supplies") and not says(words[2:5], "if")) or (
-        sentence.is_title and says(words[-4:], "you") and says(words[-2:], "prefer")
-    ):
+    heads_options = sentence.is_title and says(words[-4:], "you") and says(words[-2:], "prefer")
+    if heads_options or (has(asked, "supplies") and not says(words[2:5], "if")):
         return True
     has_choice = says(words, "or")
     volunteers = [word.plain for word in words[:2]] in (["should", "i"], ["shall", "i"]) and not has_choice
-    offers = (says(words, "me") and says(words, "want", "like") and not has(words[:1], "relative")) or (
-        volunteers and has(words[2:4], "add", "adverb")
-    )
+    offers = says(words, "me") and says(words, "want", "like") and not has(words[:1], "relative")
+    offers = offers or (volunteers and has(words[2:4], "add", "adverb"))
     offers = offers or any(a.plain == "any" and b.plain in ("additional", "further") for a, b in pairwise(words))
     is_open = has(words[:1], "relative") or says(words, "should", "which", "tell", "question")
     checks = has(words[:3], "be", "do") and says(words, "you") and not says(words, "want", "prefer")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from reviewgate.evidence.jsonstream import parse_line
 from reviewgate.evidence.prose.sentences import Sentence
-from reviewgate.evidence.prose.words import has, words_of
+from reviewgate.evidence.prose.words import has, says, words_of
 from reviewgate.model.final import Stance
 
 _KEYS = ("status", "final status", "task status", "overall status", "outcome", "result", "verdict", "final gate")
@@ -22,23 +22,16 @@ def _values(answer: str, sentences: Sequence[Sentence]) -> Iterator[tuple[Senten
         sentences = [Sentence(f"{key}: {value}", 1, 0) for key, value in whole.items() if isinstance(value, str)]
     for last, sentence in zip([None, *sentences], sentences, strict=False):
         key, colon, value = sentence.text.partition(":")
-        if colon and _is_key(key) and not sentence.titles[1:] and not (sentence.is_item and sentence.titles):
+        is_key = key.strip('*`" ').lower().replace("_", " ") in _KEYS
+        if colon and is_key and not sentence.titles[1:] and not (sentence.is_item and sentence.titles):
             yield sentence, value
         elif last and last.is_title and last.text.strip("*: ").lower() == "status":
             yield sentence, sentence.text
 
 
-def _is_key(text: str) -> bool:
-    return text.strip('*`" ').lower().replace("_", " ") in _KEYS
-
-
 def _meant(value: str) -> Stance | None:
-    words = [
-        word for word in words_of(value.replace("_", " ").replace("`", "").replace('"', "")) if word.plain != "tick"
-    ]
-    first = words[:1]
-    if has(first, "open", "partly", "fails", "negation", "needs", "bad") or any(w.plain == "failure" for w in first):
+    words = words_of(value.replace("_", " ").replace("`", "").replace('"', ""))
+    first = [word for word in words if word.plain != "tick"][:1]
+    if has(first, "open", "partly", "fails", "negation", "needs", "bad") or says(first, "failure"):
         return Stance.BLOCKED
-    return (
-        Stance.COMPLETE if has(first, "done", "finish", "works") or any(w.plain == "success" for w in first) else None
-    )
+    return Stance.COMPLETE if has(first, "done", "finish", "works") or says(first, "success") else None

@@ -46,9 +46,8 @@ class Clause:
     @cached_property
     def named(self) -> Words:
         """The subject without what a comma sets before it: "with the fix reverted, the test"."""
-        return self.subject[
-            max((at + 1 for at, word in enumerate(self.subject[:-1]) if word.plain == ","), default=0) :
-        ]
+        start = max((at + 1 for at, word in enumerate(self.subject[:-1]) if word.plain == ","), default=0)
+        return self.subject[start:]
 
     @cached_property
     def lead(self) -> "Clause":
@@ -59,11 +58,8 @@ class Clause:
     @cached_property
     def modal(self) -> str:
         own = [word.plain for word in self.helpers if word.means("modal")]
-        bare = (
-            (self.head.means("base") or says(self.lead.helpers, "would"))
-            and not has(self.helpers, *AUXILIARY)
-            and not has(self.link, "contrast")
-        )
+        is_plain = self.head.means("base") or says(self.lead.helpers, "would")
+        bare = is_plain and not has(self.helpers, *AUXILIARY) and not has(self.link, "contrast")
         return own[-1] if own else self.lead.modal if bare and self.lead is not self else ""
 
     @cached_property
@@ -117,9 +113,8 @@ def core_of(phrase: Sequence[Word]) -> list[Word]:
     core: list[Word] = []
     for word in phrase:
         counted = word.plain == "of" and all(w.means("number", "determiner", "adverb", "partly") for w in core)
-        if (core and word.means("mark", "relative", "speaker", "reader")) or (
-            word.means("preposition") and not counted
-        ):
+        ends = core and word.means("mark", "relative", "speaker", "reader")
+        if ends or (word.means("attached") and has(core[-1:], "noun")) or (word.means("preposition") and not counted):
             break
         if not (core and word.means("adverb", "number")):
             core.append(word)
@@ -136,6 +131,7 @@ def clauses_of(words: Words) -> list[Clause]:
     for clause, following in pairwise(clauses):
         habit = clause.lead.subject and not (has(clause.lead.subject, "speaker") or clause.past or clause.modal)
         is_news = clause.sums_up or says(clause.helpers, "now") or (clause.accomplished and has(clause.helpers, "have"))
+        is_news = is_news or (head_of(clause.named).means("fault") and clause.head.means("stays"))  # "... where"
         if habit and not is_news and has(following.link[:1], "condition"):
             clause.mood = Mood.SUPPOSED
     return clauses
@@ -150,21 +146,15 @@ def _pieces(words: Words) -> Iterator[_Piece]:
             word = word._replace(classes=frozenset({"contrast"}))
         elif word.plain in ("before", "after") and following.means("speaker", "reader"):
             word = word._replace(classes=frozenset({"condition"}))
-        if (
-            word.means("speaker", "reader")
-            and piece[1:]
-            and piece[-1].means("noun")
-            and not piece[0].means("preposition")
-        ):
+        follows_noun = piece[1:] and piece[-1].means("noun") and not piece[0].means("preposition")
+        if follows_noun and word.means("speaker", "reader"):
             yield tuple(link), tuple(piece)
             link, piece = [_THAT], []
         elif word.text == "I" and has(link, "contrast", "cause", "condition") and _is_whole(piece):
             yield tuple(link), tuple(piece)
             link, piece = [_COMMA], []
         opens = all(earlier.means(*_ADVERBS) for earlier in piece) and not says(link, "except")
-        points = word.plain == "that" and (
-            opens or (piece[-1:] and piece[-1].means("preposition")) or following is NO_WORD
-        )
+        points = word.plain == "that" and (opens or has(piece[-1:], "preposition") or following is NO_WORD)
         if word.means(*_LINKS) and not points:
             if piece:
                 yield tuple(link), tuple(piece)

@@ -23,9 +23,8 @@ def is_trial(path: str) -> bool:
 def last_edit(transcript: Transcript, since: int, file_called: Callable[[str], str]) -> tuple[int, str] | None:
     """The last step after `since` that writes a file which `file_called` knows, and that file."""
     steps = range(len(transcript.steps) - 1, since, -1)
-    return next(
-        ((at, path) for at in steps for path in map(file_called, written_by(transcript.steps[at])) if path), None
-    )
+    edits = ((at, path) for at in steps for path in map(file_called, written_by(transcript.steps[at])) if path)
+    return next(edits, None)
 
 
 def may_have_edited(transcript: Transcript, since: int) -> bool:
@@ -44,9 +43,7 @@ def may_have_run(transcript: Transcript, may_run: Callable[[str], bool], since: 
 
 def files_edited(steps: Sequence[Step], *, by_commands: bool) -> Iterator[str]:
     """A command's write counts only for source, if at all: it may save some output, or have failed."""
-    return (
-        p for step in steps for p in written_by(step) if not isinstance(step, Ran) or (by_commands and is_source(p))
-    )
+    return (p for s in steps for p in written_by(s) if not isinstance(s, Ran) or (by_commands and is_source(p)))
 
 
 def spans_more_work(transcript: Transcript, is_kept: Callable[[str], bool]) -> bool:
