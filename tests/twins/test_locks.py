@@ -159,6 +159,22 @@ def test_yarn_1_does_not_lock_a_sibling(judged, name, paths):
     assert judged(before, {"apps/web/package.json": package_json(OLD | {name: ("*", "")})}).paths(RULE) == paths
 
 
+@pytest.mark.parametrize(
+    ("root", "is_member"),
+    [
+        ('[workspace]\nmembers = ["a*"]\n', True),
+        ('[workspace]\n[dependencies]\napp = { path = "./app" }\n', True),
+        ('[workspace]\nexclude = ["app"]\n[dependencies]\napp = { path = "app" }\n', False),
+        ('[dependencies]\napp = { path = "app" }\n', False),
+    ],
+)
+def test_only_a_member_has_its_tests_dependencies_locked(judged, root, is_member):
+    crate = '[package]\nname = "app"\n[dependencies]\nleft-pad = "1"\n'
+    before = {"Cargo.toml": root, "app/Cargo.toml": crate, "Cargo.lock": cargo(OLD)}
+    after = {"app/Cargo.toml": crate + '[dev-dependencies]\nis-odd = "3"\n'}
+    assert judged(before, after).paths(RULE) == ["app/Cargo.toml"] * is_member
+
+
 @pytest.mark.parametrize(("spec", "paths"), [("1.2", []), ("2", ["app/Cargo.toml"])])
 def test_a_crate_inherits_name_and_range_from_its_workspace(judged, spec, paths):
     root = (

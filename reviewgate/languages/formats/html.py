@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 HOLE = "\0"  # stands for a part of a text that is computed
 MASK = "____"  # how a template tag begins in an embedded script or style
-_WITH_OTHER_CODE = (".astro", ".cshtml", ".erb", ".jsp", ".templ")  # only their elements are read
+WITH_OTHER_CODE = (".astro", ".cshtml", ".erb", ".jsp", ".templ")  # only their elements are read
 _STEERING = ("if", "else", "elif", "for", "with", "range", "block", "")
 
 
@@ -44,7 +44,7 @@ class Page(NamedTuple):
 
 
 def is_markup(path: str) -> bool:
-    return path.endswith((*COMPONENTS, *_WITH_OTHER_CODE)) or is_template(path)
+    return path.endswith((*COMPONENTS, *WITH_OTHER_CODE)) or is_template(path)
 
 
 def read_page(file: File, expressions: Iterable[range] = ()) -> Page:

@@ -7,7 +7,7 @@ from reviewgate.languages.facts import language_for
 from reviewgate.languages.formats.data import format_of
 from reviewgate.languages.formats.templates import is_template
 from reviewgate.languages.links.index import Index, describes_an_api, may_link
-from reviewgate.languages.links.model import Link, is_distinctive
+from reviewgate.languages.links.model import Link, is_distinctive, known
 from reviewgate.languages.links.renames import successor, swaps
 from reviewgate.languages.links.spaces import SPACES
 from reviewgate.languages.links.spaces.files import Assets
@@ -25,7 +25,15 @@ from reviewgate.languages.links.words import (
     words_in,
 )
 from reviewgate.model.change import Change, FileChange
-from reviewgate.model.filetypes import COMPONENTS, catalogue_language, is_history, is_test, kind_of, language_of
+from reviewgate.model.filetypes import (
+    COMPONENTS,
+    catalogue_language,
+    is_history,
+    is_test,
+    kind_of,
+    language_of,
+    manifest_language,
+)
 from reviewgate.model.paths import name_of, stem_of
 from reviewgate.model.text import words_of
 from reviewgate.model.tree import File, per_file
@@ -163,14 +171,16 @@ class Lost(NamedTuple):
 
 def lost_words(whole: Change, changes: Iterable[FileChange], after: Index) -> Iterator[tuple[Lost, list[File]]]:
     changes = [change for change in changes if change.old and after.is_readable(change.old)]
-    removed = _removed(whole, changes)
+    removed = _removed(whole, [change for change in changes if not _is_a_note(change.path)])
     yield from _swapped({word: found for word, found in removed.items() if not is_distinctive(word)}, after)
     removed = {word: found for word, found in removed.items() if is_distinctive(word)}
     if len(removed) <= _FEW_WORDS:  # then it costs less to learn first whether any was a name
         removed = {word: found for word, found in removed.items() if _lost(word, found)}
     for word, files in sorted(after.rare(removed, _MOST_HOLDERS).items()):
         if files and (lost := _lost(word, removed[word])):
-            yield lost, files
+            is_a_scripts = language_of(lost.file) == "bash" and word.islower() and lost.at.role is Role.DEFINITION
+            is_unseen = is_a_scripts and not lost.at.is_called  # a variable that no other language can take
+            yield lost, [file for file in files if not is_unseen or language_of(file) in (None, "bash")]
 
 
 def _swapped(removed: dict[str, list[FileChange]], after: Index) -> Iterator[tuple[Lost, list[File]]]:
@@ -202,6 +212,12 @@ def _removed(whole: Change, changes: list[FileChange]) -> dict[str, list[FileCha
                     found.setdefault(word, []).append(change)
     lines = (line for file in whole if found and not is_history(file.path) for _, line in file.added_lines())
     return {word: found[word] for word in found.keys() - {word for line in lines for word in names_in(line)}}
+
+
+def _is_a_note(path: str) -> bool:
+    """Such a file only speaks of names, as a document does."""
+    is_read = is_template(path) or kind_of(path) or manifest_language(path)
+    return path.endswith(tuple(known("note_suffixes"))) and not is_read
 
 
 def _is_own(word: str, path: str) -> bool:

@@ -8,13 +8,14 @@ from typing import NamedTuple
 from reviewgate.languages.comments import is_comment
 from reviewgate.languages.formats import css, templates
 from reviewgate.languages.formats.data import format_of
-from reviewgate.languages.formats.html import is_markup
+from reviewgate.languages.formats.html import WITH_OTHER_CODE, is_markup
 from reviewgate.languages.formats.nodes import every_node
 from reviewgate.languages.links import code
 from reviewgate.languages.links.code import Code
 from reviewgate.languages.occurrences import offsets
 from reviewgate.model.filetypes import FileKind, kind_of, kind_of_file, language_of
 from reviewgate.model.paths import suffix_of
+from reviewgate.model.resources import rule_data
 from reviewgate.model.tree import File, Tree, per_file
 
 _WORD = re.compile(r"[^\W\d]\w*(?:-\w+)*")
@@ -31,6 +32,7 @@ _OPENS_AN_ASSIGNMENT = r"^\s*(?:export |ENV |ARG |set |function |define |local |
 _CLOSES_AN_ASSIGNMENT = r"\s*(?:[:?+]?=|:|\(\))"
 FIELDS = ("input", "select", "textarea")
 _AFTER_A_HOLE = r"(?<=\})(?:[-_.][^\W_]++){2,}+"
+_OPENS_A_MEMBER = r"(?:^|[\s({!=@&|,])[^\W\d][\w.()]*\??\.$"
 _OPENS_AN_EXPANSION = r"(?:\{\{ *|\{%[^%]*|\$\{?)$"
 
 
@@ -199,6 +201,11 @@ def _outside_code(file: File, word: str, line: int, column: int) -> Role:
         return role
     text = file.line(line)
     before, after = text[max(0, column - 80) : column], text[column + len(word) : column + len(word) + 80]
+    if file.path.endswith(WITH_OTHER_CODE):
+        if before.endswith(" ") and before.strip() in rule_data("links.toml")["defining_words"]:
+            return Role.DEFINITION
+        if re.search(_OPENS_A_MEMBER, before):
+            return Role.MEMBER
     if file.path.endswith(SCHEMAS) and not before.strip(' \t["`'):
         return Role.DEFINITION
     if file.path.endswith(css.SUFFIXES) and before.endswith(("@mixin ", "@function ", "@keyframes ")):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterator
 
 from reviewgate.languages.comments import is_comment
+from reviewgate.languages.links import code
+from reviewgate.languages.links.model import known
 from reviewgate.languages.pathrefs.mentions import Mention, Use, has_part, looks_like_path, words_naming
 from reviewgate.model.filetypes import settings_language
 from reviewgate.model.paths import ancestors, folder_of
@@ -13,9 +15,7 @@ _BESIDE = re.compile(r"""(?:include_(?:str|bytes)!\(|go:embed (?:\S+ )*|require_
 _HEADER = re.compile(r"""# *include *"$""")
 _HERE = re.compile(r"""(?:__DIR__|__dirname) *[.+] *["']$""")
 _READS = re.compile(r"(?i)open|read|load|path|join|resolve|require|include|run|exec|spawn|call|src=|href=|url\(|import")
-_WRITES = re.compile(
-    r"""(?i)write|remove|unlink|mkdir|touch|dump|save|create|rmtree|exists|isfile|, *["'][wax]b?["']"""
-)
+_WRITING_MODE = r""", *["'][wax]b?["']"""
 _JOINED_STRINGS = re.compile(r"""(?<=[\w.])["']\s*[/,]\s*["'](?=[\w.])""")
 _LONGEST = 4000
 
@@ -37,10 +37,23 @@ def in_source(file: File, names: Collection[str]) -> Iterator[Mention]:
             if _BESIDE.search(before) or _HEADER.search(before):
                 yield Mention(number, [word[0]], Use.NEEDS, own if _BESIDE.search(before) else above, "#" not in before)
             elif use := _in_string(before, word[0], after):
-                is_here = _HERE.search(before)
+                takers = (string.within(*code.CALLS).name for string in _strings_at(file, word[0], number))
+                use, is_here = Use.MAKES if any(map(_writes, takers)) else use, _HERE.search(before)
                 yield Mention(
                     number, [word[0].lstrip("/") if is_here else word[0]], use, own if is_here else above, False
                 )
+
+
+def _strings_at(file: File, text: str, line: int) -> Iterator[code.Code]:
+    """Those that are an argument, or an option in one. The call may start on an earlier line."""
+    for string in code.strings(file, re.escape(text).encode()):
+        holder = string.parent.parent.parent if string.parent.type == "pair" else string.parent
+        if string.line == line and "argument" in holder.type:
+            yield string
+
+
+def _writes(text: str) -> bool:
+    return any(word in text.lower() for word in known("writing_words"))
 
 
 def _in_string(before: str, word: str, after: str) -> Use | None:
@@ -48,7 +61,7 @@ def _in_string(before: str, word: str, after: str) -> Use | None:
     in_command = re.search(r"""["'](?:python3?|bash|sh|node) $""", before)
     if not (quoted or in_command) or "." not in word.lstrip("./"):
         return None
-    if _WRITES.search(before + after):
+    if re.search(_WRITING_MODE, after) or _writes(before + after):
         return Use.MAKES
     if re.search(r"""(?:\bfrom|\bimport|require|mock)[ (]*["']$""", before) and re.search(
         r"\.(?:[cm]?[jt]sx?|vue|svelte)$", word

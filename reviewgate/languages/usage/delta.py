@@ -238,13 +238,14 @@ def _shapes(definitions: Iterable[Definition]) -> dict[str, dict[object, Definit
 def _compare_definitions(file: File, before: Iterable[Definition], after: Iterable[Definition], delta: Delta) -> None:
     old, new = _shapes(before), _shapes(after)
     lossy = {name.rpartition(".")[0] for name in old.keys() - new.keys()}
+    dropped = _dropped(old, new) if any(owner and owner not in new for owner in lossy) else ()
     for name in sorted(old.keys() | new.keys()):
         was, now = old.get(name, {}), new.get(name, {})
         if was.keys() == now.keys() or _gains_overloads(was, now, delta.language):
             continue
         found = next(iter((was or now).values()))
         owner = next(iter(old.get(found.owner, {}).values()), None)
-        if was and owner and owner.kind is not Kind.IMPL and found.owner not in new:
+        if was and owner and owner.kind is not Kind.IMPL and found.owner not in new and name not in dropped:
             continue  # it went with its owner, whose users are the stale ones
         if _is_widened(was.values(), now.values()):
             if found.kind is Kind.METHOD and delta.language.types.override_fit == "accepts":
@@ -271,6 +272,14 @@ def _compare_definitions(file: File, before: Iterable[Definition], after: Iterab
         has_literals = implied_by == "literal" or (implied_by == "lambda" and any(d.abstract for d in now.values()))
         if owner and owner.kind is Kind.INTERFACE and has_literals:
             delta.add_shape(owner)
+
+
+def _dropped(old: Collection[str], new: Collection[str]) -> set[str]:
+    """The members that a type's heir lacks. A value may have had the one and have the other, and name neither."""
+    fresh = {short for owner, _, short in (name.rpartition(".") for name in new) if owner and owner not in old}
+    members = [(name, *name.rpartition(".")[::2]) for name in old] if fresh else []
+    succeeded = {owner for _, owner, short in members if short in fresh}
+    return {name for name, owner, short in members if owner in succeeded and short not in fresh}
 
 
 def _gains_overloads(was: dict[object, Definition], now: dict[object, Definition], language: Language) -> bool:

@@ -4,7 +4,7 @@ from reviewgate.languages.links.model import Space
 from reviewgate.languages.links.spaces.charts import ChartValues
 from reviewgate.languages.links.spaces.ci import Inputs, Jobs
 from reviewgate.languages.links.spaces.commands import Commands, Tasks
-from reviewgate.languages.links.spaces.components import Components, Events, Props, Slots
+from reviewgate.languages.links.spaces.components import Components, Events, Offers, Props, Slots
 from reviewgate.languages.links.spaces.environment import Environment, Settings
 from reviewgate.languages.links.spaces.files import Assets, Stems, Templates
 from reviewgate.languages.links.spaces.fixtures import Fixtures
@@ -20,7 +20,7 @@ SPACES: tuple[Space, ...] = (
     *(Environment(), Settings(), Routes(), UrlNames(), UrlParameters()),
     *(Templates(), Assets(), Stems(), ContextKeys(), Functions(), Attributes(), Blocks()),
     *(SELECTORS, ModuleClasses(), StyleVariables(), DataAttributes()),
-    *(Components(), Props(), Events(), Slots(), Messages()),
+    *(Components(), Props(), Events(), Slots(), Offers(), Messages()),
     *(Services(), Stages(), Objects(), ChartValues()),
     *(Jobs(), Inputs(), Commands(), Tasks(), Fields(), Fixtures(), Packages()),
 )

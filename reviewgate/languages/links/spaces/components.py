@@ -1,4 +1,4 @@
-"""React, Vue and Svelte components, with their props, events and slots.
+"""React, Vue and Svelte components, with their props, events and slots, and the hooks and stores that they use.
 
 A declaration's scope is its component's name. A use's is the name of the component and, after a space, the module
 that it was imported from.
@@ -12,7 +12,7 @@ from reviewgate.languages.formats.html import Attribute, Element
 from reviewgate.languages.links import code
 from reviewgate.languages.links.code import Code
 from reviewgate.languages.links.index import Index
-from reviewgate.languages.links.model import HOLE, Declares, Space, Uses, is_distinctive
+from reviewgate.languages.links.model import HOLE, Closed, Declares, Space, Uses, is_distinctive, known
 from reviewgate.languages.links.words import words_in
 from reviewgate.model.filetypes import COMPONENTS
 from reviewgate.model.paths import folder_of, join, name_of, stem_of
@@ -106,7 +106,9 @@ class _OfComponents(Space):
 
     def is_understood(self, use: Uses, index: Index) -> bool:
         """What the file passes to libraries' components says little about one of the tree's that it imports."""
-        return (" " in use.scope and is_distinctive(self.words(use.name)[0])) or super().is_understood(use, index)
+        # A plain word may be meant for the component's root element, but Svelte hands nothing on to that.
+        is_its_own = use.place.path.endswith(".svelte") or is_distinctive(self.words(use.name)[0])
+        return (" " in use.scope and is_its_own) or super().is_understood(use, index)
 
     def is_own(self, use: Uses, index: Index) -> bool:
         return use.required and not use.name.startswith(("data-", "aria-"))
@@ -167,7 +169,7 @@ class Props(_OfComponents):
             for statement in code.top_level(file).parts:
                 if statement.text.startswith("export let"):
                     found += [(part.name, part.line) for part in statement.part("declaration").parts]
-            found += [(HOLE, 1)] if b"$$restProps" in file.utf8 else []
+            found += [(HOLE, 1)] if b"$$restProps" in file.utf8 or b"$$props" in file.utf8 else []
             yield from (self.declares(file, *item, _component(file.path)) for item in found)
         elif file.path.endswith(_JSX) and code.elements(file):
             for name, found in _react_components(file):
@@ -233,3 +235,85 @@ class Slots(_OfComponents):
                 match = re.fullmatch(r"(?:#|v-slot:)([\w-]+)", written)
                 if match and (scope := _scopes(file).get(elements[element.outer or 0])):
                     yield self.uses(file, match[1], item.line, scope)
+
+
+class Offers(Space):
+    """The members of the object that a hook, a composable or a store returns, which has no type for the resolver."""
+
+    name, noun = "offer", "member"
+    suffixes = (*_OfComponents.suffixes, ".ts", ".mjs")
+    closed, trusted = Closed.ALWAYS, True  # no use is sure, since a plugin may add to a store
+
+    def declared_in(self, file: File) -> Iterator[Declares]:
+        has_hooks = file.path.endswith(self.suffixes) and (b"const use" in file.utf8 or b"function use" in file.utf8)
+        for statement in code.top_level(file).parts if has_hooks else ():
+            declared = statement.part("declaration") or statement
+            declared = declared.parts[0] if declared.type == "lexical_declaration" else declared
+            if _is_a_hook(hook := declared.part("name").text):
+                yield from (self.declares(file, *item, hook) for item in _offered(declared.part("value") or declared))
+
+    def used_in(self, file: File) -> Iterator[Uses]:
+        calls = list(code.calls(file, like=_is_a_hook)) if file.path.endswith(self.suffixes) else []
+        facts = facts_of(file) if calls else None
+        modules = {item.alias: item.module for item in facts.imports} if isinstance(facts, Facts) else {}
+        for call in calls:
+            scope = f"{call.name} {modules.get(call.name, '')}"
+            yield from (self.uses(file, *item, scope, sure=False) for item in _taken(file, call))
+
+    def serves(self, declared: Declares, use: Uses, index: Index) -> bool:
+        hook, _, module = use.scope.partition(" ")
+        is_same = (declared.name, declared.scope) == (use.name, hook)
+        return is_same and _may_lead(module, use.place.path, declared.place.path)
+
+    def may_be_used_in(self, file: File, declared: Sequence[Declares]) -> bool:
+        return any(link.scope in file.text for link in declared)
+
+    def replaces(self, lost: Declares, use: Uses, serving: Sequence[Declares], index: Index) -> bool:
+        """When the whole hook is gone, its import is the stale site."""
+        left = {
+            link.name for link in index.declared_in(self, index.tree.file(lost.place.path)) if link.scope == lost.scope
+        }
+        return bool(serving) or not left or HOLE in left
+
+
+def _is_a_hook(name: str) -> bool:
+    return name.startswith("use") and name[3:4].isupper()
+
+
+def _offered(given: Code, *, in_options: bool = False) -> Iterator[tuple[str, int]]:
+    """The keys of the object that a function returns or a store is made of, with a `HOLE` where there may be more."""
+    if given.type in code.FUNCTIONS and not given.part("return_type"):
+        returns = (item for item in given.inside("return_statement") if item.within(*code.FUNCTIONS) == given)
+        body = given.part("body")
+        for result in (part for item in returns for part in item.parts) if body.type == "statement_block" else [body]:
+            yield from _offered(result)
+    elif given.type in code.CALLS and given.name in known("store_makers"):
+        yield from _offered(next((item for item in given.arguments if not item.string), Code()), in_options=True)
+    elif given.type == "object":
+        for part in given.parts:
+            key = part if part.type == "shorthand_property_identifier" else part.part("key", "name")
+            if key and in_options:
+                yield from _offered(part.part("value") or part) if key.text in known("store_parts") else ()
+            else:
+                yield key.text if key.type.endswith("identifier") else key.string or HOLE, part.line
+    else:
+        yield HOLE, given.line
+
+
+def _taken(file: File, call: Code) -> Iterator[tuple[str, int]]:
+    """What is taken from a hook's result: by a selector, at once, or from the variable that holds it."""
+    selector, holders = call.argument(0), [call]
+    if state := selector.part("parameter").text or "".join(item.text for item in selector.part("parameters").parts):
+        members = (item.parts for item in selector.inside(*code.MEMBERS))
+        yield from ((parts[-1].text, parts[-1].line) for parts in members if parts[0].text == state)
+        return
+    if (target := call.target).type in ("identifier", *code.MEMBERS):
+        function = call.within(*code.FUNCTIONS) if call.parent.type == "variable_declarator" else Code()
+        lines = range(function.line, function.line + function.text.count("\n") + 1)
+        named = (chain for chain in code.named(file, target.name) if chain.text == target.text)
+        holders = [chain for chain in named if not function or chain.line in lines]
+    for holder in holders:
+        holder = holder.parent.parent if holder.parent.parent.callee in known("store_views") else holder
+        if holder.parent.type in code.MEMBERS and holder.parent.parts[0] == holder:
+            yield holder.parent.parts[-1].text, holder.parent.parts[-1].line
+        yield from ((pair.key, pair.line) for pair in holder.target.pairs)

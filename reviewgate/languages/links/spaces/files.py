@@ -164,7 +164,7 @@ def _assets_in(file: File) -> Iterator[tuple[str, int]]:
     yield from ((item.text, item.line) for item in code.attributes(file) if item.name in ("src", "href", "poster"))
     yield from code.first_strings(file, "static")
     for statement in code.top_level(file).parts if re.search(rb"""["'](?:[@~]|\$\w+)/""", file.utf8) else ():
-        source = statement.part("source").string  # under an alias; the resolver follows scripts
+        source = statement.part("source").string.partition("?")[0]  # under an alias; the resolver follows scripts
         if source.endswith((*MEDIA, *css.SUFFIXES, ".svg")) and re.match(r"(?:[@~]|\$\w+)/", source):
             yield source, statement.line
     if sheet := file if file.path.endswith(css.SUFFIXES) else code.page_of(file).style:

@@ -107,6 +107,8 @@ def _has_handler(file: File, call: Code) -> bool:
     if call.dotted.rpartition(".")[0].rpartition(".")[2].lower() in known("clients"):
         return False  # its function takes the answer
     is_client = any(word in call.dotted.lower() for word in known("client_words"))
+    if call.parent.type == "return_statement" or len(call.target.parts) > 1:
+        is_client = is_client or language_of(file) == "go"  # it gives an answer and an error
     is_statement = call.parent.type == "expression_statement" or language_of(file) in ("go", "rust")
     last = call.arguments[-1:] if len(call.arguments) > 1 and language_of(file) != "python" else []
     if last and last[0].type == "object":  # the route's options may follow its handler
@@ -243,6 +245,7 @@ def _addresses(file: File) -> Iterator[tuple[str, int, bool, Code]]:
     for string in code.strings(file, rb"""["'`}]/[\w$]|___/\w|://"""):
         call = string.parent.parent
         is_request = call.name in _REQUESTS or string.parent.parts[0].text in ("url", "href")
+        is_request = is_request or (call.argument(0) == string and call.argument(1).get("method").is_string)
         yield string.string, string.line, is_request, call
     yield from ((item.text, item.line, True, Code()) for item in code.attributes(file) if item.name in _LINKS)
     for keys, node in every_node(file) if format_of(file.path) and re.search(_PROBE, file.text) else ():

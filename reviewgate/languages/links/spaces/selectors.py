@@ -68,7 +68,7 @@ class Selectors(Space):
             elif attribute.name in _HOLDS_A_SELECTOR and attribute.text.startswith("#"):
                 selectors.append((attribute.text, attribute.line, attribute.name != "href"))
         for text, line, sure in selectors:
-            for key, value, _ in css.selected(text) if "<" not in text and "/" not in text else ():
+            for key, value, _ in css.selected(text) if {*"</{"}.isdisjoint(text) else ():
                 if key in _SIGNS:
                     yield self.uses(file, _SIGNS[key] + value, line, sure=sure or key in _TEST_IDS)
         if sheet := file if file.path.endswith(css.SUFFIXES) else code.page_of(file).style:
@@ -85,7 +85,9 @@ class Selectors(Space):
         return bool(index.unserved(self, [Uses(*declared[:3])]))
 
     def replaces(self, lost: Declares, use: Uses, serving: Sequence[Declares], index: Index) -> bool:
-        """The rules of a page that is gone do no harm."""
+        """The rules of a page that is gone do no harm, and a test that only now names it checks that it is gone."""
+        if is_test(use.place.path) and use.name not in index.used_before(self, use.place.path):
+            return True
         return bool(serving) or (use.scope == _STYLE and use.required and lost.place.path not in index.tree)
 
     def is_switch(self, use: Uses, new: Declares, index: Index) -> bool:
