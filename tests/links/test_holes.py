@@ -154,3 +154,25 @@ def test_a_new_test_checks_that_an_element_is_gone():
     before, after = {"a.html": '<p class="embed-meta">a</p>\n'}, {"a.html": "<p>a</p>\n"}
     assert warned(before, after | test) == []
     assert warned(before | test, after) == ["tests/test_a.py"]
+
+
+def test_a_go_route_needs_no_first_slash():
+    text = 'package a\n\nfunc f(r, h any) {\n\tr.POST("%s", h)\n}\n'
+    before = {"a.go": text % "nodes/reload_proxy", "a.js": "fetch('/nodes/reload_proxy', { method: 'POST' })\n"}
+    assert warned(before, {"a.go": text % "nodes/restart_proxy"}) == ["a.js"]
+    assert warned(before, {"a.go": text % "/nodes/reload_proxy"}) == []
+
+
+@pytest.mark.parametrize(("keyword", "paths"), [("export let", []), ("const", ["A.svelte"])])
+def test_the_default_of_a_prop_is_not_its_signature(keyword, paths):
+    text = f'<script lang="ts">\n{keyword} send = () => {{}}\n%s</script>\n'
+    assert warned({"A.svelte": text % ""}, {"A.svelte": text % "send('a')\n"}) == paths
+
+
+@pytest.mark.parametrize(("key", "paths"), [("token", []), ("note", ["b.ts"])])
+def test_a_cast_adds_a_member(key, paths):
+    row = "export interface Row {\n  id: number\n%s}\n"
+    use = (
+        f"import type {{ Row }} from './a'\nexport const f = (x: unknown) => (x as Row & {{ {key}?: string }}).token\n"
+    )
+    assert warned({"a.ts": row % "  token: string\n", "b.ts": use}, {"a.ts": row % ""}) == paths

@@ -22,6 +22,7 @@ from reviewgate.model.filetypes import (
     is_test,
     is_vendored,
     language_of,
+    manifest_language,
 )
 from reviewgate.model.paths import name_of
 from reviewgate.model.tree import DERIVED, File, Tree, Unchecked, per_file
@@ -253,6 +254,12 @@ def may_link(path: str) -> bool:
     """Documents are left to the `claim` family."""
     is_built = path.endswith((*DERIVED, ".snap", ".gitignore", ".bak", ".backup", ".orig", ".old"))
     return not (is_built or is_prose(path) or is_lock_file(path) or is_vendored(path) or is_fixture(path))
+
+
+def is_a_note(path: str) -> bool:
+    """Such a file only speaks of names, as a document does."""
+    is_read = is_template(path) or manifest_language(path) or name_of(path) in known("tool_texts")
+    return path.endswith(tuple(known("note_suffixes"))) and not is_read
 
 
 def describes_an_api(path: str) -> bool:

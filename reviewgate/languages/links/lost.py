@@ -6,8 +6,8 @@ from typing import NamedTuple
 from reviewgate.languages.facts import language_for
 from reviewgate.languages.formats.data import format_of
 from reviewgate.languages.formats.templates import is_template
-from reviewgate.languages.links.index import Index, describes_an_api, may_link
-from reviewgate.languages.links.model import Link, is_distinctive, known
+from reviewgate.languages.links.index import Index, describes_an_api, is_a_note, may_link
+from reviewgate.languages.links.model import Link, is_distinctive
 from reviewgate.languages.links.renames import successor, swaps
 from reviewgate.languages.links.spaces import SPACES
 from reviewgate.languages.links.spaces.files import Assets
@@ -25,15 +25,7 @@ from reviewgate.languages.links.words import (
     words_in,
 )
 from reviewgate.model.change import Change, FileChange
-from reviewgate.model.filetypes import (
-    COMPONENTS,
-    catalogue_language,
-    is_history,
-    is_test,
-    kind_of,
-    language_of,
-    manifest_language,
-)
+from reviewgate.model.filetypes import COMPONENTS, catalogue_language, is_history, is_test, kind_of, language_of
 from reviewgate.model.paths import name_of, stem_of
 from reviewgate.model.text import words_of
 from reviewgate.model.tree import File, per_file
@@ -171,7 +163,7 @@ class Lost(NamedTuple):
 
 def lost_words(whole: Change, changes: Iterable[FileChange], after: Index) -> Iterator[tuple[Lost, list[File]]]:
     changes = [change for change in changes if change.old and after.is_readable(change.old)]
-    removed = _removed(whole, [change for change in changes if not _is_a_note(change.path)])
+    removed = _removed(whole, [change for change in changes if not is_a_note(change.path)])
     yield from _swapped({word: found for word, found in removed.items() if not is_distinctive(word)}, after)
     removed = {word: found for word, found in removed.items() if is_distinctive(word)}
     if len(removed) <= _FEW_WORDS:  # then it costs less to learn first whether any was a name
@@ -212,12 +204,6 @@ def _removed(whole: Change, changes: list[FileChange]) -> dict[str, list[FileCha
                     found.setdefault(word, []).append(change)
     lines = (line for file in whole if found and not is_history(file.path) for _, line in file.added_lines())
     return {word: found[word] for word in found.keys() - {word for line in lines for word in names_in(line)}}
-
-
-def _is_a_note(path: str) -> bool:
-    """Such a file only speaks of names, as a document does."""
-    is_read = is_template(path) or kind_of(path) or manifest_language(path)
-    return path.endswith(tuple(known("note_suffixes"))) and not is_read
 
 
 def _is_own(word: str, path: str) -> bool:

@@ -9,13 +9,12 @@ from reviewgate.languages.links.model import known
 from reviewgate.languages.pathrefs.mentions import Mention, Use, has_part, looks_like_path, words_naming
 from reviewgate.model.filetypes import settings_language
 from reviewgate.model.paths import ancestors, folder_of
-from reviewgate.model.tree import File
+from reviewgate.model.tree import File, per_file
 
 _BESIDE = re.compile(r"""(?:include_(?:str|bytes)!\(|go:embed (?:\S+ )*|require_relative[ (]*)["']?$""")
 _HEADER = re.compile(r"""# *include *"$""")
 _HERE = re.compile(r"""(?:__DIR__|__dirname) *[.+] *["']$""")
 _READS = re.compile(r"(?i)open|read|load|path|join|resolve|require|include|run|exec|spawn|call|src=|href=|url\(|import")
-_WRITING_MODE = r""", *["'][wax]b?["']"""
 _JOINED_STRINGS = re.compile(r"""(?<=[\w.])["']\s*[/,]\s*["'](?=[\w.])""")
 _LONGEST = 4000
 
@@ -37,19 +36,17 @@ def in_source(file: File, names: Collection[str]) -> Iterator[Mention]:
             if _BESIDE.search(before) or _HEADER.search(before):
                 yield Mention(number, [word[0]], Use.NEEDS, own if _BESIDE.search(before) else above, "#" not in before)
             elif use := _in_string(before, word[0], after):
-                takers = (string.within(*code.CALLS).name for string in _strings_at(file, word[0], number))
-                use, is_here = Use.MAKES if any(map(_writes, takers)) else use, _HERE.search(before)
+                use, is_here = Use.MAKES if (word[0], number) in _written(file) else use, _HERE.search(before)
                 yield Mention(
                     number, [word[0].lstrip("/") if is_here else word[0]], use, own if is_here else above, False
                 )
 
 
-def _strings_at(file: File, text: str, line: int) -> Iterator[code.Code]:
-    """Those that are an argument, or an option in one. The call may start on an earlier line."""
-    for string in code.strings(file, re.escape(text).encode()):
-        holder = string.parent.parent.parent if string.parent.type == "pair" else string.parent
-        if string.line == line and "argument" in holder.type:
-            yield string
+@per_file
+def _written(file: File) -> set[tuple[str, int]]:
+    """The strings, with their lines, that a call which writes is given as an argument or as an option in one."""
+    given = (part for call in code.calls(file, like=_writes) for part in (call, *call.arguments))
+    return {(value.string, value.line) for part in given for value in (part, *(pair.value for pair in part.pairs))}
 
 
 def _writes(text: str) -> bool:
@@ -61,7 +58,7 @@ def _in_string(before: str, word: str, after: str) -> Use | None:
     in_command = re.search(r"""["'](?:python3?|bash|sh|node) $""", before)
     if not (quoted or in_command) or "." not in word.lstrip("./"):
         return None
-    if re.search(_WRITING_MODE, after) or _writes(before + after):
+    if _writes(before + after) or re.search(r""", *["'][wax]b?["']""", after):  # a mode of `open`
         return Use.MAKES
     if re.search(r"""(?:\bfrom|\bimport|require|mock)[ (]*["']$""", before) and re.search(
         r"\.(?:[cm]?[jt]sx?|vue|svelte)$", word

@@ -124,6 +124,8 @@ class Definer:
         is_constant = node.parent is not None and text_of(head(node.parent)) == "const"
         if annotation is not None:
             self._annotated(found, annotation, value, context)
+        elif not is_constant and outer.type == "export_statement" and type_of(value) in FUNCTION_VALUES:
+            self.found.append(found)  # a default for whoever sets it, as with a Svelte prop
         elif is_constant or self.typed or self._assignments[target.text or b""] < 2:
             self.value(found, value, context)
         else:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from reviewgate.languages.code.nodes import field, type_of
@@ -20,7 +21,7 @@ from reviewgate.languages.code.typescript.results import may_be_awaited
 from reviewgate.languages.code.typescript.returns import results_of
 from reviewgate.languages.code.typescript.scopes import Scopes, class_name
 from reviewgate.languages.code.typescript.syntax import CLASSES, expression, options_of
-from reviewgate.languages.expressions import UNKNOWN, Expr, Reference, name
+from reviewgate.languages.expressions import UNKNOWN, Expr, Op, Reference, name
 from reviewgate.languages.facts import Definition, Facts, Kind
 from reviewgate.languages.index import index_of
 from reviewgate.languages.language import Dynamics, Language, Module, Modules, PackageUse, Shortcuts, Types
@@ -138,6 +139,13 @@ class TypeScriptDynamics(Dynamics):
             value = expression(field(node.parent.parent, "right"), scopes.lookup) if node.parent else UNKNOWN
             line = line_of(node)
             yield Definition(f"{owner}.{match[2].decode()}", Kind.FIELD, line, line, line, value=value)
+
+    def confirms(self, file: File, reference: Reference) -> bool:
+        """Not for a member that the file adds to a type in place, as in `x as Row & { note: string }`."""
+        root = root_of(file) if b"&" in file.utf8 and reference.expr.op is Op.MEMBER else None
+        named = occurrences(file.utf8, root, [reference.expr.name]) if root else ()
+        around = ([outer.type for outer, _ in islice(enclosing(node), 4)] for _, _, node in named)
+        return not any("intersection_type" in types and "type_alias_declaration" not in types for types in around)
 
     def may_set_attribute(self, line: str) -> bool:
         return "this." in line and re.search(r"this\.[\w#$]+ *(?:[,:]|[?|]*=(?!=))", line) is not None

@@ -270,9 +270,8 @@ class Offers(Space):
 
     def replaces(self, lost: Declares, use: Uses, serving: Sequence[Declares], index: Index) -> bool:
         """When the whole hook is gone, its import is the stale site."""
-        left = {
-            link.name for link in index.declared_in(self, index.tree.file(lost.place.path)) if link.scope == lost.scope
-        }
+        declared = index.declared_in(self, index.tree.file(lost.place.path))
+        left = {link.name for link in declared if link.scope == lost.scope}
         return bool(serving) or not left or HOLE in left
 
 

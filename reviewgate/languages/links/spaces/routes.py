@@ -93,8 +93,10 @@ def _matched(declared: Declares, use: Uses) -> set[int]:
 def _registrations(file: File) -> list[Code]:
     """The calls that register a handler. A client's `get` has the same name, and no handler."""
     found = [call for call in code.calls(file, *_PATTERNS) if b"django" in file.utf8 and len(call.arguments) > 1]
-    for call in code.calls(file, *_HANDLERS) if b'"/' in file.utf8 or b"'/" in file.utf8 or b" /" in file.utf8 else ():
-        if re.match(r"(?:[A-Z]+ +)?\0?/", call.argument(0, "path").string) and _has_handler(file, call):
+    is_go = language_of(file) == "go"  # there, a method in capitals may take a path without its first slash
+    for call in code.calls(file, *_HANDLERS) if is_go or any(f"{mark}/" in file.text for mark in "\"' ") else ():
+        start = r"[\w\0/]" if is_go and call.name.isupper() else r"(?:[A-Z]+ +)?\0?/"
+        if re.match(start, call.argument(0, "path").string) and _has_handler(file, call):
             found.append(call)
     if b"@Controller(" in file.utf8:
         found += [call for call in code.calls(file, *map(str.title, _VERBS)) if call.parent.type == "decorator"]
