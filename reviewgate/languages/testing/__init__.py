@@ -59,7 +59,8 @@ class Test:
     def helpers(self) -> list[Function]:
         """The functions of its own file into which it was followed."""
         reached = self.reading.followed
-        return [found for found in functions_of(self.function.file) if (self.path, found.line) in reached]
+        others = (found for found in functions_of(self.function.file) if not self.conventions.is_test(found))
+        return [found for found in others if (self.path, found.line) in reached]
 
     @property
     def live(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from reviewgate.languages.behaviour.outline import Function
+from reviewgate.languages.behaviour.outline import Function, functions_of
 from reviewgate.languages.testing import Test
 from reviewgate.languages.testing.assertions import Assertion
 
@@ -19,7 +19,9 @@ def behind_moved_helper(lost: Assertion, old: Test, new: Test, gained: Iterable[
 
 def _moved(old: Test, new: Test) -> list[Function]:
     called = {call.last_name for call in new.reading.calls} & new.reading.project_names.keys()
-    return [helper for helper in old.helpers if helper.name in called]
+    moved = [helper for helper in old.helpers if helper.name in called]
+    kept = {function.name for function in functions_of(new.function.file)} if moved else ()
+    return [helper for helper in moved if helper.name not in kept]
 
 
 def _written(found: Assertion, test: Test) -> tuple[list[str], str]:
