@@ -312,3 +312,32 @@ def test_a_trait_extends_a_type_of_another_crate(gate, method, lines):
     extended = f"trait More {{ fn {method}(self); }}\nimpl More for Cart {{ fn {method}(self) {{}} }}\n"
     after = {"app/src/lib.rs": "use shop_core::Cart;\n" + extended + "fn f(cart: Cart) { cart.tidy(); }\n"}
     assert [found.line for found in gate(before, after, only="impact").findings] == lines
+
+
+@pytest.mark.parametrize(("name", "lines"), [("total", []), ("sum", [1])])
+def test_a_new_module_imports_an_exported_macro(gate, name, lines):
+    before = {
+        "Cargo.toml": '[package]\nname = "shop"\nedition = "2021"\n',
+        "src/lib.rs": "mod macros;\nmod cart;\n",
+        "src/macros.rs": "#[macro_export]\nmacro_rules! total { () => { 1 } }\n",
+        "src/cart.rs": "use crate::{total, macros};\nmod tests {\n    use crate::total;\n}\n",
+    }
+    after = {
+        "src/lib.rs": "mod macros;\nmod cart;\nmod short;\n",
+        "src/cart.rs": "use crate::{short, macros};\nmod tests {\n    use crate::short;\n}\n",
+        "src/short.rs": f"pub(crate) use crate::{{{name} as add, cart}};\n",
+    }
+    found = gate(before, after, only="impact").findings
+    assert [item.line for item in found if item.path == "src/short.rs"] == lines
+
+
+@pytest.mark.parametrize(("home", "lines"), [("src/index.ts", []), ("attic/index.ts", [1])])
+def test_a_workspace_package_names_its_bundle_after_itself(gate, home, lines):
+    code, manifest = "export const fee = 5;\n", '{"name": "fees", "main": "%s"}'
+    before = {
+        "fees/package.json": manifest % "index.ts",
+        "fees/index.ts": code,
+        "a.ts": 'import { fee } from "fees";\n',
+    }
+    after = {"fees/package.json": manifest % "dist/fees.cjs.js", "fees/index.ts": None, f"fees/{home}": code}
+    assert gate(before, after, only="impact").lines("impact/stale-import", "a.ts") == lines

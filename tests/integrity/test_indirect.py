@@ -405,3 +405,18 @@ def test_a_file_gets_one_note_for_the_tests_that_cannot_be_followed(gate):
     (note,) = gate({"src/cli.test.js": RUN + tests}, after, only="integrity").findings
     assert note.severity == "note"
     assert sum(not other.before for other in note.related) >= 1
+
+
+@pytest.mark.parametrize(("had", "rule"), [(2, ""), (1, "test-not-collected")])
+def test_a_test_that_is_defined_twice_counts_only_when_the_change_doubles_it(fired, had, rule):
+    twice, other = "def test_fee():\n    assert fee(9) == %s\n\n\n", "def test_tax():\n    assert tax(9) == 1\n"
+    second = twice % (5 if had == 2 else 6)
+    before = twice % 5 + second * (had - 1)
+    assert fired({"test_a.py": before}, {"test_a.py": twice % 5 + second + other}) == rule
+
+
+@pytest.mark.parametrize(("first", "rule"), [("toBe(5)", ""), ("toBeDefined()", "assertion-loosened")])
+def test_a_function_that_wraps_tests_is_judged_by_those(fired, first, rule):
+    suite = 'module.exports = (db) => {\n  it("reads", () => { expect(Row.query(db).size).%s; });\n%s};\n'
+    patching = '  it("fails", () => { Row.query = () => 1; expect(load(db)).toBe(1); });\n'
+    assert fired({"test/rows.js": suite % ("toBe(5)", "")}, {"test/rows.js": suite % (first, patching)}) == rule

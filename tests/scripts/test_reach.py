@@ -99,9 +99,10 @@ def test_ci_systems(path, template, lenient, line):
         assert [(step.place.line, bool(step.lost)) for step in found] == [(line, bool(setting))]
 
 
-def test_a_local_action_is_followed():
+@pytest.mark.parametrize("root", [".", "$"])
+def test_a_local_action_is_followed(root):
     files = {
-        WORKFLOW: "env:\n  DIR: tests\njobs:\n  a:\n    steps:\n    - uses: ./.github/test\n",
+        WORKFLOW: f"env:\n  DIR: tests\njobs:\n  a:\n    steps:\n    - uses: {root}/.github/test\n",
         ".github/test/action.yml": "runs:\n  steps:\n  - run: pytest $DIR\n    shell: bash\n",
     }
     assert tools(scripts_of(files).reached_in(WORKFLOW)["a"]) == ["pytest tests"]

@@ -67,8 +67,9 @@ def _workflow_steps(path: str, top: Node, job: Node) -> Iterator[Snippet]:
         action = next((command for word, command in _ACTIONS.items() if word in uses.text), "")
         if uses.text.startswith("actions-rs/cargo"):
             action = without_placeholders(f"cargo {step.get('with', 'command').text} {step.get('with', 'args').text}")
-        is_call = uses.text.startswith("./") or step is job
-        text = without_placeholders(run.text, known) or action or (uses.text if is_call else "")
+        called = "." + uses.text[1:] if uses.text.startswith("$/") else uses.text  # both name the repository's root
+        is_call = called.startswith("./") or step is job
+        text = without_placeholders(run.text, known) or action or (called if is_call else "")
         if text and not shell.startswith(("python", "node", "perl", "ruby")):
             yield Snippet(
                 text,

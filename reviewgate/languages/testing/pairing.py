@@ -1,6 +1,7 @@
 """Finds the tests that a change touches, and what became of each: it may now have another name, class or file."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
@@ -111,6 +112,8 @@ class Pairing:
     def _pair_within(self, file: FileChange) -> None:
         old, new = _code(file.old, self.change.before), _code(file.new, self.change.after)
         same: list[tuple[Test, Test]] = []
+        names, lines = Counter(test.qualified for test in old), sorted(test.line for test in old if test.is_test)
+        old.sort(key=lambda test: names[test.qualified] > 1 and bool(test.hidden))  # the twin that ran chooses first
         old, new = _match(old, new, lambda test: (test.qualified, test.function.source, test.is_test), same)
         edited: list[tuple[Test, Test]] = []
         old, new = _match(old, new, lambda test: test.qualified, edited)
@@ -127,7 +130,8 @@ class Pairing:
             is_broken = same and file.new and fault_in(file.new)  # then the parser may have lost what they use
             same = [] if is_broken else self._affordable(file, same, edits)
         self.pairs += same + [pair for pair in edited if pair[0].is_test]
-        self.helpers += [pair for pair in edited if not pair[0].is_test]
+        helpers = (pair for pair in edited if not pair[0].is_test)  # one that wraps tests is judged by those
+        self.helpers += [pair for pair in helpers if bisect(lines, pair[0].line) == bisect(lines, pair[0].end_line)]
         self.lost += [test for test in old if test.is_test]
         self._unpaired += new
 

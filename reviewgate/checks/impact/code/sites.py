@@ -82,6 +82,8 @@ def _gone_name(case: Case, file: File, reference: Reference, missing: Missing) -
             return None
     elif was is None and not _may_have_lost(case, missing):
         return None
+    elif isinstance(was, Outside) and not removed and file.path not in case.before:
+        return None  # the old tree cannot place a new file's imports, and `invented` judges them
     local = f"{missing.owner.key}/{missing.name}" if isinstance(missing.owner, Module) else None
     if local and not isinstance(was, Symbol) and is_ignored(case.after, local, case.language.suffixes):
         return None  # each checkout has its own

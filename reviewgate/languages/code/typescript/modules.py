@@ -128,6 +128,8 @@ def _in_workspace(tree: Tree, spelling: str) -> Iterator[str | None]:
         if re.search(_BUILT, target):
             yield join(folder, re.sub(r"(?:\.d)?\.[cm]?[jt]s$", "", re.sub(_BUILT, "src/", target, count=1)))
     yield from (join(folder, target) for target in targets)
+    if any(re.search(_BUILT, target) for target in targets):  # a bundler may name its output after the package
+        yield join(folder, f"src/{subpath or 'index'}")
 
 
 @per_tree

@@ -30,7 +30,7 @@ class Inputs(Space):
 
     def used_in(self, file: File) -> Iterator[Uses]:
         for keys, node in every_node(file) if kind_of(file.path) in (FileKind.WORKFLOW, FileKind.ACTION) else ():
-            if (called := node.get("uses").text).startswith("./"):
+            if (called := node.get("uses").text).startswith(("./", "$/")):
                 scope, is_workflow = called[2:].rstrip("/"), called.endswith(self.suffixes)
                 for name, at in (node.get("with").pairs | node.get("secrets").pairs).items():
                     yield self.uses(file, name, at.key_line, scope, sure=is_workflow)
