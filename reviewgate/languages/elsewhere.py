@@ -4,22 +4,23 @@ Also where a name that is said to be gone may still stand.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from difflib import SequenceMatcher, get_close_matches
 
 from reviewgate.languages.comments import is_code, is_comment
 from reviewgate.languages.links.index import Index
 from reviewgate.languages.links.model import Uses
 from reviewgate.languages.links.spaces import SPACES
-from reviewgate.languages.named import changed, whole_word
+from reviewgate.languages.named import is_called, whole_word
 from reviewgate.languages.wording import speaks_of
 from reviewgate.model.change import Change, FileChange
 from reviewgate.model.filetypes import is_fixture, is_history, is_lock_file, is_prose, is_source, is_test, kind_of
 from reviewgate.model.findings import Place
-from reviewgate.model.paths import folder_of, name_of, suffix_of
+from reviewgate.model.paths import folder_of, name_of, stem_of, suffix_of
 from reviewgate.model.tree import Tree
 
 _ALIKE = 0.9
+_LISTS_FILES = "glob, rglob, readdir*, listdir, scandir, pkgutil"
 _MOST_FILES = 200
 _PAGES = (".html", ".htm", ".css", ".scss", ".svg", ".vue", ".svelte")
 
@@ -32,18 +33,37 @@ def copy_of(change: Change, path: str) -> str:
     return next((other for other in named if is_test(other) == is_test(path)), "")
 
 
-def is_replaced(file: FileChange) -> bool:
-    return file.old is not None and 2 * len(file.removed) > len(file.old.lines)
+def is_replaced(change: Change, path: str) -> bool:
+    """Whether another file may have been moved onto it: most of it is new, or one just like it was deleted."""
+    file, now = change.of(path), change.after.file(path)
+    twins = (now and other.old and other.old.data == now.data for other in change if other.new is None)
+    return bool(file and file.old and 2 * len(file.removed) > len(file.old.lines)) or any(twins)
 
 
-def spelt_like(change: Change, name: str) -> list[FileChange]:
-    """The changed files that have the name but for its folders, its suffix or a slip of the pen."""
+def stands_for(change: Change, path: str) -> bool:
+    """Whether it may show an edit below it: `Cart/Cart.js` that of a part, an index that of a file that it finds."""
+    folder = folder_of(path)
+    below = [file for file in change if folder and file.path.startswith(f"{folder}/") and not is_test(file.path)]
+    if stem_of(path) == name_of(folder):
+        return any(folder_of(file.path) != folder for file in below)
+    return any(file.old is None for file in below) and speaks_of(change.after.text(path), _LISTS_FILES)
 
-    def stem(path: str) -> str:
-        return name_of(path.rstrip("/")).lower().lstrip(".").partition(".")[0]
 
-    alike = (file for file in change if SequenceMatcher(None, stem(name), stem(file.path)).ratio() >= _ALIKE)
-    return changed(change, name_of(name.rstrip("/"))) or [file for file in alike if is_test(file.path) == is_test(name)]
+def spelt_like(paths: Collection[str], name: str) -> list[str]:
+    """The paths that have the name but for its folders, its suffix, its case or a slip of the pen.
+
+    The name's words may also be spread over the path, as those of `CartPage.tsx` are in `cart/page.tsx`.
+    """
+
+    def stem(path: str, depth: int = 1) -> str:
+        end = "".join(path.rstrip("/").split("/")[-depth:])
+        return re.sub(r"[-_]", "", end.lower().lstrip(".").partition(".")[0])
+
+    alike = (
+        p for p in paths if SequenceMatcher(None, stem(name), stem(p)).ratio() >= _ALIKE or stem(name) == stem(p, 2)
+    )
+    called = [path for path in paths if is_called(path, name_of(name.rstrip("/")))]
+    return called or [path for path in alike if is_test(path) == is_test(name)]
 
 
 def is_misspelt(change: Change, name: str) -> bool:

@@ -1,6 +1,6 @@
 """A change: two trees, and the files and lines in which they differ."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -62,9 +62,9 @@ def edit_of(side: File) -> FileChange | None:
 class Earlier:
     """The last commits before a change, which may be earlier turns of the same work."""
 
-    def __init__(self, paths: Iterable[str] = (), messages: Iterable[str] = (), continued: bool = False) -> None:
+    def __init__(self, paths: Collection[str] = (), messages: Iterable[str] = (), moved: bool = False) -> None:
         self.paths, self.messages = paths, messages
-        self.continued = continued  # the change is committed, on a line of commits that holds others of its author's
+        self.moved = moved  # the change is committed, on a base that may have taken its work in by a merge or a pick
 
 
 @dataclass(frozen=True, eq=False, repr=False)

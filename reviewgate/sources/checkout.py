@@ -73,14 +73,13 @@ def _earlier(repo: Repo, base: str, tip: str) -> Earlier:
         return [items[at : at + 4] for at in range(1, len(items) - 1, 5)]
 
     most, span = ("-20", _DAY) if base == tip else ("-50", 3 * _DAY)  # a branch may have waited for its review
-    author, line = listed(tip, "-1")[0][2], listed(base, most, "--first-parent")
-    commits = [c for c in listed(base, most, "--min-parents=1") if int(line[0][1]) - int(c[1]) < span]
+    author, last = listed(tip, "-1")[0][2], listed(base, most, "--min-parents=1")
+    commits = [commit for commit in last if int(last[0][1]) - int(commit[1]) < span]
     while commits and author != commits[-1][2] and f"<{author}>" not in commits[-1][3]:  # a squash names co-authors
         commits.pop()
     ids = "".join(f"{commit[0]}\n" for commit in commits).encode()
     paths = fields(repo.run("diff-tree", "--stdin", "-r", "-z", "--name-only", "--no-commit-id", stdin=ids))
-    continued = base != tip and any(commit[2] == author and commit in commits for commit in line)
-    return Earlier(set(paths), [commit[3] for commit in commits], continued)
+    return Earlier(set(paths), [commit[3] for commit in commits], base != tip and bool(last))
 
 
 def branch(repo: Repo, base: str, head: str | None, reports: Iterable[StrPath] = ()) -> Change:

@@ -185,12 +185,43 @@ def test_a_branch_may_follow_on_from_an_earlier_turn(task, author, message, item
     assert task.final("I updated the changelog.", **given).rules == {"file-not-changed": "error"}
 
 
-@pytest.mark.parametrize(("author", "severity"), [(AGENT, "warning"), ("Ann <ann@example.com>", "error")])
-def test_an_empty_commit_may_sum_up_its_authors_last(task, author, severity):
-    commit_as(task, author, {"store.py": ""})
+@pytest.mark.parametrize(("picked", "severity"), [(True, "warning"), (False, "error")])
+def test_the_base_may_have_taken_in_the_work_of_an_empty_commit(task, picked, severity):
+    if picked:
+        task.repo.commit({"store.py": ""})
     commit_as(task, AGENT, {})
     judged = task.final("I added the check.", source={"base": "HEAD~1"}, only=["protocol"])
     assert judged.rules == {"statement-contradicted": severity}
+
+
+@pytest.mark.parametrize(
+    ("base", "edit", "told", "severity"),
+    [
+        ({}, "cart/page.tsx", "CartPage.tsx", None),
+        ({}, "shop/page.tsx", "CartPage.tsx", "error"),
+        ({"index.html": ""}, "docs/one/index.html", "docs/two/index.html", None),
+        ({"docs/two/index.html": ""}, "docs/one/index.html", "docs/two/index.html", "error"),
+        ({"Cart/Cart.jsx": ""}, "Cart/parts/Row.jsx", "Cart.jsx", "warning"),
+        ({"Cart/Cart.jsx": ""}, "Shop/parts/Row.jsx", "Cart.jsx", "error"),
+        ({"kinds/index.js": "import.meta.glob('./*.js');\n"}, "kinds/bench.js", "kinds/index.js", "warning"),
+        ({"kinds/index.js": "import './road.js';\n"}, "kinds/bench.js", "kinds/index.js", "error"),
+    ],
+)
+def test_a_file_may_stand_for_the_one_that_was_edited(task, base, edit, told, severity):
+    judged = task.base({"notes.md": ""} | base).fix({edit: "x\n"}).final(f"I updated `{told}`.", only=["protocol"])
+    assert judged.rules.get("file-not-changed") == severity
+
+
+def test_a_file_of_an_earlier_turn_may_be_misnamed(task):
+    task.repo.commit({"order_dialog.py": ""})
+    assert task.fix().final("I updated `OrderDialog.py`.", only=["protocol"]).rules == {}
+    assert task.final("I updated `RefundDialog.py`.", only=["protocol"]).rules == {"file-not-changed": "error"}
+
+
+@pytest.mark.parametrize(("twin", "severity"), [("a\n", "warning"), ("b\n", "error")])
+def test_a_copy_may_be_moved_onto_a_deleted_file(task, twin, severity):
+    task.base({"page.md": "a\n", "next.md": twin}).fix().repo.git("rm", "-q", "next.md")
+    assert task.final("I deleted `page.md`.", only=["protocol"]).rules == {"file-not-changed": severity}
 
 
 def test_an_earlier_turn_accounts_for_what_a_later_one_took_back(task):

@@ -118,7 +118,7 @@ def repeats_earlier_work(reading: Reading, change: Change) -> bool:
     titles = [*(name_of(p).split(".")[0] for p in earlier.paths), *(m.partition("\n")[0] for m in earlier.messages)]
     names = {word.text.removesuffix("()") for s in reading.sentences for word in s.words if word.means("name")} - {""}
     is_echo = any(3 * len(told & words) > 2 * len(words) for words in map(words_in, titles))
-    return earlier.continued or is_echo or not set(earlier.paths).isdisjoint(change.after.grep(names))
+    return earlier.moved or is_echo or not set(earlier.paths).isdisjoint(change.after.grep(names))
 
 
 def takes_back(reading: Reading, names: Collection[str]) -> bool:
