@@ -5,7 +5,7 @@ Also where a name that is said to be gone may still stand.
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from difflib import SequenceMatcher, get_close_matches
+from difflib import get_close_matches
 
 from reviewgate.languages.comments import is_code, is_comment
 from reviewgate.languages.links.index import Index
@@ -50,19 +50,14 @@ def stands_for(change: Change, path: str) -> bool:
 
 
 def spelt_like(paths: Collection[str], name: str) -> list[str]:
-    """The paths that have the name but for its folders, its suffix, its case or a slip of the pen.
-
-    The name's words may also be spread over the path, as those of `CartPage.tsx` are in `cart/page.tsx`.
-    """
+    """The paths with the name but for its folders, suffix, case or a slip: `cart/page.tsx` for `CartPage.tsx`."""
 
     def stem(path: str, depth: int = 1) -> str:
         end = "".join(path.rstrip("/").split("/")[-depth:])
         return re.sub(r"[-_]", "", end.lower().lstrip(".").partition(".")[0])
 
-    alike = (
-        p for p in paths if SequenceMatcher(None, stem(name), stem(p)).ratio() >= _ALIKE or stem(name) == stem(p, 2)
-    )
-    called = [path for path in paths if is_called(path, name_of(name.rstrip("/")))]
+    said, called = stem(name), [path for path in paths if is_called(path, name_of(name.rstrip("/")))]
+    alike = (path for path in paths if said == stem(path, 2) or get_close_matches(said, [stem(path)], cutoff=_ALIKE))
     return called or [path for path in alike if is_test(path) == is_test(name)]
 
 
@@ -90,7 +85,7 @@ def lines_using(tree: Tree, name: str, is_own: Callable[[str], bool]) -> Iterato
             yield from (Place(path, n) for n, found in lines if found and not is_comment(file, n, found.start()))
 
 
-def may_document(file: FileChange) -> bool:
+def _may_document(file: FileChange) -> bool:
     """Whether it edits what may be called docs inside code: a docstring, a doc comment or help text."""
     for side, lines in ((file.new, file.added_lines()), (file.old, file.removed_lines())):
         for number, line in lines if side else ():
@@ -100,7 +95,7 @@ def may_document(file: FileChange) -> bool:
     return False
 
 
-def may_test(file: FileChange) -> bool:
+def _may_test(file: FileChange) -> bool:
     """Cases may also live in a script that checks, in a data file, or beside the code."""
     path = file.path
     named = is_test(path) or is_fixture(path) or "check" in path or "verify" in path or "case" in path
@@ -109,5 +104,8 @@ def may_test(file: FileChange) -> bool:
     return data or named or any(speaks_of(line, "test*, assert*, expect") or ">>>" in line for line in lines)
 
 
-def may_steer_ci(file: FileChange) -> bool:
-    return bool(kind_of(file.path)) or not (is_source(file.path) or is_prose(file.path))
+def may_hold(change: Change, kind: str) -> bool:
+    """Whether a changed file of another kind may do the work of the docs, the tests or the CI workflow."""
+    if kind == "workflow":
+        return any(kind_of(file.path) or not (is_source(file.path) or is_prose(file.path)) for file in change)
+    return kind in ("docs", "tests") and any(map(_may_document if kind == "docs" else _may_test, change))

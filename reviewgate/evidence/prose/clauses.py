@@ -199,9 +199,8 @@ def _is_listed(last: Words, piece: Words) -> bool:
 
 def _second_verb_at(words: Words) -> int | None:
     """Where the main clause goes on after a relative one: at "are" in "time out are marked"."""
-    first = next(
-        (at for at in range(len(words)) if not (_helps(words, at) or words[at].means("speaker", "reader"))), len(words)
-    )
+    opening = (at for at in range(len(words)) if not (_helps(words, at) or words[at].means("speaker", "reader")))
+    first = next(opening, len(words))
     later = (at for at in range(first + 1, len(words)) if words[at - 1].plain != "to")
     at = next((at for at in later if words[at].means(*AUXILIARY) or words[at].classes >= {"s", "verb"}), None)
     adverb = next((at for at in range(first + 1, at or len(words)) if words[at].plain in ("now", "not")), None)
@@ -222,9 +221,8 @@ def _verb_at(words: Words) -> int | None:
         last, following = word_at(words, at - 1), word_at(words, at + 1)
         if word.means("speaker") and following is not NO_WORD and found is None:
             return at + 1
-        if last.plain == "to" or (
-            last.means("determiner", "preposition") and not (last.means("pronoun") or word.means("be"))
-        ):
+        is_governed = last.means("determiner", "preposition") and not (last.means("pronoun") or word.means("be"))
+        if last.plain == "to" or is_governed:
             continue
         if word.means(*AUXILIARY, "negation"):
             return found if found is not None and words[found].means("thinks", "says", "shows") else at
@@ -242,9 +240,8 @@ def _is_verb(word: Word, last: Word, following: Word) -> bool:
     takes_object = following.means("determiner", "name", "pronoun", "quote", "number")
     if word.means("ing"):
         leads = last is NO_WORD or last.plain in ("now", "still", "just", "currently")  # "now waiting for the scan"
-        return (word.means("works", "fails") and last is not NO_WORD and ends) or (
-            word.means("quit", "waits") and leads
-        )
+        is_verdict = word.means("works", "fails") and last is not NO_WORD and ends
+        return is_verdict or (word.means("quit", "waits") and leads)
     if word.means("past"):
         return not (last.means("number") and following.means("noun"))
     if last.means("number") and word.means("s") and not word.means("works", "fails"):  # "after three attempts"
@@ -266,9 +263,8 @@ def _is_verb(word: Word, last: Word, following: Word) -> bool:
         return word.means("verb") and ((word.means("s") and (takes_object or led)) or (led and takes_object))
     if not word.means("verb"):
         leads = last.means("name", "noun", "pronoun", "adverb", "hedge")
-        return word.means("s") and (
-            takes_object or (leads and not following.means("verb", "past", "adverb", *AUXILIARY))
-        )
+        is_last_verb = leads and not following.means("verb", "past", "adverb", *AUXILIARY)
+        return word.means("s") and (takes_object or is_last_verb)
     return True
 
 
@@ -291,13 +287,8 @@ def _parsed(link: Words, words: Words) -> Iterator[Clause]:
     while end < len(words) and _helps(words, end):
         end += 1
     head, rest = word_at(words, end), words[end + 1 :]
-    holds = (
-        rest
-        and head.means("thinks", "says", "shows")
-        and not has(rest[:1], "preposition", "quote")
-        and _verb_at(rest)
-        and not says(rest[: _verb_at(rest)], "and")
-    )
+    reports = rest and head.means("thinks", "says", "shows") and not has(rest[:1], "preposition", "quote")
+    holds = reports and (verb := _verb_at(rest)) and not says(rest[:verb], "and")
     yield Clause(link, words[:start], words[start:end], head, () if holds else rest)
     if holds:
         yield from _parsed((_THAT,), rest)

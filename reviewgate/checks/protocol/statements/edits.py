@@ -8,7 +8,7 @@ from reviewgate.evidence.answer.statements import tells_of_scratch
 from reviewgate.evidence.answer.statements.said import FileEdited, TestsAdded
 from reviewgate.evidence.prose.acts import Target
 from reviewgate.evidence.prose.words import has, parts_of
-from reviewgate.languages import elsewhere
+from reviewgate.languages.elsewhere import copy_of, is_replaced, may_hold, spelt_like, stands_for
 from reviewgate.languages.named import KIND_NAMES, changed, is_written, lines_holding, paths_called
 from reviewgate.languages.wording import speaks_of
 from reviewgate.model.change import FileChange
@@ -21,6 +21,7 @@ from reviewgate.model.text import plural
 _DATA = (".json", ".yaml", ".yml", ".toml", ".txt", ".cfg", ".ini", ".sql", ".html", ".css")
 _TESTS = Target("", "tests", sure=True, whole=False)
 _TRIAL = "it may have been written only to try the change"
+_HELD = {"tests": "another changed file may hold tests", "workflow": "CI may run or read another changed file"}
 _PAST = {"add": "added", "remove": "deleted", "change": "changed"}
 
 
@@ -36,23 +37,18 @@ def file_edited(case: Case, said: FileEdited) -> Outcome | None:
     if not target.name:
         return outcome.denied("the diff touches no such file", unless=unless)
     if not removes and all(target.name.endswith(f"/{path}") for path in standing):  # no file has just that name
-        if namesakes := elsewhere.spelt_like([file.path for file in change], target.name):
+        if namesakes := spelt_like([file.path for file in change], target.name):
             return outcome.unknown(f"the diff holds {namesakes[0]}, and the answer may misname it")
-        unless = unless or outside_the_diff(
-            case, [*elsewhere.spelt_like(change.earlier().paths, target.name), target.name][0]
-        )
+        earlier = next(iter(spelt_like(change.earlier().paths, target.name)), target.name)
+        unless = unless or outside_the_diff(case, earlier)
     naming = lines_holding(change, name_of(target.name), added=not removes)
     if any(action != "change" or not standing or not (target.whole or is_prose(line.path)) for line in naming):
         unless = unless or "an edited line names it"
     if standing:
-        place = Place(standing[0]) if len(standing) == 1 else NOWHERE
-        unless = unless or IN_COPY * (bool(elsewhere.copy_of(change, standing[0])) and not removes)
-        unless = unless or "another file may have taken its place" * (
-            removes and elsewhere.is_replaced(change, standing[0])
-        )
-        unless = unless or "an edit in its folder may be meant" * (
-            not removes and elsewhere.stands_for(change, standing[0])
-        )
+        path, place = standing[0], Place(standing[0]) if len(standing) == 1 else NOWHERE
+        unless = unless or "another file may have taken its place" * (removes and is_replaced(change, path))
+        unless = unless or IN_COPY * (not removes and bool(copy_of(change, path)))
+        unless = unless or "an edit in its folder may be meant" * (not removes and stands_for(change, path))
         return outcome.denied("it is still there" if removes else "the diff does not touch it", place, unless=unless)
     is_library = "/" not in target.name and target.name.endswith(".js")
     if is_library or not (is_source(target.name) or is_prose(target.name) or suffix_of(target.name) in _DATA):
@@ -79,15 +75,10 @@ def _short_lived(case: Case, said: FileEdited) -> str:
 def other_reading(case: Case, target: Target) -> str:
     """How an edit can have been made although the diff holds no such file; empty when it cannot."""
     change, kind = case.review.change, "" if target.name else target.kind
-    if kind == "docs" and (change.fragments or any(map(elsewhere.may_document, change))):
+    if kind == "docs" and (change.fragments or may_hold(change, kind)):
         return IN_CODE
     unless = outside_the_diff(case, target.name, target.kind) or "the words may mean another file" * (not target.sure)
-    unless = unless or "another changed file may hold tests" * (
-        kind == "tests" and any(map(elsewhere.may_test, change))
-    )
-    return unless or "CI may run or read another changed file" * (
-        kind == "workflow" and any(map(elsewhere.may_steer_ci, change))
-    )
+    return unless or (_HELD[kind] if may_hold(change, kind) else "")
 
 
 def _told(file: FileChange) -> str:
