@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from reviewgate.languages.definitions import Form, Members
+from reviewgate.languages.definitions import Form, Kind, Members
 from reviewgate.languages.expressions import Expr
 from reviewgate.languages.facts import Module, attributes_of
 from reviewgate.languages.index import index_of, may_declare
@@ -98,9 +98,9 @@ class Hierarchy(ABC):
             return None  # which option the value is may have been tested for
         if found:
             return symbol_of(found, language)._replace(sure=sure)
-        if language.types.outside_member("", name) or (
-            isinstance(owner, Symbol) and name in language.types.of_every_type
-        ):
+        is_plain = language.types.plain_enums and type.definition.kind is Kind.ENUM
+        is_given = name in language.types.of_every_type if isinstance(owner, Symbol) else is_plain
+        if is_given or language.types.outside_member("", name):
             return Outside(name)
         return self._assigned(type, name, Missing(owner, name, sure))
 

@@ -136,6 +136,7 @@ class Types:
     implied_by: Literal["methods", "literal", "lambda"] | None = None
     sealed = False  # a value has only the members that its declared type has in the tree (Go, Java)
     of_every_type: tuple[str, ...] = ()  # members that a type has as a value, and its instances do not
+    plain_enums = False  # an enum's value is a string or a number, and has the members of one
     implied_key = ""  # one that a literal may have although its type does not declare it
     converts = False  # calling a type converts a value to it, and constructs nothing (Go)
 

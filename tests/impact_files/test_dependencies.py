@@ -109,6 +109,12 @@ def test_dependency_removed(gate, manifest, without, code):
     assert found(gate, manifest | code, without | dict.fromkeys(code, "")) == []
 
 
+def test_dependency_replaced_by_a_fork_with_its_words_turned(gate):
+    before = {"requirements.txt": "Flask-Charts==1\n", "app.py": "import flask_charts\n"}
+    assert found(gate, before, {"requirements.txt": "Charts-Flask==2\n"}) == []
+    assert found(gate, before, {"requirements.txt": "Maps-Flask==2\n"}) == [(REMOVED, "requirements.txt", "error")]
+
+
 def test_dependency_that_pnpm_now_hoists(gate):
     before = package(dependencies={"h3": "1"}) | {
         "a.ts": "import h3 from 'h3';",

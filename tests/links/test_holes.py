@@ -176,3 +176,9 @@ def test_a_cast_adds_a_member(key, paths):
         f"import type {{ Row }} from './a'\nexport const f = (x: unknown) => (x as Row & {{ {key}?: string }}).token\n"
     )
     assert warned({"a.ts": row % "  token: string\n", "b.ts": use}, {"a.ts": row % ""}) == paths
+
+
+@pytest.mark.parametrize(("use", "paths"), [("order.toLowerCase()", []), ("Order.DOWN", ["a.ts"])])
+def test_an_enums_value_is_a_string(use, paths):
+    text = "enum Order { UP = 'UP' }\nexport const f = (order: Order) => %s\n"
+    assert warned({"a.ts": text % "order"}, {"a.ts": text % use}) == paths

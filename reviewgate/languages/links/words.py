@@ -32,7 +32,6 @@ _OPENS_AN_ASSIGNMENT = r"^\s*(?:export |ENV |ARG |set |function |define |local |
 _CLOSES_AN_ASSIGNMENT = r"\s*(?:[:?+]?=|:|\(\))"
 FIELDS = ("input", "select", "textarea")
 _AFTER_A_HOLE = r"(?<=\})(?:[-_.][^\W_]++){2,}+"
-_OPENS_A_MEMBER = r"(?:^|[\s({!=@&|,])[^\W\d][\w.()]*\??\.$"
 _OPENS_AN_EXPANSION = r"(?:\{\{ *|\{%[^%]*|\$\{?)$"
 
 
@@ -204,7 +203,7 @@ def _outside_code(file: File, word: str, line: int, column: int) -> Role:
     if file.path.endswith(WITH_OTHER_CODE):
         if before.endswith(" ") and before.strip() in rule_data("links.toml")["defining_words"]:
             return Role.DEFINITION
-        if re.search(_OPENS_A_MEMBER, before):
+        if re.search(r"(?:^|[\s({!=@&|,])[^\W\d][\w.()]*\??\.$", before):  # after a name and a dot
             return Role.MEMBER
     if file.path.endswith(SCHEMAS) and not before.strip(' \t["`'):
         return Role.DEFINITION

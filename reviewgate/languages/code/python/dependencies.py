@@ -29,6 +29,7 @@ def _spellings(dependency: str) -> set[str]:
         return set()
     runs = {"".join(parts[:count]) for count in range(1, len(parts) + 1) if count > 1 or parts[0] not in _GENERIC_PARTS}
     runs |= {"".join(parts), *(["".join(parts[1:])] if parts[0] in _GENERIC_PARTS[:3] else [])}
+    runs |= {"".join((parts[-1], *parts[:-1]))} if parts[-1] in _GENERIC_PARTS else set()  # a fork's name
     return runs | {re.sub(r"^py(?:thon)?|py(?:thon)?$", "", run) for run in runs} | {f"py{parts[0]}"}
 
 

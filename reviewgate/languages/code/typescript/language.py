@@ -115,6 +115,7 @@ class TypeScriptTypes(Types):
     implied_by = "literal"
     implied_key = "children"  # until version 18, React's types gave every component this prop
     override_fit = "prefix"
+    plain_enums = True
     of_every_type = ("name", "length", "call", "apply", "bind")
 
     def outside_member(self, type_name: str, member: str) -> bool | None:

@@ -106,9 +106,8 @@ class _OfComponents(Space):
 
     def is_understood(self, use: Uses, index: Index) -> bool:
         """What the file passes to libraries' components says little about one of the tree's that it imports."""
-        # A plain word may be meant for the component's root element, but Svelte hands nothing on to that.
         is_its_own = use.place.path.endswith(".svelte") or is_distinctive(self.words(use.name)[0])
-        return (" " in use.scope and is_its_own) or super().is_understood(use, index)
+        return (" " in use.scope and is_its_own) or super().is_understood(use, index)  # Svelte hands none on
 
     def is_own(self, use: Uses, index: Index) -> bool:
         return use.required and not use.name.startswith(("data-", "aria-"))
@@ -270,9 +269,8 @@ class Offers(Space):
 
     def replaces(self, lost: Declares, use: Uses, serving: Sequence[Declares], index: Index) -> bool:
         """When the whole hook is gone, its import is the stale site."""
-        declared = index.declared_in(self, index.tree.file(lost.place.path))
-        left = {link.name for link in declared if link.scope == lost.scope}
-        return bool(serving) or not left or HOLE in left
+        left = [link for link in index.declared_in(self, index.tree.file(lost.place.path)) if link.scope == lost.scope]
+        return bool(serving) or not left or any(link.name == HOLE for link in left)
 
 
 def _is_a_hook(name: str) -> bool:
