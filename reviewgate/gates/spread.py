@@ -17,6 +17,7 @@ from reviewgate.model.parallel import has_spare_core, shared_out
 from reviewgate.model.tree import Unchecked
 
 _MANY_FILES = 200
+_MARKUP = (".vue", ".svelte", ".html", ".tsx", ".jsx")
 _APART = {f"reviewgate.checks.impact.{name}": name for name in ("stale", "links")}
 # On a large change the rules are drawn through this, so that a caller can show how far they have come.
 PROGRESS: ContextVar[Callable[[list[Rule]], Iterable[Rule]]] = ContextVar("progress", default=iter)
@@ -72,15 +73,24 @@ def _rule_in(module: str, id: str) -> Rule:
 
 
 def _jobs(change: Change, families: Sequence[str]) -> list[_Job]:
-    """The first stays in this process, which needs the secret scanner anyway. Then comes the likely longest."""
+    """The likely longest come early. This process does the first, mostly the scanner's, which it needs anyway."""
     own = _Job(tuple(family for family in families if family in ("scope", "secret")))
-    others = [_Job(("impact",), module) for module in ("stale", "links", "")]
+    stale, links, rest = (_Job(("impact",), module) for module in ("stale", "links", ""))
+    integrity, claim = _Job(("integrity",)), _Job(("claim",))
     has_code, has_tests, has_prose = (
         any(test(file.path) for file in change) for test in (is_source, is_test, is_prose)
     )
-    others.insert(1 if has_code and not has_tests else 0, _Job(("integrity",)))
-    others.insert(0 if has_prose else 2, _Job(("claim",)))
-    return [job for job in (own, *others) if job.families and job.families[0] in families]
+    if has_prose:
+        jobs = [own, claim, integrity, links, stale, rest]
+    elif not has_code:
+        jobs = [own, integrity, stale, claim, links, rest]
+    elif any(file.path.endswith(_MARKUP) for file in change):
+        jobs = [own, links, stale, integrity, claim, rest]
+    elif has_tests and len(change.files) < _MANY_FILES:
+        jobs = [stale, integrity, own, links, claim, rest]
+    else:
+        jobs = [own, stale, integrity, links, claim, rest]
+    return [job for job in jobs if job.families and job.families[0] in families]
 
 
 def _read_ahead(change: Change) -> _Done:

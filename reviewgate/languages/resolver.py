@@ -125,6 +125,8 @@ class Resolver(Hierarchy):
                 return inner._replace(exact=False, partial=True) if isinstance(inner, Instance) else inner
             case Op.PROMISE:
                 return Pending(inner)
+            case Op.AWAIT if isinstance(inner, Instance) and self._is_awaitable(inner):
+                return None
             case Op.AWAIT:
                 return inner.result if isinstance(inner, Pending) else inner
             case Op.CALL if isinstance(inner, Gives):
@@ -134,6 +136,9 @@ class Resolver(Hierarchy):
             case Op.EACH | Op.ITEM if isinstance(inner, Many) and (expr.op is Op.ITEM or not inner.keyed):
                 return inner.element
         return None
+
+    def _is_awaitable(self, instance: Instance) -> bool:
+        return any(isinstance(self.member(instance, name), Symbol) for name in ("__await__", "then"))
 
     def _declared_by_parameter(self, file: File, expr: Expr, of: Expr) -> Value:
         callee = self.follow(as_used(self.resolve(file, of), called=True))
@@ -303,17 +308,17 @@ class Resolver(Hierarchy):
             found = self._inherited(owner, owner, name)
             return found._replace(unbound=True) if isinstance(found, Symbol) else found
         if isinstance(owner, Symbol) and owner.definition.kind is Kind.MODULE:
+            certain = True
             for part in owner.parts:
-                if not isinstance(
-                    found := self._bound(part.file, owner.language, name, owner.definition.name), Missing
-                ):
+                found = self._bound(part.file, owner.language, name, owner.definition.name)
+                if not isinstance(found, Missing):
                     return found
-            return None if owner.definition.members is Members.ANY else self._spread(owner, name)
+                certain = certain and found.certain  # not with a star import of another package
+            return None if owner.definition.members is Members.ANY else self._spread(owner, name, certain)
         return None
 
-    def _spread(self, space: Symbol, name: str) -> Value:
+    def _spread(self, space: Symbol, name: str, certain: bool) -> Value:
         """What the namespaces offer that were spread into an object, the last first."""
-        certain = True
         for spread in reversed(space.definition.bases):
             source = self.value(space.file, spread)
             is_namespace = isinstance(source, Module) or (isinstance(source, Symbol) and not source.is_type)

@@ -259,6 +259,8 @@ CASES = [
         "type Basket = Cart;\nimpl Basket { fn tidy(&self) {} }\nfn f(cart: Cart) { cart.tidy(); }",
         "enum op_code { A }\nfn f() -> op_code { op_code::A }",
         "mod till;" + ERROR,
+        "mod tests { use tap::prelude::*; use super::*; fn f() { settle(); } }",
+        "mod tests { use super::*; fn f() { settle(); } }" + ERROR,
         "use cart::Till;" + ERROR,
         "fn f(cart: &Cart) { cart.remove(); }" + ERROR,
         "fn f() -> Cart { Cart { count: 1 } }" + ERROR,
@@ -341,3 +343,39 @@ def test_a_workspace_package_names_its_bundle_after_itself(gate, home, lines):
     }
     after = {"fees/package.json": manifest % "dist/fees.cjs.js", "fees/index.ts": None, f"fees/{home}": code}
     assert gate(before, after, only="impact").lines("impact/stale-import", "a.ts") == lines
+
+
+@pytest.mark.parametrize(("method", "lines"), [("__await__", []), ("close", [5])])
+def test_an_awaitable_may_give_anything(gate, method, lines):
+    before = {"net.py": f"class serve:\n    def {method}(self): ...\n"}
+    after = {"app.py": "from net import serve\n\nasync def main():\n    server = await serve()\n    server.run()\n"}
+    assert gate(before, after, only="impact").lines("impact/invented-name", "app.py") == lines
+
+
+@pytest.mark.parametrize(
+    ("parameters", "more", "lines"),
+    [
+        ("&self, width: u8", "", []),
+        (
+            "&self, width: u8",
+            "trait Bare { fn render(self); }\nimpl Bare for Option<i8> { fn render(self) {} }\n",
+            [],
+        ),
+        ("&self", "", [3]),
+    ],
+)
+def test_two_traits_for_options_of_different_types(gate, parameters, more, lines):
+    own = "pub trait %s { fn render(%s); }\n"
+    given = "impl %s for Option<%s> {\n    fn render(%s) {}\n}\n"
+    before = {
+        "Cargo.toml": '[package]\nname = "ls"\nedition = "2021"\n',
+        "src/lib.rs": "mod times;\nmod modes;\n",
+        "src/times.rs": own % ("Render", "self, a: u8, b: u8") + given % ("Render", "u32", "self, a: u8, b: u8"),
+        "src/modes.rs": own % ("Show", "&self") + given % ("Show", "u8", "&self"),
+    }
+    after = {
+        "src/lib.rs": "mod times;\nmod modes;\nmod unix;\n",
+        "src/modes.rs": own % ("Show", "&self, width: u8"),
+        "src/unix.rs": "use crate::modes::Show;\n" + given % ("Show", "u8", parameters) + more,
+    }
+    assert [found.line for found in gate(before, after, only="impact").findings] == lines

@@ -24,7 +24,7 @@ from reviewgate.model.filetypes import (
     language_of,
     manifest_language,
 )
-from reviewgate.model.paths import name_of
+from reviewgate.model.paths import name_of, suffix_of
 from reviewgate.model.tree import DERIVED, File, Tree, Unchecked, per_file
 
 _NEIGHBOURS = 8
@@ -221,13 +221,17 @@ class Index:
         return list(left)
 
     def _likely_declarers(self, space: Space, words: dict[Uses, list[str]]) -> Iterator[File]:
-        """The uses' own files, and then the others from the top down, since shared names stand near the top."""
+        """The uses' own files, and then the others from the top down, since shared names stand near the top.
+
+        A name that is given again and again is likelier in a file of the same kind.
+        """
         own = sorted({use.place.path for use in words})
         yield from filter(None, map(self.tree.file, own))
         wanted = {*chain(*words.values())}
         yield from (file for file in self._by_path(space, wanted) if space.shares(file.path))
-        others = (file for file in self._candidates(wanted) if file.path not in own)
-        yield from sorted((file for file in others if space.shares(file.path)), key=lambda file: file.path.count("/"))
+        others = (file for file in self._candidates(wanted) if file.path not in own and space.shares(file.path))
+        kinds = set(map(suffix_of, own)) if space.repeated else ()
+        yield from sorted(others, key=lambda file: (suffix_of(file.path) not in kinds, file.path.count("/")))
 
     def served(self, declared: Declares, uses: Table[Uses]) -> list[Uses]:
         return [use for use in uses.near(declared) if self.serves(declared, use)]

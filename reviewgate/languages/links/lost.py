@@ -25,7 +25,15 @@ from reviewgate.languages.links.words import (
     words_in,
 )
 from reviewgate.model.change import Change, FileChange
-from reviewgate.model.filetypes import COMPONENTS, catalogue_language, is_history, is_test, kind_of, language_of
+from reviewgate.model.filetypes import (
+    COMPONENTS,
+    catalogue_language,
+    is_history,
+    is_lock_file,
+    is_test,
+    kind_of,
+    language_of,
+)
 from reviewgate.model.paths import name_of, stem_of
 from reviewgate.model.text import words_of
 from reviewgate.model.tree import File, per_file
@@ -202,7 +210,10 @@ def _removed(whole: Change, changes: list[FileChange]) -> dict[str, list[FileCha
             for word in {word for _, line in change.removed_lines() for word in names_in(line)}:
                 if len(word) >= _SHORTEST_PLAIN and _is_own(word, change.path):
                     found.setdefault(word, []).append(change)
-    lines = (line for file in whole if found and not is_history(file.path) for _, line in file.added_lines())
+    telling = [word.encode() for word in found if is_distinctive(word)]  # a lock file is long to compare
+    files = (file for file in whole if found and file.new and not is_history(file.path))
+    files = (f for f in files if not is_lock_file(f.path) or (f.new and any(word in f.new.utf8 for word in telling)))
+    lines = (line for file in files for _, line in file.added_lines())
     return {word: found[word] for word in found.keys() - {word for line in lines for word in names_in(line)}}
 
 

@@ -165,6 +165,8 @@ def _stale_override(case: Case, type: Symbol, before: Symbol, member: Part) -> H
     ):
         return None
     siblings = [own for own in case.now.members(type) if own.definition.short_name == name]
+    if len(siblings) > 1 and has_impl_blocks(case.now, type):
+        return None  # each is of another trait, and which is whose is not kept
     if (
         any(not conflict(own, base, fit) for own in siblings for base in now.parts)
         and member.definition.override is not Override.MARKED

@@ -148,13 +148,14 @@ def impl_files(tree: Tree, path: str, type_name: str) -> tuple[str, ...]:
     """The files of the same package that add to a type of this name and define none themselves."""
     package = _package(tree, path)
     prefix = f"{package.folder}/".lstrip("/") if package else ""
-    found = [path]
-    for file in _implementers(tree, prefix).get(type_name.rpartition(".")[2].encode(), ()):
-        facts = facts_of(file) if file.path != path else None
-        kinds = {item.kind for item in facts.definitions if item.name == type_name} if isinstance(facts, Facts) else ()
-        if kinds == {Kind.IMPL}:
-            found.append(file.path)
-    return tuple(found)
+    files = _implementers(tree, prefix).get(type_name.rpartition(".")[2].encode(), [])
+    adding = [file.path for file in files if _only_implements(file, type_name)]
+    return (path,) if path in adding else (path, *adding)  # `Option<A>` and `Option<B>` are not one type
+
+
+def _only_implements(file: File, type_name: str) -> bool:
+    facts = facts_of(file)
+    return isinstance(facts, Facts) and {it.kind for it in facts.definitions if it.name == type_name} == {Kind.IMPL}
 
 
 @per_tree
