@@ -169,3 +169,14 @@ def test_a_key_may_reach_its_template_by_a_way_that_is_not_read(others, count):
 def test_a_test_may_be_the_last_to_expect_a_name(users, paths):
     before = {"a.py": "class A:\n    b = 1\n    late_fee = 1\n", "test_a.py": "assert 'late_fee' in row\n"} | users
     assert warned(before, {"a.py": "class A:\n    b = 1\n"} | dict.fromkeys(users, "f(a)\n")) == paths
+
+
+@pytest.mark.parametrize(("opening", "is_reported"), [("/*! Kit v3.4.1 */", False), ("// our parts", True)])
+def test_the_sources_of_a_library_of_styles_keep_their_unused_rules(gate, opening, is_reported):
+    before = {
+        "scss/_kit.scss": f'{opening}\n@import "kit/alerts";\n',
+        "scss/kit/_alerts.scss": ".alert-warning { color: red; }\n",
+        "templates/a.html": '<div class="alert-warning">a</div>\n',
+    }
+    verdict = gate(before, {"templates/a.html": '<div class="alert-caution">a</div>\n'}, only="impact")
+    assert any(found.path == "scss/kit/_alerts.scss" for found in verdict.findings) == is_reported

@@ -24,7 +24,7 @@ from reviewgate.model.filetypes import (
     language_of,
     manifest_language,
 )
-from reviewgate.model.paths import name_of, suffix_of
+from reviewgate.model.paths import ancestors, folder_of, name_of, suffix_of
 from reviewgate.model.tree import DERIVED, File, Tree, Unchecked, per_file
 
 _NEIGHBOURS = 8
@@ -101,7 +101,7 @@ class Index:
 
     def is_readable(self, file: File) -> bool:
         """Not too large, not minified, and no copy of a library."""
-        if _is_a_copy(file) or is_minified(file):
+        if _is_a_copy(file) or is_minified(file) or _is_a_librarys_source(self.tree, file.path):
             return False
         if (problem := too_large(file)) and (language_of(file) or is_template(file.path)):
             self._skip(problem)
@@ -235,6 +235,14 @@ class Index:
 
     def served(self, declared: Declares, uses: Table[Uses]) -> list[Uses]:
         return [use for use in uses.near(declared) if self.serves(declared, use)]
+
+
+def _is_a_librarys_source(tree: Tree, path: str) -> bool:
+    """Its folder is named after a stylesheet, inside it or beside it, that opens with a licence."""
+    suffix = suffix_of(path)
+    folders = filter(None, ancestors(path)) if suffix in (".scss", ".sass", ".less") else ()
+    stems = ((at, mark + name_of(f)) for f in folders for at in (f, folder_of(f)) for mark in ("", "_"))
+    return any(tree.text(f"{at}/{stem}{suffix}".lstrip("/")).startswith("/*!") for at, stem in stems)
 
 
 def _is_a_build(path: str) -> bool:
