@@ -82,11 +82,11 @@ def _jobs(change: Change, families: Sequence[str]) -> list[_Job]:
     )
     if has_prose:
         jobs = [own, claim, integrity, links, stale, rest]
-    elif not has_code:
+    elif not has_code or (has_tests and len(change.files) >= _MANY_FILES):
         jobs = [own, integrity, stale, claim, links, rest]
     elif any(file.path.endswith(_MARKUP) for file in change):
         jobs = [own, links, stale, integrity, claim, rest]
-    elif has_tests and len(change.files) < _MANY_FILES:
+    elif has_tests:
         jobs = [stale, integrity, own, links, claim, rest]
     else:
         jobs = [own, stale, integrity, links, claim, rest]
