@@ -22,10 +22,11 @@ def named_sources(file: File) -> dict[str, int]:
     head = file.utf8[:_HEAD].decode(errors="replace")
     lines = head.split("\n") if _is_notice(head) else []
     is_text = is_prose(file.path)  # which may speak of other things that are generated
+    opening = File.of(file.path, file.utf8[: 4 * _HEAD]) if len(file.utf8) > 4 * _HEAD else file  # the rest may be huge
     notes = {
         n: line
         for n, line in enumerate(lines, 1)
-        if is_comment(file, n) or (_is_notice(line) and not (is_text and n > _OPENING))
+        if is_comment(opening, n) or (_is_notice(line) and not (is_text and n > _OPENING))
     }
     cited = ((number, line) for number, line in reversed(notes.items()) if _is_notice(line) or re.search(_CITES, line))
     found = ((path, number) for number, line in cited for path in re.findall(_PATH, line))
