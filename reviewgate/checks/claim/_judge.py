@@ -93,7 +93,8 @@ def once_each(judged: list[Judged]) -> list[Judged]:
 def every_claim(review: Review, paths: Iterable[str]) -> list[Judged]:
     """Every claim of these documents of the resulting tree, with its ruling."""
     claims = [(path, claim) for path in paths for claim in claims_in(review.after.file(path), review)]
-    return once_each(calibrated(project := Project(review.after), weighed(review, project, claims)))
+    project = Project(review.after)
+    return once_each(calibrated(project, weighed(review, project, claims)))
 
 
 def faults_in_tree(review: Review) -> Iterator[Judged]:

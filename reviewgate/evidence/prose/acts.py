@@ -90,9 +90,8 @@ class Act(NamedTuple):
         if self.verb.means("add") and not places:  # "added a note about it to the README"
             toward = ("to", "in") if any(thing.head.means("passage") for thing in self.objects) else ("to",)
             places = [thing for thing in self.things if thing.preposition in toward and thing.is_document]
-        if self.verb.means("add") and any(
-            thing.kind == "tests" for thing in self.objects
-        ):  # "tests for x in test_x.py"
+        if self.verb.means("add") and any(thing.kind == "tests" for thing in self.objects):
+            # "Tests for x in test_x.py".
             places = places or [t for t in self.things if t.preposition in ("in", "to") and is_test(t.name)]
         if self.verb.means("tells"):
             places = [place for place in places if place.is_document and self.objects]

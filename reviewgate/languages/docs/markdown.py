@@ -77,12 +77,16 @@ def _opaque_html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return bool(_OPAQUE.match(state.src, state.bMarks[start])) and html_block(state, start, end, silent)
 
 
+def _blank_lines(match: re.Match[str]) -> str:
+    return "\n" * match[0].count("\n")
+
+
 def read_markdown(lines: list[str], *, is_mdx: bool = False) -> Document:
     skipped = _front_matter(lines)
     body = _unindent_admonitions([line[:_LONGEST_LINE].replace("\r", " ") for line in lines[skipped:]])
     text = "\n" * skipped + "\n".join(body) + "\n"
-    text = _CONTRIBUTORS.sub(lambda match: "\n" * match[0].count("\n"), text)
-    text = _MDX_COMMENT.sub(lambda match: "\n" * match[0].count("\n"), text) if is_mdx else text
+    text = _CONTRIBUTORS.sub(_blank_lines, text)
+    text = _MDX_COMMENT.sub(_blank_lines, text) if is_mdx else text
     text = _FOOTNOTE.sub(r"\1", text)
     environment: dict[str, Any] = {}
     tokens = _parser(is_mdx).parse(text, environment)
@@ -271,7 +275,7 @@ class _Reader:
         return text
 
     def _html_block(self, source: str) -> None:
-        source = _COMMENT.sub(lambda match: "\n" * match[0].count("\n"), source)
+        source = _COMMENT.sub(_blank_lines, source)
         self._tags(source, self._line)
         for match in _HTML_HEADING.finditer(source):
             line = self._line + source.count("\n", 0, match.start())
@@ -294,4 +298,4 @@ class _Reader:
 
 
 def _plain(source: str) -> str:
-    return html.unescape(_TAG.sub(lambda tag: "\n" * tag[0].count("\n"), source))
+    return html.unescape(_TAG.sub(_blank_lines, source))

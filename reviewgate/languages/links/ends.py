@@ -7,13 +7,13 @@ from reviewgate.languages.formats import css
 from reviewgate.languages.formats.data import format_of
 from reviewgate.languages.formats.html import is_markup
 from reviewgate.languages.formats.nodes import every_node
-from reviewgate.languages.formats.templates import is_template, tags
+from reviewgate.languages.formats.templates import tags
 from reviewgate.languages.links import code
 from reviewgate.languages.links.index import Index, describes_an_api
-from reviewgate.languages.links.lost import Held, Lost
+from reviewgate.languages.links.lost import Held, Lost, is_gone_from
 from reviewgate.languages.links.model import known
 from reviewgate.languages.links.spaces.selectors import SELECTORS
-from reviewgate.languages.links.words import FIELDS, Occurrence, Role, family_of, is_listed, occurrences, words_in
+from reviewgate.languages.links.words import FIELDS, Occurrence, Role, family_of, is_listed, occurrences
 from reviewgate.model.change import Change
 from reviewgate.model.filetypes import COMPONENTS, is_test, kind_of, language_of
 from reviewgate.model.tree import File, per_file
@@ -50,7 +50,7 @@ def loose_ends(lost: Lost, whole: Change, after: Index, held: Held, respelled: s
 
 
 def _are_two_ends(lost: Lost, gone: Held, held: Held) -> bool:
-    if any(edit.new and lost.word in words_in(edit.new) for edit in lost.losers):
+    if not is_gone_from(lost.losers, lost.word):
         return False
     if all(at.in_code for _, at in gone + held) or any(describes_an_api(file.path) for file, _ in gone):
         return False  # only data passes between two languages, and a description follows its code
@@ -139,15 +139,14 @@ def _medium(place: tuple[File, Occurrence]) -> str:
     file, at = place
     if file.path.endswith(css.SUFFIXES):
         return _STYLE
-    is_page = is_markup(file.path) or is_template(file.path)
-    if is_page and not (at.in_code and file.path.endswith(COMPONENTS)):
+    if is_markup(file.path) and not (at.in_code and file.path.endswith(COMPONENTS)):
         return _MARKUP
     kind = kind_of(file.path)
     return kind.name if kind else family_of(file)
 
 
 def _is_a_setting(file: File) -> bool:
-    is_for_a_page = file.path.endswith(css.SUFFIXES) or is_markup(file.path) or is_template(file.path)
+    is_for_a_page = file.path.endswith(css.SUFFIXES) or is_markup(file.path)
     return language_of(file) in (None, "bash") and not is_for_a_page
 
 

@@ -129,11 +129,10 @@ class Lost(NamedTuple):
     def _after_a_sweep(self, held: Held) -> Held:
         """Its definition went, and its uses in other files. What is left is a use outside code, or in a test."""
         is_defined = self.at.role is Role.DEFINITION or (self.at.role is Role.KEY and not self.at.is_argument)
-        is_gone = not any(edit.new and self.word in words_in(edit.new) for edit in self.losers)
         is_shown = all(at.role in _TAKING and not (language_of(file) or at.in_code) for file, at in held)
         is_tested = all(is_test(file.path) and at.role in (*_TAKING, Role.KEY, Role.STRING) for file, at in held)
         is_left = is_shown or (is_tested and self.at.role is Role.DEFINITION)
-        return held if len(self.losers) > 1 and is_defined and is_gone and is_left else []
+        return held if len(self.losers) > 1 and is_defined and is_left and is_gone_from(self.losers, self.word) else []
 
     def _after_a_swap(self, whole: Change, held: Held, new: str) -> Held:
         """A plain word may be anything, so its holder has to stand as the other end of a link does."""
@@ -169,6 +168,11 @@ class Lost(NamedTuple):
         return own[0] if own and is_gone and len(found) > 1 and len({new for _, new, _ in found}) == 1 else None
 
 
+def is_gone_from(edits: Iterable[FileChange], word: str) -> bool:
+    """Whether none of these files still has the word."""
+    return not any(edit.new and word in words_in(edit.new) for edit in edits)
+
+
 def lost_words(whole: Change, changes: Iterable[FileChange], after: Index) -> Iterator[tuple[Lost, list[File]]]:
     changes = [change for change in changes if change.old and after.is_readable(change.old)]
     removed = _removed(whole, [change for change in changes if not is_a_note(change.path)])
@@ -185,7 +189,7 @@ def lost_words(whole: Change, changes: Iterable[FileChange], after: Index) -> It
 
 def _swapped(removed: dict[str, list[FileChange]], after: Index) -> Iterator[tuple[Lost, list[File]]]:
     """The plain words that their files no longer have, and that are rare in the tree."""
-    gone = {word for word, edits in removed.items() if not any(e.new and word in words_in(e.new) for e in edits)}
+    gone = {word for word, edits in removed.items() if is_gone_from(edits, word)}
     found: dict[str, Lost] = {}
     for edit in dict.fromkeys(edit for word in sorted(gone) for edit in removed[word]):
         for word, new, was, line in swaps(edit):
@@ -234,7 +238,7 @@ def _lost(word: str, changes: list[FileChange], *, any_role: bool = False) -> Lo
     if found is None or found.at.role in _NAMING:
         return found
     is_unresolved = language_of(found.file) in (None, "bash") or found.file.path.endswith(COMPONENTS)
-    is_gone = not any(change.new and word in words_in(change.new) for change in changes)
+    is_gone = is_gone_from(changes, word)
     if is_gone and is_unresolved and not (found.at.in_code and found.at.role in _TAKING):
         return found
     is_loose = is_unresolved if found.at.role in _TAKING else is_gone

@@ -155,10 +155,8 @@ def may_be_elsewhere(project: Project, folders: Sequence[str], address: str, lin
 def form_of(address: str) -> tuple[str, str]:
     """How a reference starts, and what it names. A generator treats all those of one form alike."""
     start, path = re.match(r"https?:|[/#\[]|", address), address.partition("#")[0].rstrip("/")
-    return start[0] if start else "", "page" if is_prose(path) else "built" if suffix_of(path) in (
-        "",
-        ".html",
-    ) else "file"
+    named = "page" if is_prose(path) else "built" if suffix_of(path) in ("", ".html") else "file"
+    return start[0] if start else "", named
 
 
 def is_against_custom(project: Project, page: str, was: str, now: str, added: Collection[int]) -> bool:

@@ -12,7 +12,7 @@ from reviewgate.languages.settings import settings_of
 from reviewgate.languages.statements.prose import Sentence, says
 from reviewgate.languages.statements.reading import Reading
 from reviewgate.model.findings import Place
-from reviewgate.model.paths import name_of
+from reviewgate.model.paths import folder_of, name_of
 from reviewgate.model.resources import rule_data
 from reviewgate.model.text import words_of
 
@@ -68,10 +68,8 @@ def losing_version(project: Project, old: str, new: str, subjects: set[str]) -> 
         same = (at for at, found in stated if f"{found}.0.0.".startswith(f"{version}."))
         return next((at for at in same if not project.is_remark(at, version)), None)
 
-    for among in (
-        _is_manifest,
-        _sets_versions,
-    ):  # a job that still runs on the earlier one does not outweigh a manifest
+    # A job that still runs on the earlier one does not outweigh a manifest.
+    for among in (_is_manifest, _sets_versions):
         if place := stating(re.sub(r"(?<=\d\.\d)(\d*)\.0$", r"\1", old), among):
             return None if stating(new, among) else place
     return None
@@ -120,6 +118,11 @@ def nearest_manifests(page: Reading, project: Project) -> list[Manifest]:
     """Those of the package that the page belongs to."""
     named = [manifest for manifest in project.manifests if manifest.name or manifest.runtime]
     return next((found for folder in page.folders if (found := [item for item in named if item.folder == folder])), [])
+
+
+def is_apart(page: Reading, place: Place) -> bool:
+    """Whether the page lies neither beside that file nor where a project keeps its front page."""
+    return page.folder not in (folder_of(place.path), "docs", ".github")
 
 
 def place_of(manifest: Manifest, value: str, project: Project) -> Place:

@@ -69,9 +69,13 @@ class Reading:
         lines = (n for n, text in enumerate(self.file.lines, 1) if word in text and present(text.encode(), [word]))
         return any(n not in self.added and self.section_of(n) == self.section_of(beside or n) for n in lines)
 
+    def _position(self, line: int) -> int:
+        """That of the last block that starts at or above the line; -1 above the first."""
+        return bisect(self.document.blocks, line, key=lambda block: block.line) - 1
+
     def block_at(self, line: int) -> Passage | CodeBlock | None:
-        at = bisect(self.document.blocks, line, key=lambda block: block.line)
-        return self.document.blocks[at - 1] if at else None
+        at = self._position(line)
+        return self.document.blocks[at] if at >= 0 else None
 
     def is_code(self, line: int) -> bool:
         return isinstance(block := self.block_at(line), CodeBlock) and line in block.span
@@ -99,17 +103,17 @@ class Reading:
 
     def is_current(self, line: int) -> bool:
         """Whether the passage at this line speaks of the present."""
-        at = bisect(self.document.blocks, line, key=lambda block: block.line) - 1
+        at = self._position(line)
         return at < 0 or (at in self._current and not says("past", prose(self._current[at].text)))
 
     def is_dated(self, line: int) -> bool:
         """Whether it is in a section on the past or the future."""
-        at = bisect(self.document.blocks, line, key=lambda block: block.line) - 1
+        at = self._position(line)
         return at >= 0 and at not in self._current
 
     def is_current_at(self, line: int, before: str) -> bool:
         """The same for one place in a line, `before` which that text stands. Only its own sentence counts."""
-        at = bisect(self.document.blocks, line, key=lambda block: block.line) - 1
+        at = self._position(line)
         if not isinstance(block := self._current.get(at), Passage):
             return block is not None or at < 0
         above = " ".join(map(self.file.line, range(block.line, line)))

@@ -223,7 +223,7 @@ def _spread_outside(term: Term) -> Term:
     """Python's grammar takes `*f(a)` in a list for a call of `*f`."""
     inner = _spread_outside(term.parts[0]) if term.kind in ("call", "member", "index") else NULL
     is_inside = inner.kind == "spread"
-    return inner.with_parts((term._replace(parts=(*inner.parts, *term.parts[1:])),)) if is_inside else term
+    return inner.with_parts((term.with_parts((*inner.parts, *term.parts[1:])),)) if is_inside else term
 
 
 def _is_open(value: Items | Fields) -> bool:

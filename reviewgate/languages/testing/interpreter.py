@@ -342,7 +342,7 @@ class Interpreter(Calls):
         if self.conventions.skips_by_call(error, None) is not None:
             return NULL if error.kind == "call" else self.unfollowed(error, [], term)
         if not self.in_callback or error.kind == "error" or self.conventions.is_failure(term.with_parts((error,))):
-            self.fail(term.with_parts((error._replace(parts=error.parts[:1]),)))
+            self.fail(term.with_parts((error.with_parts(error.parts[:1]),)))
         return NULL
 
     def check(self, term: Term, scope: Names) -> Value:

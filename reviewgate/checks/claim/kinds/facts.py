@@ -8,10 +8,10 @@ from urllib.parse import unquote
 from reviewgate.checks.claim._claim import NO_CLAIM, Claim, Ruling, not_checkable, supported, unsupported
 from reviewgate.checks.claim._page import Page
 from reviewgate.languages.project.files import Project, squash
-from reviewgate.languages.project.versions import RELEASE, nearest_manifests, numbers, stated_versions
+from reviewgate.languages.project.versions import RELEASE, is_apart, nearest_manifests, numbers, stated_versions
 from reviewgate.languages.statements.prose import Sentence, says
 from reviewgate.model.findings import Place
-from reviewgate.model.paths import folder_of, name_of
+from reviewgate.model.paths import name_of
 
 _SHORT = r"`?v?(\d+\.\d+(?:\.\d+(?:[-.]?(?:a|b|rc|alpha|beta|dev)[.\d]*\d)?)?)(?!\.?\w)`?"
 _CURRENT = r"(?:current|latest)(?: stable)? (?:version|release)"
@@ -82,7 +82,7 @@ def _judge_version(page: Page, version: str, project: Project) -> Ruling:
     place, actual = stated[0]
     is_ahead = numbers(version)[:3] > numbers(actual)[:3]
     ruling = unsupported(f"the text says version {version}, but {place.path} says {actual}", place, proven=is_ahead)
-    ruling = ruling.as_guess(page.folder not in (folder_of(place.path), "docs", ".github") and page.is_entry)
+    ruling = ruling.as_guess(is_apart(page, place) and page.is_entry)
     # Between releases, a manifest names the next one.
     return ruling if is_ahead or re.fullmatch(r"[\d.]+", actual) else not_checkable("the manifest names a prerelease")
 

@@ -12,7 +12,7 @@ from reviewgate.languages.project.files import Project, squash
 from reviewgate.languages.project.versions import numbers
 from reviewgate.languages.statements.prose import Sentence, phrases, says
 from reviewgate.model.filetypes import is_readme
-from reviewgate.model.paths import folder_of, name_of
+from reviewgate.model.paths import name_of
 from reviewgate.model.resources import rule_data
 
 _RUNTIMES = rule_data("claims/runtimes.toml")
@@ -102,9 +102,9 @@ def _judge(page: Page, name: str, version: str, is_plain: bool, others: Iterable
                 return supported(place)
             reason = f"the text says {name} {version} will do, but {place.path} requires {spec}"
             ruling = unsupported(reason, place, proven=is_plain and not _RUNTIMES[name].get("lenient"))
-            # Another minimum that is above the manifest's is a feature's, and excuses nothing.
-            is_aside = is_readme(page.path) and page.folder not in (folder_of(place.path), "docs", ".github")
+            is_aside = is_readme(page.path) and versions.is_apart(page, place)
             is_aside = is_aside or versions.is_long_past(claimed, minimum)
+            # Another minimum that is above the manifest's is a feature's, and excuses nothing.
             return ruling.as_guess(is_aside or any(numbers(other)[: len(minimum)] <= minimum for other in others))
     return not_checkable(f"no manifest names a minimum version of {name}")
 

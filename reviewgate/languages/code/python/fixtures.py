@@ -203,9 +203,7 @@ class Call:
         values: list[Value] = []
         function, body = fixture.function, fixture.function.parts[0]
         end = 1 + next(n for n, part in enumerate(body.parts) if any(term.kind == "yield" for term in part.walk()))
-        first, rest = (
-            function.with_parts((body._replace(parts=part),)) for part in (body.parts[:end], body.parts[end:])
-        )
+        first, rest = (function.with_parts((body.with_parts(part),)) for part in (body.parts[:end], body.parts[end:]))
         self.run.resume(fixture._replace(function=first), values.append)
         return Items([values[0] if values else NULL, fixture._replace(function=rest)])
 

@@ -13,7 +13,7 @@ from reviewgate.languages.links import code
 from reviewgate.languages.links.index import Index
 from reviewgate.languages.links.model import HOLE, Closed, Declares, Space, Uses, known
 from reviewgate.model.filetypes import FileKind, kind_of, kind_of_file, language_of, manifest_language
-from reviewgate.model.paths import ancestors, folder_of, name_of, stem_of
+from reviewgate.model.paths import ancestors, name_of, stem_of
 from reviewgate.model.resources import rule_data
 from reviewgate.model.tree import File
 
@@ -91,9 +91,9 @@ def _is_another_packages(declarer: str, user: str, index: Index) -> bool:
     """Whether it is a dotenv file of one package, and the user lies in a package beside that one."""
     if kind_of(declarer) is not FileKind.DOTENV:
         return False
-    homes = {folder_of(path) for path in index.tree.paths() if manifest_language(path)}
-    own, other = (homes.intersection(ancestors(path)) for path in (declarer, user))
-    return bool(own - other and other - own)
+    own, other = (set(ancestors(path)) for path in (declarer, user))
+    apart = (map(index.tree.children, folders) for folders in (own - other, other - own))
+    return all(any(manifest_language(path) for paths in listed for path in paths) for listed in apart)
 
 
 def _share_a_shell(declarer: str, user: str, index: Index) -> bool:
